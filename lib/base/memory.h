@@ -1,0 +1,45 @@
+/*
+ * Allocation that cannot fail (running out ends the program with EXIT_BROKEN), and a
+ * growing byte buffer.  A variable marked auto_free or auto_buf is released when its
+ * scope ends, as Jansson's json_auto_t is, and must be initialised.
+ */
+#ifndef TC_MEMORY_H
+#define TC_MEMORY_H
+
+#include <stddef.h>
+
+#include "base/status.h"
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define auto_free __attribute__((cleanup(free_indirect)))
+#define auto_buf __attribute__((cleanup(buf_release)))
+
+void *xmalloc(size_t size) __attribute__((returns_nonnull));
+void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
+void *xreallocarray(void *old, size_t count, size_t size) __attribute__((returns_nonnull));
+char *xstrdup(const char *) __attribute__((returns_nonnull));
+char *xstrndup(const char *, size_t length) __attribute__((returns_nonnull));
+char *xformat(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
+void free_indirect(void *address_of_pointer);
+
+/* Starts as { 0 }.  Once anything was added, data[length] is NUL; the bytes may hold NULs too. */
+struct buf {
+	char *data;
+	size_t length;
+	size_t capacity;
+};
+
+void buf_add(struct buf *, const void *bytes, size_t length);
+void buf_puts(struct buf *, const char *);
+void buf_putc(struct buf *, char);
+void buf_printf(struct buf *, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Returns room for `extra` bytes after the end; buf_resize() then says how many were used. */
+char *buf_reserve(struct buf *, size_t extra);
+void buf_resize(struct buf *, size_t length);
+/* Never NULL. */
+const char *buf_string(const struct buf *);
+/* Hands the bytes to the caller, never NULL, and leaves the buffer empty. */
+char *buf_take(struct buf *);
+void buf_release(struct buf *);
+
+#endif

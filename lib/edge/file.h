@@ -1,0 +1,38 @@
+/*
+ * Files, read within bounds and replaced whole.  A path that the caller named wrongly
+ * (missing, a folder, too large) is bad input; any other failure is the system's.
+ * After a failure errno still tells which, so ENOENT can be taken as "absent".
+ */
+#ifndef TC_FILE_H
+#define TC_FILE_H
+
+#include "base/json.h"
+
+#define REQUEST_LIMIT ((size_t)16 << 20)
+#define auto_close __attribute__((cleanup(close_indirect)))
+
+void close_indirect(int *fd);
+bool write_all(int fd, const void *bytes, size_t length);
+
+/* Opens for reading, or returns -1.  The path "-" is a copy of standard input. */
+int file_open(const char *path, struct status *);
+/* Adds the whole file, refusing one over `limit`. */
+bool file_read(const char *path, size_t limit, struct buf *, struct status *);
+/* Adds the last `limit` bytes, seeking where it can. */
+bool file_read_tail(const char *path, size_t limit, struct buf *, struct status *);
+/* One JSON document; errors name the file and the line. */
+json_t *file_read_json(const char *path, struct status *);
+
+/* Write, fsync, rename, fsync the folder, which is made if need be. */
+bool file_replace(const char *path, const void *bytes, size_t length, struct status *);
+bool file_replace_json(const char *path, const json_t *, struct status *);
+bool make_folders(const char *path, struct status *);
+bool sync_parent(const char *path, struct status *);
+
+/* These return strings that the caller frees.  The first need not exist, and follows no link. */
+char *path_absolute(const char *path);
+char *path_parent(const char *path);
+/* share/trustcore/NAME beside the bin/ that this program runs from, built or installed. */
+char *path_installed(const char *name);
+
+#endif

@@ -1,0 +1,52 @@
+/*
+ * The journal as a file.  Writers take the kernel's lock on it; readers take none, and
+ * so pass over a last line that is still being written or never was finished.
+ * Damage is always EXIT_BROKEN, and the message names the line.
+ */
+#ifndef TC_JOURNAL_H
+#define TC_JOURNAL_H
+
+#include "base/json.h"
+
+#define JOURNAL_LINE_LIMIT ((size_t)1 << 20)
+#define JOURNAL_NEEDLES 8
+
+/* Checks the event, writes and syncs it, and returns it as it was stored. */
+json_t *journal_append(const char *path, const json_t *event, struct status *);
+
+/*
+ * Which lines are worth parsing.  This only saves time: the visitor may be shown other
+ * events too, and has to tell for itself.  Unused needles are NULL.
+ */
+struct journal_query {
+	const char
+	    *any[JOURNAL_NEEDLES]; /* a line that holds one of these; with none, every line */
+	const char *all[JOURNAL_NEEDLES]; /* or one that holds all of these, if there are some */
+	bool decisions;                   /* decisions as well */
+	long long up_to;                  /* stop after this seq, if it is not 0 */
+	long long last_seq;               /* set by the reader */
+	bool torn;                        /* set by the reader: it passed over a last line */
+};
+
+/* The event is lent.  Return false, with the status set, to stop. */
+typedef bool journal_visitor(void *context, json_t *event, struct status *);
+
+/* Checks every line of the chain and visits those asked for.  "-" is standard input. */
+bool journal_read(
+    const char *path, struct journal_query *, journal_visitor *, void *context, struct status *);
+
+/* How far a reading for people can be trusted. */
+enum journal_trust {
+	JOURNAL_VERIFIED,
+	JOURNAL_UNVERIFIED, /* a piece of one, or events with no sums */
+	JOURNAL_DAMAGED,
+};
+
+/*
+ * Visits every event that can be made out, as it arrives, whatever state the chain is in.
+ * Unless it is verified, the status's message says where trust ended; damage sets its code.
+ */
+enum journal_trust journal_browse(
+    const char *path, journal_visitor *, void *context, struct status *);
+
+#endif

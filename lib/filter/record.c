@@ -1,0 +1,199 @@
+#include "filter/record.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/digest.h"
+#include "base/secret.h"
+#include "base/setting.h"
+#include "base/text.h"
+#include "edge/bulk.h"
+#include "edge/file.h"
+#include "edge/journal.h"
+#include "filter/operands.h"
+#include "filter/output.h"
+
+/* A request or an answer longer than this is kept in a file beside the journal. */
+#define INLINE_LIMIT (JOURNAL_LINE_LIMIT / 4)
+
+static json_t *
+recorded_answer(const json_t *answer)
+{
+	json_auto_t *masked = json_masked(answer);
+
+	if (!json_is_string(masked))
+		return json_as_utf8(masked);
+	return json_pack("{ss}", "sha256",
+	    digest_bytes(json_string_value(masked), json_string_length(masked)).hex);
+}
+
+static json_t *
+recorded_request(const struct verb *verb, const json_t *request)
+{
+	json_auto_t *summary = bulk_summary(verb->fields, request);
+
+	copy_members(summary, request, "id now env");
+	return json_masked(summary);
+}
+
+static bool
+move_aside_if_long(const char *journal, json_t *event, const char *key, struct status *status)
+{
+	auto_buf struct buf text = { 0 };
+	auto_free char *beside = NULL, *path = NULL;
+	struct digest sum;
+
+	add_json(&text, get(event, key));
+	if (text.length <= INLINE_LIMIT)
+		return true;
+	sum = digest_bytes(text.data, text.length);
+	beside = path_absolute(journal);
+	path = xformat("%s.bulk/%s", beside, sum.hex);
+	put_new(event, key, json_pack("{so ss}", "file", string_new(path), "sha256", sum.hex));
+	return file_replace(path, text.data, text.length, status);
+}
+
+bool
+record_decision(
+    const struct call *call, const json_t *request, const json_t *answer, struct status *status)
+{
+	json_auto_t *event = json_pack("{ss}", "type", "decision");
+	json_auto_t *written = NULL;
+
+	if (get_string(request, "runId"))
+		copy_members(event, request, "runId");
+	if (get_string(request, "taskId"))
+		copy_members(event, request, "taskId");
+	put_string(event, "program", call->program->name);
+	put_string(event, "verb", call->verb->name);
+	put_new(event, "request", recorded_request(call->verb, request));
+	put_new(event, "answer", recorded_answer(answer));
+	return move_aside_if_long(call->record, event, "request", status) &&
+	    move_aside_if_long(call->record, event, "answer", status) &&
+	    (written = journal_append(call->record, event, status));
+}
+
+static json_t *
+fetch_member(const json_t *event, const char *key, struct status *status)
+{
+	json_t *value = json_object_get(event, key);
+	auto_buf struct buf text = { 0 };
+
+	if (json_object_size(value) != 2 || !get(value, "file") || !get(value, "sha256"))
+		return value ? json_deep_copy(value) : json_null();
+	if (!bulk_fetch(value, 4 * REQUEST_LIMIT, &text, status))
+		return NULL;
+	value = json_loadb(text.data, text.length, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+	return value ? value : bad_input(status, "the %s that was kept is not JSON", key);
+}
+
+/* NAME is a setting, or a field of the verb or of one of its objects; others are not its. */
+static bool
+apply_change(const struct verb *verb, const char *change, json_t *request, struct status *status)
+{
+	auto_free char *name = xstrndup(change, strcspn(change, "="));
+	const char *text = change + strlen(name) + 1;
+	const struct field *field = field_find(verb->fields, name);
+	json_t *value;
+
+	if (starts_with(name, "LOKI_")) {
+		if (!get(request, "env"))
+			put_new(request, "env", json_object());
+		put_string(get(request, "env"), name, text);
+		return true;
+	}
+	for (const struct field *outer = verb->fields; !field && outer && outer->name; outer++)
+		if (outer->type == FIELD_OBJECT && (field = field_find(outer->members, name)))
+			request = get(request, outer->name);
+	if (!field)
+		return true;
+	if (!(value = operand_value(field, text, status)))
+		return status_locate(status, "--set %s", name);
+	put_new(request, name, value);
+	return true;
+}
+
+/* The answer that the request gets today; a refusal is an answer too. */
+static json_t *
+decide_again(const struct verb *verb, const json_t *request)
+{
+	struct status status = { 0 };
+	json_auto_t *answer = NULL;
+
+	if (verb->flag && !equal(setting(request, verb->flag), "1"))
+		answer = verb->off ? verb->off(request, &status) : json_null();
+	else if (fields_check(verb->fields, request, &status))
+		answer = verb->decide(request, &status);
+	if (!answer)
+		return json_pack("{so}", "error", string_new(status.message));
+	return recorded_answer(answer);
+}
+
+/* By their text, as the journal has it: a number read back may differ in its last bit. */
+static bool
+same_answer(const json_t *a, const json_t *b)
+{
+	auto_buf struct buf text = { 0 };
+	json_auto_t *reread = NULL;
+
+	add_json(&text, b);
+	reread = json_loadb(text.data, text.length, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+	return json_equal(a, reread);
+}
+
+static bool
+replay_one(void *context, json_t *event, struct status *status)
+{
+	struct call *call = context;
+	const struct verb *verb = verb_find(call->program, get_string(event, "verb"));
+	struct status why = { 0, "this release has no such decision" };
+	json_auto_t *request = NULL, *then = NULL, *now = NULL, *line = json_object();
+
+	if (!member_is(event, "type", "decision") ||
+	    !member_is(event, "program", call->program->name))
+		return true;
+	copy_members(line, event, "seq program verb taskId");
+	if (verb && verb->decide && (request = fetch_member(event, "request", &why)) &&
+	    (then = fetch_member(event, "answer", &why)) &&
+	    bulk_load(verb->fields, request, &why) &&
+	    (!verb->recall || verb->recall(call, request, &why))) {
+		each_item (change, call->changes)
+			if (!apply_change(verb, json_string_value(change), request, status))
+				return false;
+		now = decide_again(verb, request);
+	}
+	put_string(line, "result",
+	    !now                         ? "unverifiable"
+		: same_answer(then, now) ? "same"
+					 : "differs");
+	if (!now)
+		put_string(line, "reason", why.message);
+	if (member_is(line, "result", "differs")) {
+		put(line, "recorded", then);
+		put(line, "replayed", now);
+		status->code = EXIT_NO;
+	}
+	print_answer(call, NULL, line);
+	return true;
+}
+
+int
+replay_decisions(struct call *call)
+{
+	static const struct verb replay = {
+		.prints = "seq program verb taskId result reason recorded replayed",
+	};
+	auto_free char *needle = xformat("\"program\":\"%s\"", call->program->name);
+	struct journal_query query = { .any = { needle }, .decisions = true };
+	struct status status = { 0 };
+
+	each_item (change, call->changes)
+		if (!strchr(json_string_value(change), '=')) {
+			complain("--set %s: expected NAME=VALUE", json_string_value(change));
+			return EXIT_BAD_INPUT;
+		}
+	call->verb = &replay;
+	if (!journal_read(call->replay, &query, replay_one, call, &status))
+		complain("%s", status.message);
+	return status.code;
+}

@@ -1,0 +1,30 @@
+# `make -j lint`.  A file that passed clang-tidy is not read again until it or a header changes.
+C_SOURCES = $(wildcard cmd/*.c t/*.c t/*/*.c) $(LIB_SOURCES)
+C_HEADERS = $(wildcard lib/*/*.h lib/*/*/*.h t/*/*.h)
+SHELL_FILES = $(sort $(shell grep -rlE '^.!.*(bash|bats|/sh)$$' scripts presets t .ci) \
+	$(shell find scripts presets t -name '*.sh' -o -name '*.bash'))
+PYTHON_FILES = $(shell find t -name '*.py' -not -path '*/fixtures/*')
+
+$(BUILD)/tidy/%.ok: %.c .clang-tidy
+	@mkdir -p $(@D)
+	$(CC) $(TC_CFLAGS) -O2 -Werror -MMD -MP -MT $@ -MF $(@:.ok=.d) -S -o /dev/null $<
+	clang-tidy --quiet $< -- $(TC_CFLAGS) 2>/dev/null
+	@touch $@
+
+lint: lint-c lint-shell lint-python lint-man
+
+lint-c: $(C_SOURCES:%.c=$(BUILD)/tidy/%.ok)
+	clang-format --dry-run -Werror $(C_SOURCES) $(C_HEADERS)
+
+lint-shell:
+	shellcheck -x -P SCRIPTDIR $(SHELL_FILES)
+
+lint-python:
+	flake8 --max-line-length 100 $(or $(PYTHON_FILES),/dev/null)
+
+lint-man:
+	mandoc -Tlint -Wwarning $(wildcard man/*.[157])
+
+-include $(wildcard $(C_SOURCES:%.c=$(BUILD)/tidy/%.d))
+
+.PHONY: lint lint-c lint-shell lint-python lint-man
