@@ -151,8 +151,10 @@ holds_secret(const char *text)
 static bool
 is_name(const char *key)
 {
-	return among(key, "id runId taskId blockedBy workRef savedRef branch workspace") ||
-	    ends_with(key, "File") || equal(key, "file");
+	return ends_with(key, "File") ||
+	    among(key,
+		"id runId taskId taskIds blockedBy failureFingerprint baseHead taskHead workRef "
+		"savedRef branch workspace repo state file wrapper provider");
 }
 
 json_t *

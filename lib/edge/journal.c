@@ -159,20 +159,24 @@ holds(const struct entry *entry, const char *needle)
 static bool
 is_wanted(const struct journal_query *query, const struct entry *entry, const char *type)
 {
+	char name[32] = "";
 	size_t i;
 
 	if (!type)
 		return true;
-	if (!query->decisions && starts_with(type, "decision\""))
-		return false;
-	for (i = 0; i < JOURNAL_NEEDLES && query->all[i] && holds(entry, query->all[i]); i++)
-		;
-	if (query->all[0] ? i == JOURNAL_NEEDLES || !query->all[i] : !query->any[0])
+	for (i = 0; i < sizeof(name) - 1 && type[i] != '"'; i++)
+		name[i] = type[i];
+	if (among(name, query->types))
 		return true;
+	if (!query->decisions && equal(name, "decision"))
+		return false;
 	for (i = 0; i < JOURNAL_NEEDLES && query->any[i]; i++)
 		if (holds(entry, query->any[i]))
 			return true;
-	return false;
+	for (i = 0; i < JOURNAL_NEEDLES && query->all[i]; i++)
+		if (!holds(entry, query->all[i]))
+			return false;
+	return i > 0;
 }
 
 bool

@@ -11,18 +11,18 @@
 #define JOURNAL_LINE_LIMIT ((size_t)1 << 20)
 #define JOURNAL_NEEDLES 8
 
-/* Checks the event, writes and syncs it, and returns it as it was stored. */
-json_t *journal_append(const char *path, const json_t *event, struct status *);
+/* Checks an array of events, writes and syncs them, and returns them as they were stored. */
+json_t *journal_append(const char *path, const json_t *events, struct status *);
 
 /*
  * Which lines are worth parsing.  This only saves time: the visitor may be shown other
  * events too, and has to tell for itself.  Unused needles are NULL.
  */
 struct journal_query {
-	const char
-	    *any[JOURNAL_NEEDLES]; /* a line that holds one of these; with none, every line */
-	const char *all[JOURNAL_NEEDLES]; /* or one that holds all of these, if there are some */
-	bool decisions;                   /* decisions as well */
+	const char *types;                /* a word list: every event of these types */
+	const char *any[JOURNAL_NEEDLES]; /* and every line that holds one of these */
+	const char *all[JOURNAL_NEEDLES]; /* and every line that holds all of these */
+	bool decisions;                   /* look for needles in decisions too */
 	long long up_to;                  /* stop after this seq, if it is not 0 */
 	long long last_seq;               /* set by the reader */
 	bool torn;                        /* set by the reader: it passed over a last line */

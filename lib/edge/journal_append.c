@@ -16,7 +16,8 @@
 #include "policy/ledger/event.h"
 
 enum {
-	FIRST_LOOK = 8 * 1024
+	FIRST_LOOK = 8 * 1024,
+	WRITE_TRIES = 3,
 };
 
 /* The last entry before some offset, without the space after it. */
@@ -113,34 +114,62 @@ find_end(const char *path, int fd, struct chain *chain, struct buf *line, struct
 	return found;
 }
 
+static int
+open_locked(const char *path, struct status *status)
+{
+	int fd = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+
+	while (fd >= 0 && flock(fd, LOCK_EX) != 0)
+		if (errno != EINTR)
+			close_indirect(&fd);
+	if (fd < 0)
+		broken_errno(status, "cannot open %s", path);
+	return fd;
+}
+
+/* What was not acknowledged must not count, or trying again would count it twice. */
+static bool
+write_lines(const char *path, int fd, const struct buf *lines, struct status *status)
+{
+	off_t end = lseek(fd, 0, SEEK_END);
+
+	for (int tries = 0; tries < WRITE_TRIES; tries++) {
+		if (write_all(fd, lines->data, lines->length) && fdatasync(fd) == 0)
+			return true;
+		broken_errno(status, "cannot write %s", path);
+		if (ftruncate(fd, end) != 0)
+			break;
+	}
+	return false;
+}
+
 json_t *
-journal_append(const char *path, const json_t *event, struct status *status)
+journal_append(const char *path, const json_t *events, struct status *status)
 {
 	struct chain chain = chain_start();
-	auto_buf struct buf line = { 0 };
-	json_auto_t *stored = NULL;
+	auto_buf struct buf lines = { 0 };
+	json_auto_t *stored = json_array();
 	auto_close int fd = -1;
-	off_t end;
+	struct status attempt = { 0 };
 
-	if (!event_check(event, status))
-		return NULL;
-	if ((fd = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) < 0)
-		return broken_errno(status, "cannot open %s", path);
-	while (flock(fd, LOCK_EX) != 0)
-		if (errno != EINTR)
-			return broken_errno(status, "cannot lock %s", path);
-	if (!find_end(path, fd, &chain, &line, status))
-		return NULL;
-	stored = chain_extend(&chain, event, get_instant(event, "now", clock_now()), &line);
-	if (line.length > JOURNAL_LINE_LIMIT)
-		return bad_input(
-		    status, "the event is over the limit of 1 MiB a line: name a file instead");
-	end = lseek(fd, 0, SEEK_END);
-	if (write_all(fd, line.data, line.length) && fdatasync(fd) == 0)
+	each_item (event, events)
+		if (!event_check(event, status))
+			return NULL;
+	if (!json_array_size(events))
 		return json_incref(stored);
-	/* What was not acknowledged must not count, or trying again would count it twice. */
-	broken_errno(status, "cannot write %s", path);
-	if (ftruncate(fd, end) != 0)
-		broken_errno(status, "cannot write %s, nor take the line back", path);
+	if ((fd = open_locked(path, status)) < 0 || !find_end(path, fd, &chain, &lines, status))
+		return NULL;
+	each_item (event, events) {
+		size_t start = lines.length;
+
+		json_array_append_new(stored,
+		    chain_extend(&chain, event, get_instant(event, "now", clock_now()), &lines));
+		if (lines.length - start > JOURNAL_LINE_LIMIT)
+			return bad_input(status,
+			    "the event is over the limit of 1 MiB a line: name a file instead");
+	}
+	if (write_lines(path, fd, &lines, &attempt))
+		return json_incref(stored);
+	*status = attempt;
 	return NULL;
 }

@@ -58,7 +58,7 @@ record_decision(
     const struct call *call, const json_t *request, const json_t *answer, struct status *status)
 {
 	json_auto_t *event = json_pack("{ss}", "type", "decision");
-	json_auto_t *written = NULL;
+	json_auto_t *events = json_pack("[O]", event), *written = NULL;
 
 	if (get_string(request, "runId"))
 		copy_members(event, request, "runId");
@@ -70,7 +70,7 @@ record_decision(
 	put_new(event, "answer", recorded_answer(answer));
 	return move_aside_if_long(call->record, event, "request", status) &&
 	    move_aside_if_long(call->record, event, "answer", status) &&
-	    (written = journal_append(call->record, event, status));
+	    (written = journal_append(call->record, events, status));
 }
 
 static json_t *

@@ -143,7 +143,8 @@ in_stored_form(const json_t *event, long long seq, double now)
 	    (json_int_t)seq, "ts", instant_format(now).iso);
 
 	for (const struct field *field = event_fields; field->name; field++)
-		copy_members(stored, event, field->name);
+		if (!among(field->name, "journal events clip"))
+			copy_members(stored, event, field->name);
 	each_member (key, value, event)
 		if (!among(key, "schema_version seq ts sum now env") &&
 		    !field_find(event_fields, key))

@@ -6,6 +6,10 @@
 #include "base/instant.h"
 #include "base/text.h"
 
+enum {
+	CLIPPED_ARRAY_BYTES = 32 * 1024
+};
+
 static const struct field binding_fields[] = {
 	{ "wrapper", FIELD_STRING, true },
 	{ "model", FIELD_STRING },
@@ -14,7 +18,7 @@ static const struct field binding_fields[] = {
 };
 
 const struct field event_fields[] = {
-	{ "type", FIELD_STRING, true, EVENT_TYPES },
+	{ "type", FIELD_STRING, .choices = EVENT_TYPES },
 	{ "runId", FIELD_STRING },
 	{ "taskId", FIELD_STRING },
 	{ "phase", FIELD_STRING },
@@ -38,27 +42,38 @@ const struct field event_fields[] = {
 	/* What tc-run's intents and receipts add; tc-journal(5) says which step has which. */
 	{ "seat", FIELD_STRING },
 	{ "hop", FIELD_COUNT },
-	{ "call", FIELD_COUNT },
+	{ "serial", FIELD_COUNT },
 	{ "taskHash", FIELD_STRING },
 	{ "baseTree", FIELD_STRING },
 	{ "exitCode", FIELD_INTEGER },
+	{ "timedOut", FIELD_FLAG },
 	{ "costUsd", FIELD_NUMBER },
 	{ "seconds", FIELD_NUMBER },
+	{ "boundary", FIELD_STRING },
+	{ "watched", FIELD_FLAG },
+	{ "evidence", FIELD_STRING },
 	{ "cutOff", FIELD_FLAG },
 	{ "treeCorrupt", FIELD_FLAG },
 	{ "unresolved", FIELD_FLAG },
-	{ "independent", FIELD_FLAG },
-	{ "recovery", FIELD_OBJECT },
-	{ "parking", FIELD_OBJECT },
+	{ "action", FIELD_STRING },
 	{ "signature", FIELD_STRING },
+	{ "parkAction", FIELD_STRING },
+	{ "fallsBack", FIELD_FLAG },
+	{ "faulted", FIELD_STRINGS },
+	{ "independent", FIELD_FLAG },
+	{ "reviewRequired", FIELD_FLAG },
+	{ "verdict", FIELD_STRING },
+	{ "voided", FIELD_STRING },
+	{ "findings", FIELD_OBJECTS },
 	{ "outOfScope", FIELD_STRINGS },
 	{ "failedCheck", FIELD_STRING },
 	{ "failingIds", FIELD_STRINGS },
 	{ "notProven", FIELD_STRINGS },
 	{ "ontoHead", FIELD_STRING },
-	{ "ontoTree", FIELD_STRING },
 	{ "movedTree", FIELD_STRING },
+	{ "candidate", FIELD_STRING },
 	{ "commit", FIELD_STRING },
+	{ "review", FIELD_STRING },
 	{ "logFile", FIELD_STRING },
 	{ "workspace", FIELD_STRING },
 	{ "workRef", FIELD_STRING },
@@ -72,6 +87,10 @@ const struct field event_fields[] = {
 	{ "gate", FIELD_OBJECTS },
 	{ "setup", FIELD_STRING },
 	{ "fallbackAfterParkSeconds", FIELD_NUMBER },
+	/* Of a request to append, and never stored. */
+	{ "journal", FIELD_STRING, .option = "-j" },
+	{ "events", FIELD_OBJECTS },
+	{ "clip", FIELD_FLAG, .option = "--clip" },
 	{ 0 },
 };
 
@@ -101,6 +120,8 @@ event_check(const json_t *event, struct status *status)
 
 	if (!fields_check(event_fields, event, status))
 		return false;
+	if (!get(event, "type"))
+		return bad_input(status, "type is missing: expected one of %s", EVENT_TYPES);
 	if (get(event, "schema_version") &&
 	    get_integer(event, "schema_version", 0) != EVENT_SCHEMA_VERSION)
 		return bad_input(status, "schema_version: this release knows only 1");
@@ -132,8 +153,7 @@ event_check_stored(const json_t *event, struct status *status)
 bool
 event_is_attempt(const json_t *event)
 {
-	return event_is(event, "retry.attempt review.verdict fix.rung fallback.attempt") &&
-	    member_is(event, "outcome", "failed");
+	return event_is(event, ATTEMPT_TYPES) && member_is(event, "outcome", "failed");
 }
 
 bool
@@ -154,4 +174,29 @@ identity_key(const json_t *holder)
 
 	copy_members(identity, holder, IDENTITY_KEYS);
 	return string_new(digest_json(identity).hex);
+}
+
+json_t *
+event_clipped(const json_t *event)
+{
+	json_t *clipped = json_object();
+
+	each_member (key, value, event) {
+		auto_buf struct buf text = { 0 };
+		json_t *kept = json_is_array(value) ? json_array() : json_incref(value);
+
+		each_item (item, value) {
+			add_json(&text, item);
+			if (text.length <= CLIPPED_ARRAY_BYTES)
+				json_array_append(kept, item);
+		}
+		if (text.length > CLIPPED_ARRAY_BYTES && json_is_string(json_array_get(value, 0))) {
+			auto_free char *rest = xformat(
+			    "(and %zu more)", json_array_size(value) - json_array_size(kept));
+
+			push_string(kept, rest);
+		}
+		put_new(clipped, key, kept);
+	}
+	return clipped;
 }

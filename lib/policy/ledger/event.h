@@ -12,6 +12,7 @@
 #define FAILURE_CLASSES \
 	"auth unknown_model bad_request context_overflow quota_exhausted rate_limited " \
 	"provider_unavailable transient none timeout no_change scope review gate conflict crash"
+#define ATTEMPT_TYPES "retry.attempt review.verdict fix.rung fallback.attempt"
 #define RUNGS "dependency-repair fixer stronger-fixer"
 #define IDENTITY_KEYS "runId taskId failureClass failureFingerprint baseHead taskHead"
 
@@ -33,6 +34,9 @@ extern const struct field event_fields[];
 bool event_check(const json_t *event, struct status *);
 /* Checks one that was read back. */
 bool event_check_stored(const json_t *event, struct status *);
+
+/* A copy with each long array cut short, so that no list of paths or findings overruns a line. */
+json_t *event_clipped(const json_t *event);
 
 bool event_is(const json_t *event, const char *type_list);
 /* Whether it is one failed attempt on its identity. */

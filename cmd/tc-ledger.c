@@ -1,0 +1,171 @@
+/* tc-ledger: write the journal, decide from it, and show it. */
+#include "base/secret.h"
+#include "edge/journal.h"
+#include "edge/ledger_gather.h"
+#include "policy/ledger/event.h"
+#include "policy/ledger/next.h"
+#include "policy/ledger/order.h"
+#include "policy/ledger/standing.h"
+#include "policy/ledger/tally.h"
+
+static const struct field journal_fields[] = { JOURNAL_FIELDS, { 0 } };
+static const struct field identity_fields[] = { IDENTITY_FIELDS, { 0 } };
+static const struct field standing_fields[] = { JOURNAL_FIELDS, { "runId", FIELD_STRING }, { 0 } };
+
+static const struct field disposition_fields[] = {
+	JOURNAL_FIELDS,
+	IDENTITY_FIELDS,
+	{ "maxAttempts", FIELD_COUNT },
+	{ "maxParks", FIELD_COUNT },
+	{ "parking", FIELD_FLAG },
+	{ 0 },
+};
+
+static const struct field limit_fields[] = {
+	{ "maxAttempts", FIELD_NUMBER },
+	{ "maxSeconds", FIELD_NUMBER },
+	{ "maxCalls", FIELD_NUMBER },
+	{ "backoffSeconds", FIELD_NUMBER },
+	{ 0 },
+};
+
+static const struct field next_fields[] = {
+	JOURNAL_FIELDS,
+	{ "runId", FIELD_STRING, true },
+	{ "taskId", FIELD_STRING },
+	{ "taskHash", FIELD_STRING },
+	{ "taskClass", FIELD_STRING },
+	{ "risk", FIELD_STRING },
+	{ "blockedBy", FIELD_STRINGS },
+	{ "targets", FIELD_STRINGS },
+	{ "allowFewerTests", FIELD_FLAG },
+	{ "repair", FIELD_STRING },
+	{ "limits", FIELD_OBJECT, .members = limit_fields },
+	{ "maxCost", FIELD_NUMBER },
+	{ "workspaceTree", FIELD_STRING },
+	{ "landedCommit", FIELD_STRING },
+	{ "watching", FIELD_STRING },
+	{ 0 },
+};
+
+static json_t *
+append(const struct call *call, const json_t *request, struct status *status)
+{
+	const char *path = get_string(call->overlay, "journal");
+	json_auto_t *events = json_incref(get(request, "events")), *kept = json_array();
+
+	if (!path)
+		return bad_input(status, "no journal to append to: give -j FILE");
+	if (!events)
+		events = json_pack("[O]", request);
+	each_item (event, events) {
+		json_auto_t *clipped =
+		    get_flag(request, "clip") ? event_clipped(event) : json_incref(event);
+
+		json_array_append_new(kept, json_masked(clipped));
+	}
+	return journal_append(path, kept, status);
+}
+
+static json_t *
+key(const json_t *request, struct status *status)
+{
+	(void)status;
+	return json_pack("{so}", "key", identity_key(request));
+}
+
+static bool
+accept_event(void *context, json_t *event, struct status *status)
+{
+	(void)context, (void)event, (void)status;
+	return true;
+}
+
+static json_t *
+verify(const struct call *call, const json_t *request, struct status *status)
+{
+	const char *path = ledger_journal(call, request, status);
+	struct journal_query query = { .types = EVENT_TYPES };
+
+	if (!path || !journal_read(path, &query, accept_event, NULL, status))
+		return NULL;
+	return json_pack(
+	    "{sb sI sb}", "ok", true, "events", (json_int_t)query.last_seq, "torn", query.torn);
+}
+
+static const struct verb verbs[] = {
+	{
+	    .name = "append",
+	    .summary = "check an event, and write it to the journal",
+	    .synopsis = "-j JOURNAL",
+	    .fields = event_fields,
+	    .prints = "schema_version seq ts type phase step binding outcome reason rung provider "
+		      "resetAt parkCount sum " IDENTITY_KEYS,
+	    .act = append,
+	},
+	{
+	    .name = "key",
+	    .summary = "name an identity",
+	    .fields = identity_fields,
+	    .prints = "key",
+	    .decide = key,
+	},
+	{
+	    .name = "project",
+	    .summary = "count attempts and parks for every identity",
+	    .fields = journal_fields,
+	    .prints = "key " IDENTITY_KEYS " attempts parks lastOutcome",
+	    .input = INPUT_NONE,
+	    .most_arguments = 1,
+	    .gather = ledger_gather_tally,
+	    .recall = ledger_gather_tally,
+	    .decide = tally_project,
+	},
+	{
+	    .name = "disposition",
+	    .summary = "say whether an identity may be tried, or parked, again",
+	    .fields = disposition_fields,
+	    .prints = "attempts parks allowAttempt allowPark stopLoss",
+	    .input = INPUT_JOURNAL,
+	    .gather = ledger_gather_identity,
+	    .recall = ledger_gather_identity,
+	    .decide = tally_disposition,
+	},
+	{
+	    .name = "next",
+	    .summary = "name a task's next step",
+	    .fields = next_fields,
+	    .prints = ORDER_PRINTS,
+	    .input = INPUT_JOURNAL,
+	    .gather = ledger_gather_task,
+	    .recall = ledger_gather_task,
+	    .decide = next_decide,
+	},
+	{
+	    .name = "standing",
+	    .summary = "say how a run stands: its head, its gate, what has landed",
+	    .fields = standing_fields,
+	    .prints = STANDING_PRINTS,
+	    .input = INPUT_NONE,
+	    .most_arguments = 1,
+	    .gather = ledger_gather_run,
+	    .recall = ledger_gather_run,
+	    .decide = standing_decide,
+	},
+	{
+	    .name = "verify",
+	    .summary = "check the chain and every event",
+	    .fields = journal_fields,
+	    .prints = "ok events torn",
+	    .input = INPUT_NONE,
+	    .most_arguments = 1,
+	    .act = verify,
+	},
+	{ 0 },
+};
+
+int
+main(int argc, char **argv)
+{
+	return filter_main(&(struct program){ "tc-ledger", verbs }, argc, argv);
+}

@@ -1,0 +1,134 @@
+/*
+ * A task's story so far: the journal's events, folded into what is true now.  This only
+ * remembers.  charge.h says what a receipt costs the task, and next.h what follows.
+ *
+ * A step is journalled as an intent (step.started) and a receipt (step.ended), and a
+ * receipt holds only facts.  Strings and events are lent by the request, or by `added`.
+ */
+#ifndef TC_STORY_H
+#define TC_STORY_H
+
+#include "base/json.h"
+
+#define CALL_STEPS "code review fix resolve"
+
+enum seat {
+	SEAT_NONE,
+	SEAT_CODER,
+	SEAT_REVIEWER,
+	SEAT_FIXER,
+	SEAT_STRONGER_FIXER,
+	SEAT_RESOLVER,
+	SEAT_COUNT,
+};
+
+/* Who has to work on the tree before it is judged. */
+enum work {
+	WORK_NONE,
+	WORK_CODE,
+	WORK_FIX,
+	WORK_RESOLVE,
+};
+
+/* A seat's place in its chain, and how it has fared there. */
+struct seating {
+	int hop;
+	int failures; /* failed calls and FAIL verdicts, less the provider's faults */
+	int downs;    /* calls that found the engine down, since the task was last blocked */
+	int timeouts;
+	json_t *history; /* the signatures of its failed calls */
+};
+
+/* What has been shown of the tree as it is.  Any change to it or to the task wipes all of this. */
+struct proof {
+	bool scoped;
+	bool gated;
+	const char *review;  /* independent, self or skipped, once there is no more need of one */
+	const json_t *clash; /* the receipt of a checkpoint that was red or in conflict */
+	const json_t *candidate; /* the receipt of a checkpoint that passed */
+};
+
+/* What task.released wipes. */
+struct spending {
+	struct seating seats[SEAT_COUNT];
+	int attempts;
+	int calls;
+	int cut_offs; /* of the call in hand */
+	int escapes;
+	int review_rounds; /* how often every reviewer was down */
+	bool has_failed;
+	bool resolver_tried;
+	double seconds; /* in calls since the first failure */
+	double cost;
+	double backoff;
+	const char *open_rung;    /* it has run, and waits for the gate */
+	const json_t *fixer;      /* the binding that ran it, if any did */
+	const char *attempt_head; /* the tree when the attempt in hand began, parks and all */
+	const json_t *receipt;    /* the last one */
+	json_t *unhealthy;        /* reviewers that were down */
+};
+
+struct story {
+	const json_t *task; /* the request */
+	json_t *added;      /* events that are decided on but not yet journalled */
+
+	/* The run. */
+	const json_t *session; /* the last run.started */
+	json_t *faults;        /* provider: why, in this session */
+	json_t *parks;         /* provider: the park.parked that it waits out */
+	json_t *landed;        /* task: true */
+	double cost;
+
+	/* The task's state. */
+	const json_t *intent; /* of a step that has no receipt */
+	const json_t *commit;
+	const json_t *quarantine;
+	bool interrupted; /* a person, or a failure of ours, cut that step off */
+	bool uncharged;   /* nothing has followed the last receipt */
+	bool blocked;
+	bool just_released;
+	bool corrupt;
+	bool was_broken_off; /* the last call ended in a park or a crash */
+	bool has_foreign;    /* a call changed a submodule or a nested repository */
+	bool was_repaired;
+	bool was_moved;
+	int serial;
+	const char *task_hash;
+
+	/* Its work. */
+	const char *base, *base_tree, *tree;
+	enum work work, last_work;
+	struct proof proof;
+	const json_t *coder;    /* the binding that last coded */
+	const json_t *reviewer; /* the receipt that appointed one */
+	const json_t *red_gate;
+	json_t *authors;
+	json_t *lesson; /* the last failure, as a seat is told of it */
+
+	struct spending spent;
+	json_t *tally;
+	json_t *rungs;
+};
+
+/* Folds the request's `events`. */
+void story_init(struct story *, const json_t *request);
+void story_release(struct story *);
+/* Takes a new event of the task, folds it, and keeps it in `added`. */
+void story_add_new(struct story *, json_t *event);
+/* Notes the hash of the task's entry.  Work done for another entry goes back to the coder. */
+void story_retell(struct story *, const char *task_hash);
+/* A new event of the task at its present heads. */
+json_t *story_event(const struct story *, const char *type, const char *phase);
+
+const char *seat_name(enum seat);
+enum seat seat_of(const json_t *event);
+/* The identities in a seat's chain, or NULL if the run has not said. */
+const json_t *story_chain(const struct story *, enum seat);
+const char *story_task_class(const struct story *);
+double story_limit(const struct story *, const char *name);
+
+bool is_provider_fault(const json_t *failure);
+/* Whether a call ran its course, so that what it did is now for scope and gate to judge. */
+bool call_had_its_try(const json_t *receipt);
+
+#endif
