@@ -1,0 +1,92 @@
+# shellcheck shell=bash
+# Messages, asking a filter, and writing the journal.
+
+# A line on standard error that no terminal obeys.
+say() {
+	local text=$*
+	make_printable text
+	printf 'tc-run: %s\n' "$text" >&2
+}
+
+refuse() {
+	say "$@"
+	exit 2
+}
+
+broken() {
+	say "$@"
+	exit 3
+}
+
+# make_printable VARIABLE: each control character becomes a space.
+make_printable() {
+	local LC_ALL=C
+	local -n printable=$1
+	printable=${printable//[[:cntrl:]]/ }
+	printable=${printable//$'\302'[$'\200'-$'\237']/ }
+}
+
+# decided COMMAND...: passes on a filter's yes or no.  Anything else, it has said why.
+decided() {
+	"$@"
+	yes_or_no $?
+}
+
+yes_or_no() {
+	case $1 in
+	0 | 1) return "$1" ;;
+	2) exit 2 ;;
+	*) exit 3 ;;
+	esac
+}
+
+# ask FILTER...: as `decided`, with the answer's fields in tc_* variables.
+ask() {
+	local answer
+	answer=$("$@" --sh)
+	yes_or_no $?
+	local status=$?
+	eval "$answer" || exit 3
+	return "$status"
+}
+
+# capture VARIABLE COMMAND...: as `decided`, with the output in the variable.
+capture() {
+	local -n captured=$1
+	captured=$("${@:2}")
+	yes_or_no $?
+}
+
+# recorded FILTER...: the decision goes into the journal, under the task if there is one.
+recorded() {
+	"$@" --record "$journal" "runId=$run_id" ${id:+"taskId=$id"}
+}
+
+# thrice COMMAND...: for a write of our own that can be repeated.
+thrice() {
+	"$@" || "$@" || "$@" || broken "cannot ${1//_/ }; mend the cause, then give the same command again"
+}
+
+# append [OPERAND...]: journals the event on standard input, and tells --notify of it.
+append() {
+	local stored event
+	stored=$(tc-ledger append -j "$journal" --clip - "$@") || exit 3
+	[[ $notify ]] || return 0
+	while IFS= read -r event; do
+		case $event in
+		*'"type":"park.parked"'* | *'"type":"task.quarantined"'* | *'"type":"run.ended"'*)
+			send_notice "$event" || say "--notify failed; the run goes on"
+			;;
+		esac
+	done <<<"$stored"
+}
+
+send_notice() (
+	unset "${sealed_git[@]%%=*}"
+	exec tc-park tether -- timeout -k 5 60 sh -c "$notify" <<<"$1" >&2 4>&- 5>&- 6>&- 7>&- 8>&-
+)
+
+# append_for_run TYPE [OPERAND...]
+append_for_run() {
+	append "type=$1" "runId=$run_id" "${@:2}" <<<'{}'
+}

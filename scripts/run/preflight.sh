@@ -1,0 +1,146 @@
+# shellcheck shell=bash
+# All that is checked and said before anything is spent.  Nothing here writes.
+
+load_plan() {
+	local path
+	plan='' plan_source=()
+	if [[ $message ]]; then
+		plan_source=("prompt=$message")
+		for path in "${operands[@]}"; do
+			plan_source+=("paths+=$path")
+		done
+	else
+		((${#operands[@]} == 1)) || refuse "expected one plan, not ${#operands[@]}: for paths, give -m too"
+		[[ -f ${operands[0]} ]] || refuse "${operands[0]} is not a plan file or a command: see tc-run --help"
+		plan=$(realpath -s -- "${operands[0]}")
+		plan_source=("$plan") operands=("$plan")
+	fi
+	plan_source+=(${gate_command:+"gateCommand=$gate_command"})
+	capture settings tc-manifest settings "${plan_source[@]}" || exit 2
+	ask tc-manifest settings "${plan_source[@]}"
+	name_run "$tc_runId"
+	gate=$tc_gate repair=$tc_repair limits=$tc_limits task_ids=$tc_taskIds
+	plan_lists
+}
+
+# A field of the plan's settings, or of each of its tasks, as an array.
+plan_list() {
+	mapfile -t -d '' "$1" < <(tc-manifest "$2" "${plan_source[@]}" -z -r "$3" 2>/dev/null)
+}
+
+plan_lists() {
+	local limit
+	plan_list waves settings waves
+	plan_list task_classes settings taskClasses
+	plan_list copies settings copy
+	plan_list limit settings limits.maxAttempts && max_attempts=${limit[0]}
+	plan_list limit settings limits.backoffSeconds && backoff_seconds=${limit[0]}
+}
+
+# Sets `started`, `first_head`, `last_head` and, as the run settled them, `kept_gate` and `kept_setup`.
+read_standing() {
+	started=false
+	[[ -s $journal ]] || return 0
+	ask tc-ledger standing -j "$journal"
+	started=$tc_started first_head=$tc_baseHead last_head=$tc_headSha
+	kept_gate=$tc_gate kept_setup=$tc_setup
+	[[ $started == false || $tc_runId == "$run_id" ]] ||
+		refuse "$run holds the run $tc_runId, not $run_id: give another --state"
+}
+
+check_new_run() {
+	local dirt
+	first_head=$(checkout_git rev-parse -q --verify 'HEAD^{commit}') ||
+		refuse "$repo has no commit yet: make one first"
+	last_head=$first_head
+	dirt=$(first_dirt) || exit 3
+	[[ ! $dirt ]] || refuse "the checkout is dirty ($dirt): commit, stash or ignore that first"
+	[[ ! $head ]] || refuse "the branch $branch exists already: delete it, or choose another runId"
+	! checkout_git show-ref -q --verify refs/heads/tc ||
+		refuse "the branch tc is in the way of $branch: rename it"
+}
+
+check_resumed_run() {
+	checkout_git merge-base --is-ancestor "$last_head" "${head:-$last_head}" 2>/dev/null ||
+		refuse "$branch no longer holds ${last_head:0:12}, where the run in $run left it:" \
+			'put it back, or choose another runId'
+}
+
+# Sets `seats`: for each class of task, who would sit where.
+check_seats() {
+	local class coder reviewer fixer routes
+	capture reviewer tc-route --on taskClass=review
+	capture fixer tc-route --on taskClass=recovery
+	seats=''
+	for class in "${task_classes[@]}"; do
+		capture coder tc-route --on "taskClass=$class"
+		routes="{\"coder\":$coder,\"reviewer\":$reviewer,\"fixer\":$fixer}"
+		ask tc-seat roster ${preset:+--preset "$preset"} "routes:=$routes" || exit 2
+		seats+="${seats:+,}\"$class\":$tc_seats"
+	done
+	seats={$seats} preset_name=$tc_name independent=$tc_independent
+	metered_keys=$tc_meteredKeys fallback_after=$tc_fallbackAfterParkSeconds
+}
+
+check_boundary() {
+	local required
+	ask tc-review boundary && boundary=$tc_boundary && return
+	boundary=none
+	required=$(tc-manifest tasks "${plan_source[@]}" | tc-review required -r required)
+	[[ $required != *true* ]] ||
+		refuse 'there is no sandbox, so nothing could be reviewed: see tc-run doctor'
+}
+
+# What was discovered is settled once, on the untouched tree, so no task can change it.
+choose_gate() {
+	local given=(${gate:+"gate:=$gate"})
+	if [[ $started == true ]]; then
+		given=("gate:=${gate:-$kept_gate}")
+		[[ $settings != *'"setup":null'* ]] || given+=("setup:=\"\"")
+	fi
+	ask tc-profile gate - "repo=$repo" "${given[@]}" <<<"$settings" ||
+		refuse "no gate: found no test command in $repo; give --gate CMD, or \"gate\" in the plan"
+	gate=$tc_gate setup=$tc_setup
+	[[ $started == false || $settings != *'"setup":null'* ]] || setup=$kept_setup
+}
+
+# A JSON list or object of plain words and numbers, without its punctuation.
+unpunctuated() {
+	local text=${1//[\{\}\[\]\"]/}
+	text=${text//:/ }
+	printf '%s\n' "${text//,/, }"
+}
+
+describe_run() {
+	local wave copy commands
+	say "run $run_id on branch $branch, from ${last_head:0:12}, in $run"
+	say "preset $preset_name; boundary $boundary"
+	[[ $independent == true ]] || say 'this preset has no independent reviewer: the coder reviews itself'
+	for wave in "${!waves[@]}"; do
+		say "wave $wave: ${waves[wave]}"
+	done
+	[[ ! $setup ]] || say "setup: $setup"
+	for ((wave = 0; ; wave++)); do
+		commands=$(tc-profile gate "gate:=$gate" 'setup:=""' -r "gate.$wave.cmd") && [[ $commands ]] || break
+		say "gate: $commands"
+	done
+	[[ $gate != *'"optional":true'* ]] || say 'a check after the first is dropped if it fails on the untouched tree'
+	say "limits: $(unpunctuated "$limits")${max_cost:+, maxCost $max_cost}"
+	[[ $metered_keys == '[]' ]] || say "metered keys that agents will use: $(unpunctuated "$metered_keys")"
+	for copy in "${copies[@]}"; do
+		[[ -e $repo/$copy ]] || say "copy: there is no $copy in $repo"
+	done
+}
+
+preflight() {
+	read_standing
+	read_branch || exit 3
+	if [[ $started == true ]]; then check_resumed_run; else check_new_run; fi
+	[[ ! $remote ]] || [[ -e $remote || $remote == *:* ]] || checkout_git remote get-url -- "$remote" &>/dev/null ||
+		refuse "--push: there is no remote named $remote"
+	adopt_identity
+	check_seats
+	check_boundary
+	choose_gate
+	describe_run
+}

@@ -1,0 +1,81 @@
+# shellcheck shell=bash
+# What a person does to a run: wake, release, stop and clean.
+
+# Finds the run that the operands name, else the latest, and sets `id` to the task if one is named.
+find_run() {
+	local named=${operands[0]-} each latest=''
+	((${#operands[@]} <= 2)) || refuse "$action takes a run and a task at most"
+	[[ $state ]] || { find_repository && find_runs; }
+	for each in ${state:+"$state"} ${runs:+"$runs"/*}; do
+		[[ ! $each/journal.ndjson -nt $latest/journal.ndjson ]] || latest=$each
+	done
+	[[ $state || ! $named || ! -f $runs/$named/journal.ndjson ]] || latest=$runs/$named
+	[[ $latest ]] || refuse "there is no run in ${state:-$runs}"
+	run=$latest journal=$latest/journal.ndjson id=''
+	[[ $action != status || ${#operands[@]} != 0 ]] || return 0
+	ask tc-ledger standing -j "$journal"
+	run_id=${tc_runId:-${run##*/}}
+	[[ $named != "$run_id" ]] || operands=("${operands[@]:1}")
+	id=${operands[0]-}
+	[[ ! $id || (${#operands[@]} == 1 && $tc_taskIds == *"\"$id\""*) ]] ||
+		refuse "there is no run or task named $id: see tc-run status"
+}
+
+# standing_list VARIABLE FIELD
+standing_list() {
+	mapfile -t -d '' "$1" < <(tc-ledger standing -j "$journal" -z -r "$2")
+}
+
+is_running() {
+	[[ -e $run/lock ]] && ! tc-park lock 9 -n 9<"$run/lock"
+}
+
+command_wake() {
+	local parked provider
+	find_run
+	standing_list parked parked
+	((${#parked[@]})) || { say "nothing in $run_id is parked" && return 1; }
+	for provider in "${parked[@]}"; do
+		tc-park wake "$run/providers/${provider//[^A-Za-z0-9_-]/_}.wake" >/dev/null || exit 3
+		say "woke the tasks that wait for $provider"
+	done
+	is_running || say "to carry on: $tc_command"
+}
+
+command_release() {
+	local quarantined task released=''
+	find_run
+	standing_list quarantined quarantined
+	for task in "${quarantined[@]}"; do
+		[[ ! $id || $id == "$task" ]] || continue
+		append_for_run task.released "taskId=$task" phase=admit reason=released
+		say "released $task"
+		released=1
+	done
+	[[ $released ]] || { say "nothing to release: ${id:-$run_id} is not in quarantine" && return 1; }
+	say "to carry on: $tc_command"
+}
+
+command_stop() {
+	find_run
+	is_running || { say "$run_id is not running" && return 1; }
+	kill -TERM "$(<"$run/lock")" && tc-park lock 9 9<"$run/lock" || exit 3
+	say "stopped $run_id; to carry on: $tc_command"
+}
+
+# The journal stays, and so does all that has not landed: its workspace, logs and refs.
+command_clean() {
+	local landed task
+	find_run
+	repo=${tc_repo:-$repo}
+	find_repository
+	hold_run
+	standing_list landed landed
+	for task in "${landed[@]}"; do
+		[[ ! $id || $id == "$task" ]] || continue
+		thrice remove "$run/tasks/$task"
+		thrice checkout_git update-ref -d "refs/tc/$run_id/$task/work"
+	done
+	[[ $id ]] || thrice remove "$run"/{checkpoint,template,results,slots}
+	say "cleaned $run; its journal and its unlanded work are kept"
+}

@@ -1,0 +1,118 @@
+# shellcheck shell=bash
+# One task: ask tc-ledger what comes next, journal the intent, take the step, journal the
+# receipt.  A step sees `base` and `tree`, the heads that it starts from, and `logs`, its folder.
+
+run_task() {
+	local task=${task_lines[$id]} home=$run/tasks/$id ws=$run/tasks/$id/workspace
+	local facts=(${landed[$id]:+"landedCommit=${landed[$id]}"}) watching='' status
+	(
+		if [[ -e $home/ready && -d $ws ]]; then
+			thrice snapshot
+			facts+=("workspaceTree=$found")
+		fi
+		while next_step; do
+			facts=()
+		done
+		[[ $tc_status == green ]]
+	)
+	status=$?
+	if ((status > 1)); then printf '!' >&6; else free_slot; fi
+	return "$status"
+}
+
+next_step() {
+	ask tc-ledger next - -j "$journal" --record "$journal" "maxCost=$max_cost" \
+		"watching=$watching" "${facts[@]}" <<<"$task"
+	local step=$tc_step base=$tc_baseHead tree=$tc_taskHead receipt=$tc_receipt
+	local logs=$home/$tc_serial absorbed=()
+	[[ $step == commit ]] || exec 5>&-
+	[[ $step == park ]] || { exec 4>&- && watching=''; }
+	[[ $tc_events == '[]' ]] || append <<<"{\"events\":$tc_events}"
+	[[ ! $tc_restore ]] || { make_logs && restore_workspace; }
+	case $step in
+	prepare) step_prepare ;;
+	code | fix | resolve) step_work ;;
+	appoint) step_appoint ;;
+	review) step_review ;;
+	collect) step_collect ;;
+	rollback) step_rollback ;;
+	queue) step_queue ;;
+	park) step_park ;;
+	backoff) step_backoff ;;
+	scope) step_scope ;;
+	gate) step_gate ;;
+	repair) step_repair ;;
+	checkpoint) step_checkpoint ;;
+	move) step_move ;;
+	commit) step_commit ;;
+	quarantine) step_quarantine ;;
+	block) finish && step_done && return 1 ;;
+	done) step_done && return 1 ;;
+	*) broken "tc-ledger named the step $step, which this tc-run does not know" ;;
+	esac || broken "the step $step of $id failed"
+}
+
+# finish [OPERAND...]: journals the step's receipt.
+finish() {
+	append "$@" <<<"$receipt"
+}
+
+make_logs() {
+	thrice mkdir -p -- "$logs"
+}
+
+step_prepare() {
+	thrice read_branch
+	base=$head
+	tree=$(store_git rev-parse "$base^{tree}") || exit 3
+	make_logs
+	rm -f -- "$home/ready"
+	open_workspace
+	finish outcome=passed "baseHead=$base" "baseTree=$tree" "taskHead=$tree" "workspace=$ws"
+}
+
+step_rollback() {
+	make_logs
+	save_workspace
+	rm -f -- "$home/ready"
+	open_workspace
+	finish outcome=passed "savedRef=$saved_ref"
+}
+
+step_backoff() {
+	tc-park wait "waitSeconds=$tc_waitSeconds" >/dev/null && finish outcome=passed
+}
+
+# One task keeps the watch on a parked provider, and the others wait for it to end.
+step_queue() {
+	exec 4>>"$run/providers/${tc_provider//[^A-Za-z0-9_-]/_}.lock" || exit 3
+	if decided tc-park lock 4 -n; then
+		watching=$tc_provider
+	else
+		free_slot
+		tc-park lock 4 && exec 4>&- || exit 3
+		take_slot || exit 3
+	fi
+	finish outcome=passed
+}
+
+step_park() {
+	free_slot
+	tc-park wait - parked=true "wakeFile=$run/providers/${tc_provider//[^A-Za-z0-9_-]/_}.wake" <<<"$receipt" |
+		tc-ledger append -j "$journal" - >/dev/null || exit 3
+	finish outcome=passed
+	exec 4>&-
+	watching=''
+	take_slot || exit 3
+}
+
+step_quarantine() {
+	saved_ref=''
+	[[ ! $base ]] || thrice save_tree work "$tree"
+	finish "workRef=$saved_ref" "workspace=${base:+$ws}"
+}
+
+step_done() {
+	[[ $tc_status != green || ! -e $ws ]] || thrice remove "$home"/{ready,index,modules} "$ws"
+	printf '%s\n' "$tc_result" >"$run/results/$id" || exit 3
+}
