@@ -73,9 +73,8 @@ add_fact(struct buf *text, const json_t *fact)
 static void
 cut_to(struct buf *text, size_t limit)
 {
-	const char *last = limit > strlen(cut_mark)
-	    ? memrchr(text->data, '\n', limit - strlen(cut_mark))
-	    : NULL;
+	const char *last =
+	    limit > strlen(cut_mark) ? memrchr(text->data, '\n', limit - strlen(cut_mark)) : NULL;
 
 	buf_resize(text, last ? (size_t)(last + 1 - text->data) : 0);
 	if (last)

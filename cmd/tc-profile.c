@@ -1,0 +1,263 @@
+/* tc-profile: what a repository is, how it is tested, and what in it already fails. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/instant.h"
+#include "base/setting.h"
+#include "base/text.h"
+#include "edge/baseline.h"
+#include "edge/file.h"
+#include "edge/profile_store.h"
+#include "edge/survey.h"
+#include "filter/filter.h"
+#include "policy/discover/discover.h"
+#include "policy/profile/default_gate.h"
+#include "policy/profile/freshness.h"
+#include "policy/profile/profile_text.h"
+
+/* The last two only label a recorded decision. */
+#define ABOUT_A_REPO \
+	{ "repo", FIELD_STRING }, { "runId", FIELD_STRING }, \
+	{ \
+		"taskId", FIELD_STRING \
+	}
+
+static const struct field gate_members[] = {
+	{ "name", FIELD_STRING, .required = true },
+	{ "cmd", FIELD_STRING, .required = true },
+	{ "timeoutSeconds", FIELD_NUMBER },
+	{ "optional", FIELD_FLAG },
+	{ 0 },
+};
+
+static const struct field check_members[] = {
+	{ "name", FIELD_STRING, .required = true },
+	{ "exitCode", FIELD_INTEGER },
+	{ "timedOut", FIELD_FLAG },
+	{ "output", FIELD_TEXT, .tail = REQUEST_LIMIT },
+	{ "outputFile", FIELD_STRING },
+	{ "root", FIELD_STRING },
+	{ 0 },
+};
+
+static const struct field survey_fields[] = {
+	ABOUT_A_REPO,
+	{ "survey", FIELD_OBJECT },
+	{ 0 },
+};
+
+static const struct field freshness_fields[] = {
+	ABOUT_A_REPO,
+	{ "profile", FIELD_ANY },
+	{ "contentHash", FIELD_STRING },
+	{ 0 },
+};
+
+static const struct field gate_fields[] = {
+	ABOUT_A_REPO,
+	{ "gate", FIELD_OBJECTS, .members = gate_members },
+	{ "setup", FIELD_STRING },
+	{ "checks", FIELD_OBJECTS, .members = check_members },
+	{ "allowRedBase", FIELD_FLAG },
+	{ "survey", FIELD_OBJECT },
+	{ 0 },
+};
+
+static const struct field baseline_fields[] = {
+	ABOUT_A_REPO,
+	{ "command", FIELD_STRING },
+	{ "gate", FIELD_OBJECTS, .members = gate_members },
+	{ "timeoutSeconds", FIELD_NUMBER },
+	{ "checks", FIELD_OBJECTS, .members = check_members },
+	{ "revision", FIELD_STRING },
+	{ 0 },
+};
+
+static const struct field brief_fields[] = {
+	ABOUT_A_REPO,
+	{ "record", FIELD_ANY },
+	{ 0 },
+};
+
+static const struct field show_fields[] = {
+	ABOUT_A_REPO,
+	{ "json", FIELD_FLAG, .option = "--json" },
+	{ "profile", FIELD_ANY },
+	{ "contentHash", FIELD_STRING },
+	{ "record", FIELD_ANY },
+	{ 0 },
+};
+
+static bool
+gather_survey(const struct call *call, json_t *request, struct status *status)
+{
+	const char *repo;
+
+	(void)call;
+	if (get(request, "survey"))
+		return true;
+	if (!(repo = profile_repo(request, status)))
+		return false;
+	put_new(request, "survey", survey_repository(repo));
+	return true;
+}
+
+static bool
+gather_gate(const struct call *call, json_t *request, struct status *status)
+{
+	return !default_gate_needs_survey(request) || gather_survey(call, request, status);
+}
+
+static bool
+gather_freshness(const struct call *call, json_t *request, struct status *status)
+{
+	(void)call, (void)status;
+	profile_gather(request);
+	return true;
+}
+
+static bool
+gather_record(const struct call *call, json_t *request, struct status *status)
+{
+	(void)call, (void)status;
+	if (!get(request, "record"))
+		put_new(request, "record", profile_read(request, COMMANDS_RECORD));
+	return true;
+}
+
+static bool
+gather_both(const struct call *call, json_t *request, struct status *status)
+{
+	return profile_repo(request, status) && gather_freshness(call, request, status) &&
+	    gather_record(call, request, status);
+}
+
+static json_t *
+write_facts(const struct call *call, const json_t *request, struct status *status)
+{
+	const char *repo = profile_repo(request, status);
+	auto_free char *place = repo ? realpath(repo, NULL) : NULL;
+	json_auto_t *record = NULL;
+
+	(void)call;
+	if (!repo)
+		return NULL;
+	record = json_pack("{si so ss ss so}", "schema_version", 1, "namespace",
+	    string_new(basename(place ? place : repo)), "content_hash", profile_hash(repo).hex,
+	    "generated_at", instant_format(get_instant(request, "now", 0)).iso, "facts",
+	    discover_facts(get(request, "survey")));
+	return profile_write(request, FACTS_RECORD, record, status) ? json_incref(record) : NULL;
+}
+
+static json_t *
+say_off(const json_t *request, struct status *status)
+{
+	(void)request, (void)status;
+	return json_pack("{ss}", "status", "off");
+}
+
+static json_t *
+take_baseline(const struct call *call, const json_t *request, struct status *status)
+{
+	(void)call;
+	/* Results that are handed over cost nothing, and their sender relies on the record. */
+	if (equal(setting(request, "LOKI_REPO_BASELINE"), "0") && !get(request, "checks"))
+		return say_off(request, status);
+	return baseline_take(request, status);
+}
+
+static const struct verb verbs[] = {
+	{
+	    .name = "discover",
+	    .summary = "find the commands that test, lint, typecheck, build and install",
+	    .fields = survey_fields,
+	    .prints = "commands install",
+	    .input = INPUT_OPTIONAL,
+	    .gather = gather_survey,
+	    .decide = discover_decide,
+	},
+	{
+	    .name = "gate",
+	    .summary = "propose a run's gate and setup, or settle them after a first run",
+	    .fields = gate_fields,
+	    .prints = "gate setup redChecks knownRed",
+	    .input = INPUT_OPTIONAL,
+	    .gather = gather_gate,
+	    .decide = default_gate_decide,
+	},
+	{
+	    .name = "facts",
+	    .summary = "write and print the facts record",
+	    .fields = survey_fields,
+	    .prints = "schema_version namespace content_hash generated_at facts status",
+	    .settings = "LOKI_DIR",
+	    .flag = "LOKI_REPO_PROFILE",
+	    .input = INPUT_OPTIONAL,
+	    .needs_clock = true,
+	    .gather = gather_survey,
+	    .act = write_facts,
+	    .off = say_off,
+	},
+	{
+	    .name = "status",
+	    .summary = "say whether the facts record is fresh",
+	    .fields = freshness_fields,
+	    .prints = "status",
+	    .settings = "LOKI_DIR LOKI_REPO_PROFILE_",
+	    .flag = "LOKI_REPO_PROFILE",
+	    .input = INPUT_OPTIONAL,
+	    .needs_clock = true,
+	    .gather = gather_freshness,
+	    .decide = profile_status,
+	    .off = say_off,
+	},
+	{
+	    .name = "fragment",
+	    .summary = "print fresh facts as prompt text",
+	    .fields = freshness_fields,
+	    .settings = "LOKI_DIR LOKI_REPO_PROFILE_",
+	    .flag = "LOKI_REPO_PROFILE",
+	    .input = INPUT_OPTIONAL,
+	    .needs_clock = true,
+	    .gather = gather_freshness,
+	    .decide = profile_fragment,
+	},
+	{
+	    .name = "baseline",
+	    .summary = "run the tests, and write and print the commands record",
+	    .fields = baseline_fields,
+	    .prints = "schema_version version revision manifest_hash created_at commands baseline "
+		      "checks status",
+	    .settings = "LOKI_DIR LOKI_REPO_BASELINE",
+	    .input = INPUT_OPTIONAL,
+	    .needs_clock = true,
+	    .act = take_baseline,
+	},
+	{
+	    .name = "brief",
+	    .summary = "print the commands and the known failures as prompt text",
+	    .fields = brief_fields,
+	    .settings = "LOKI_DIR",
+	    .input = INPUT_OPTIONAL,
+	    .gather = gather_record,
+	    .decide = profile_brief,
+	},
+	{
+	    .name = "show",
+	    .summary = "show both records to a person",
+	    .fields = show_fields,
+	    .prints = "facts commands",
+	    .settings = "LOKI_DIR LOKI_REPO_PROFILE_",
+	    .input = INPUT_OPTIONAL,
+	    .needs_clock = true,
+	    .gather = gather_both,
+	    .decide = profile_show,
+	},
+	{ 0 },
+};
+
+int
+main(int argc, char **argv)
+{
+	return filter_main(&(struct program){ "tc-profile", verbs }, argc, argv);
+}

@@ -1,0 +1,10 @@
+/* Looking over a repository's files, within bounds and running nothing. */
+#ifndef TC_SURVEY_H
+#define TC_SURVEY_H
+
+#include "base/json.h"
+
+/* As policy/discover/evidence.h describes it.  What cannot be read is taken to be absent. */
+json_t *survey_repository(const char *repo);
+
+#endif

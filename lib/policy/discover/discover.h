@@ -1,0 +1,18 @@
+/* What follows from a survey (evidence.h): a repository's commands, and the facts about it. */
+#ifndef TC_DISCOVER_H
+#define TC_DISCOVER_H
+
+#include "base/json.h"
+
+/*
+ * {commands: [{kind, cmd, source}], install, counting}, by kind and then the likeliest first.
+ * `counting` is what the first test command needs added to say how many tests ran.
+ */
+json_t *discover_commands(const json_t *survey);
+/* [{key, value, evidence}].  No value is copied from a script or a workflow. */
+json_t *discover_facts(const json_t *survey);
+
+/* The verb, for a request that holds a `survey`. */
+json_t *discover_decide(const json_t *request, struct status *);
+
+#endif

@@ -1,0 +1,149 @@
+/* Tools that belong to no one language: make, Meson, CMake, autotools, just, and scripts. */
+#include "policy/discover/ecosystem.h"
+
+#define MAKEFILE "GNUmakefile|makefile|Makefile"
+#define INCLUDED "Makefile.* *.mk */*.mk"
+#define TARGET(names) "^(" names "):(?!.*(?:\\bwatch(?:All|exec)?\\b(?!=false)|\\bentr\\b))"
+#define CHECK(names) TARGET(names) "(?!.*--(?:fix|write)\\b)"
+#define TESTS "tests|unit-?tests?|test[-_]unit"
+#define TYPES "type-?check|mypy"
+
+const struct clue make_clues[] = {
+	{ "includes", MAKEFILE, "^-?include " },
+	{ "test-target", MAKEFILE, TARGET("test") },
+	{ "included-test", INCLUDED, TARGET("test") },
+	{ "forwards", MAKEFILE, "^(?:\\.DEFAULT|%):.*\\$[({]MAKE[)}].*\\$@" },
+	{ "forwarded-test", "src/Makefile", TARGET("test") },
+	{ "other-target", MAKEFILE, TARGET(TESTS) },
+	{ "other-target", MAKEFILE, TARGET("check") },
+	{ "included-check", INCLUDED, TARGET("check") },
+	{ "lint-target", MAKEFILE, CHECK("lint") },
+	{ "included-lint", INCLUDED, CHECK("lint") },
+	{ "type-target", MAKEFILE, CHECK(TYPES) },
+	{ "build-target", MAKEFILE, TARGET("build") },
+	{ "all-target", MAKEFILE, TARGET("all") },
+	{ "ci-test", WORKFLOWS, CI_RUNS "make(?: [^&|;\\n]*)? test(?: |$)" },
+	{ 0 },
+};
+
+const struct rule make_rules[] = {
+	{ "c", "*.c|src/*.c|lib/*.c|lib/*/*.c|src/*/*.c" },
+	{ "cxx", "*.cc|*.cpp|src/*.cc|src/*.cpp" },
+	{ "language", "{c}", "c" },
+	{ "language", "{cxx}", "c++" },
+	{ "system", "", "make" },
+	{ "install", "configure", "./configure" },
+	{ "test", "{test-target}", "make test" },
+	{ "test", "{includes} {included-test}", "make test" },
+	{ "test", "{forwards} {forwarded-test}", "make test" },
+	{ "in-ci", "{test} {ci-test}" },
+	{ "test", "{other-target}", "make {other-target}" },
+	{ "test", "{includes} {included-check}", "make check" },
+	{ "lint", "{lint-target}", "make lint" },
+	{ "lint", "{includes} {included-lint}", "make lint" },
+	{ "typecheck", "{type-target}", "make {type-target}" },
+	{ "build", "{build-target}", "make build" },
+	{ "build", "{all-target} {language}", "make all" },
+	{ 0 },
+};
+
+const struct clue meson_clues[] = {
+	{ "cxx", "meson.build", "^project\\([^)]*'cpp'" },
+	{ "aside", "pyproject.toml", "^build-system\\.build-backend: .mesonpy" },
+	{ "in-ci", WORKFLOWS, CI_RUNS "(?:meson test|ninja\\b.* test)\\b" },
+	{ 0 },
+};
+
+const struct rule meson_rules[] = {
+	{ "language", "{cxx}", "c++" },
+	{ "language", "", "c" },
+	{ "system", "", "meson" },
+	{ "test", "", "meson setup build && meson test -C build --print-errorlogs" },
+	{ "build", "", "meson setup build && meson compile -C build" },
+	{ 0 },
+};
+
+const struct clue cmake_clues[] = {
+	{ "only-c", "CMakeLists.txt", "(?i)^\\s*project\\s*\\((?![^)]*\\bCXX\\b)[^)]*\\sC\\b" },
+	{ "tested", "CMakeLists.txt",
+	    "(?i)^\\s*(?:enable_testing|add_test|include\\s*\\(\\s*CTest|add_subdirectory\\s*\\(\\s*\\S*test)" },
+	{ "switch", "CMakeLists.txt",
+	    "^\\s*(?i:\\w*option)\\s*\\(\\s*((?:\\w+_)?(?i:(?:build|enable|with)_?(?:unit_?)?test(?:s|ing)?)|"
+	    "[A-Za-z0-9]+_TESTS?)\\s+\"[^\"]*\"\\s*(?:OFF\\b|\\))" },
+	{ "aside", "pyproject.toml", "^build-system\\.build-backend: .scikit_build" },
+	{ "in-ci", WORKFLOWS, CI_RUNS "ctest\\b" },
+	{ 0 },
+};
+
+const struct rule cmake_rules[] = {
+	{ "language", "{only-c}", "c" },
+	{ "language", "", "c++" },
+	{ "system", "", "cmake" },
+	{ "options", "{switch}", " -D{switch}=ON" },
+	{ "build", "", "cmake -S . -B build{options} && cmake --build build" },
+	/* ctest builds nothing, and is content to find no tests. */
+	{ "ctest", "", "{build} && ctest --test-dir build --output-on-failure --no-tests=error" },
+	{ "test", "{tested}", "{ctest}" },
+	{ "guess", "", "{ctest}" },
+	{ 0 },
+};
+
+const struct clue autotools_clues[] = {
+	{ "target", "Makefile.in Makefile.pre.in", TARGET("test") },
+	{ "in-ci", WORKFLOWS, CI_RUNS "make(?: [^&|;\\n]*)? (?:test|check|distcheck)\\b" },
+	{ 0 },
+};
+
+const struct rule autotools_rules[] = {
+	{ "generates", "Makefile.am|Makefile.in|Makefile.pre.in" },
+	{ "generates", "configure.ac|configure.in !" MAKEFILE },
+	{ "language", "{generates}", "c" },
+	{ "system", "configure.ac|configure {generates}", "autotools" },
+	{ "bootstrap", "autogen.sh|bootstrap|bootstrap.sh" },
+	/* In a checkout, `configure` may be a product that a clone lacks. */
+	{ "install", "{generates} {bootstrap}", "./{bootstrap} && ./configure" },
+	{ "install", "{generates} Makefile.am|configure.ac Makefile.am",
+	    "autoreconf -i && ./configure" },
+	{ "install", "{generates} configure", "./configure" },
+	{ "install", "{generates}", "autoreconf -i && ./configure" },
+	{ "test", "{target} !Makefile.am", "make test" },
+	{ "test", "configure.ac|configure {generates}", "make check -k" },
+	{ "build", "configure.ac|configure {generates}", "make" },
+	{ 0 },
+};
+
+#define JUSTFILE "justfile|Justfile|.justfile"
+
+const struct clue just_clues[] = {
+	{ "test-recipe", JUSTFILE, TARGET("test") },
+	{ "test-recipe", JUSTFILE, TARGET(TESTS) },
+	{ "lint-recipe", JUSTFILE, CHECK("lint") },
+	{ "type-recipe", JUSTFILE, CHECK(TYPES) },
+	{ "build-recipe", JUSTFILE, TARGET("build") },
+	{ "in-ci", WORKFLOWS, CI_RUNS "just test(?: |$)" },
+	{ 0 },
+};
+
+const struct rule just_rules[] = {
+	{ "system", "", "just" },
+	{ "test", "{test-recipe}", "just {test-recipe}" },
+	{ "lint", "{lint-recipe}", "just lint" },
+	{ "typecheck", "{type-recipe}", "just {type-recipe}" },
+	{ "build", "{build-recipe}", "just build" },
+	{ 0 },
+};
+
+const struct clue script_clues[] = {
+	{ "script",
+	    "script/test scripts/test scripts/test.sh test.sh runtest runtests.sh run-tests.sh run_tests.sh",
+	    "\\A#!" },
+	{ 0 },
+};
+
+const struct rule script_rules[] = {
+	{ "guess", "{script}", "./{script}" },
+	{ "guess", "test/*.bats", "bats test" },
+	{ "guess", "tests/*.bats", "bats tests" },
+	{ "guess", "t/*.t", "prove -l t" },
+	{ 0 },
+};

@@ -1,0 +1,31 @@
+/* Steps of GitHub workflows.  Only those that are safe to run are offered; see workflow.h. */
+#include "policy/discover/ecosystem.h"
+
+#define LIKELIEST ".github/workflows/*test*.y*ml .github/workflows/ci.y*ml " WORKFLOWS
+#define STEP(command) "^step: (?=(?:.*[ /])?(?:" command "))(.*)"
+#define TASK(names) \
+	"(?:npm|pnpm|yarn|bun|deno|make|just|task|mage|rake|cargo|go|mix|dotnet|swift|zig|sbt|bazel|" \
+	"stack|cabal|dune|dart|flutter|meson|mvnw?|gradlew?|composer|lein|rebar3)" \
+	"(?: [^ &|;]+)*? (?:" names ")\\b"
+#define TOOL(names) "(?:" names ")(?: |$)"
+#define SCRIPT(word) \
+	"(?<=^step: |&& |sh )(?:\\./|[\\w.-]+/)*[\\w-]*" word "[\\w-]*(?:\\.\\w+)?(?: |$)"
+
+const struct clue ci_clues[] = {
+	{ "test", LIKELIEST,
+	    STEP(TASK("tests?|runtest|nextest") "|" TOOL(
+		"pytest|unittest|jest|vitest|mocha|rspec|phpunit|ctest|bats|prove|node --test")) },
+	{ "test", LIKELIEST,
+	    "^step: (?=.*?" SCRIPT("(?<![a-z])(?:run)?test(?!s? -)") ")(?!test )(.*)" },
+	{ "test", LIKELIEST, STEP(TOOL("tox|nox|make check")) },
+	{ "lint", LIKELIEST,
+	    STEP(TASK("lint|clippy|vet") "|" TOOL(
+		"eslint|ruff check|flake8|pylint|rubocop|shellcheck|golangci-lint run")) },
+	{ "typecheck", LIKELIEST, STEP(TASK("type-?check") "|" TOOL("mypy|pyright|tsc --noEmit")) },
+	{ "build", LIKELIEST, STEP("(?!.* test)" TASK("build")) },
+	{ 0 },
+};
+
+const struct rule ci_rules[] = {
+	{ 0 },
+};

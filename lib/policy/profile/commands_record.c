@@ -1,0 +1,122 @@
+#include "policy/profile/commands_record.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+bool
+record_is_readable(const json_t *record)
+{
+	const char *version = get(record, "schema_version") ? "schema_version" : "version";
+
+	each_item (command, get(record, "commands"))
+		if (!get_string(command, "kind") || !get_string(command, "cmd"))
+			return false;
+	return get_integer(record, version, 0) == 1 && json_is_array(get(record, "commands"));
+}
+
+json_t *
+record_new(const char *revision, const char *hash, const char *now, const json_t *commands)
+{
+	json_t *record = json_pack("{si si so so ss s[]}", "schema_version", 1, "version", 1,
+	    "revision", string_new(revision), "manifest_hash", string_new(hash), "created_at", now,
+	    "commands");
+
+	each_item (command, commands) {
+		json_t *entry = json_object();
+
+		copy_members(entry, command, "kind cmd source");
+		json_object_update_new(entry,
+		    json_pack(
+			"{sn sn sn s[]}", "validated", "exit_code", "duration_s", "failing_ids"));
+		json_array_append_new(get(record, "commands"), entry);
+	}
+	return record;
+}
+
+json_t *
+record_gate_commands(const json_t *gate)
+{
+	json_t *commands = json_array();
+
+	each_item (check, gate) {
+		const char *name = get_string(check, "name");
+		auto_free char *stem = xstrndup(name, strcspn(name, "-"));
+
+		json_array_append_new(commands,
+		    json_pack("{ss sO ss}", "kind",
+			among(stem, "lint typecheck build") ? stem : "test", "cmd",
+			get(check, "cmd"), "source", "gate"));
+	}
+	return commands;
+}
+
+json_t *
+record_baseline(const char *command, const json_t *check)
+{
+	bool timed_out = get_flag(check, "timedOut");
+
+	return json_pack("{sb so sO? sO? sb s[] sb sn}", "ran", true, "command",
+	    string_new(command), "exit_code", get(check, "exitCode"), "duration_s",
+	    get(check, "seconds"), "timed_out", timed_out, "failing_ids", "attributable",
+	    !timed_out && get_integer(check, "exitCode", -1) == 0, "tests_run");
+}
+
+static void
+note_command(json_t *record, const char *command, const json_t *baseline)
+{
+	long long code = get_integer(baseline, "exit_code", -1);
+	/* The last two are a shell's for a program that it cannot start. */
+	bool ended = !get_flag(baseline, "timed_out") && code >= 0 && code != 126 && code != 127;
+
+	each_item (entry, get(record, "commands"))
+		if (member_is(entry, "cmd", command)) {
+			put_flag(entry, "validated", ended);
+			copy_members(entry, baseline, "exit_code duration_s failing_ids");
+		}
+}
+
+void
+record_note(json_t *record, const char *command, const json_t *check, bool named)
+{
+	json_auto_t *baseline = record_baseline(command, check);
+
+	note_command(record, command, baseline);
+	if (!get(record, "baseline"))
+		put(record, "baseline", baseline);
+	if (named && !get(record, "checks"))
+		put_new(record, "checks", json_object());
+	if (named)
+		put(get(record, "checks"), get_string(check, "name"), baseline);
+}
+
+void
+record_note_none(json_t *record, const char *reason)
+{
+	put_new(record, "baseline",
+	    json_pack("{sb sn sn sn sb s[] sb sn ss}", "ran", false, "command", "exit_code",
+		"duration_s", "timed_out", false, "failing_ids", "attributable", false, "tests_run",
+		"reason", reason));
+}
+
+static void
+add_ids(json_t *set, const json_t *baseline)
+{
+	each_item (id, get(baseline, "failing_ids"))
+		if (json_is_string(id))
+			put_flag(set, json_string_value(id), true);
+}
+
+json_t *
+record_known_red(const json_t *record)
+{
+	json_auto_t *set = json_object();
+	json_t *ids = json_array();
+
+	add_ids(set, get(record, "baseline"));
+	each_member (name, baseline, get(record, "checks"))
+		add_ids(set, baseline);
+	each_member (id, present, set)
+		push_string(ids, id);
+	return ids;
+}

@@ -1,0 +1,138 @@
+#include "policy/profile/default_gate.h"
+
+#include "base/text.h"
+#include "policy/discover/discover.h"
+#include "policy/profile/commands_record.h"
+
+const json_t *
+get_check(const json_t *checks, const char *name)
+{
+	each_item (check, checks)
+		if (member_is(check, "name", name))
+			return check;
+	return NULL;
+}
+
+bool
+gate_names_are_distinct(const json_t *gate, struct status *status)
+{
+	each_item (check, gate)
+		if (get_check(gate, get_string(check, "name")) != check)
+			return bad_input(status,
+			    "gate: two checks are called \"%.80s\": rename one",
+			    get_string(check, "name"));
+	return true;
+}
+
+bool
+default_gate_needs_survey(const json_t *request)
+{
+	return !get(request, "checks") && (!get(request, "gate") || !get(request, "setup"));
+}
+
+static void
+add_check(json_t *gate, const char *kind, const char *command)
+{
+	auto_free char *name = xstrdup(kind);
+
+	for (int n = 2; get_check(gate, name); n++) {
+		free_indirect(&name);
+		name = xformat("%s-%d", kind, n);
+	}
+	json_array_append_new(gate,
+	    json_pack("{ss so sb}", "name", name, "cmd", string_new(command), "optional",
+		!equal(kind, "test")));
+}
+
+static json_t *
+discovered_gate(const json_t *discovered)
+{
+	const json_t *first = get_path(discovered, "commands.0");
+	auto_free char *test = NULL;
+	json_t *gate = json_array();
+
+	if (!member_is(first, "kind", "test"))
+		return gate;
+	/* Without a count of tests, nothing would notice that one had been deleted. */
+	test = xformat("%s%s", get_string(first, "cmd"), get_string_or(discovered, "counting", ""));
+	add_check(gate, "test", test);
+	each_item (command, get(discovered, "commands"))
+		if (!member_is(command, "kind", "test"))
+			add_check(gate, get_string(command, "kind"), get_string(command, "cmd"));
+	return gate;
+}
+
+static void
+put_setup(json_t *answer, const json_t *request, const char *otherwise)
+{
+	const char *setup = get_string_or(request, "setup", otherwise);
+
+	put_string(answer, "setup", equal(setup, "") ? NULL : setup);
+}
+
+static json_t *
+propose(const json_t *request, struct status *status)
+{
+	json_auto_t *discovered = discover_commands(get(request, "survey"));
+	const json_t *given = get(request, "gate");
+	json_t *answer =
+	    json_pack("{so}", "gate", given ? json_deep_copy(given) : discovered_gate(discovered));
+
+	put_setup(answer, request, get_string(discovered, "install"));
+	if (!json_array_size(get(answer, "gate")))
+		status->code = EXIT_NO;
+	return answer;
+}
+
+/* `excused` is a record of the red checks whose failures can be told from new ones. */
+static void
+keep_check(json_t *answer, json_t *excused, const json_t *check, const json_t *baseline)
+{
+	json_t *kept = json_deep_copy(check);
+
+	json_object_del(kept, "optional");
+	json_array_append_new(get(answer, "gate"), kept);
+	if (get_flag(baseline, "attributable"))
+		put(get(excused, "checks"), get_string(check, "name"), baseline);
+	else
+		json_array_append(get(answer, "redChecks"), get(check, "name"));
+}
+
+static json_t *
+settle(const json_t *request, struct status *status)
+{
+	json_auto_t *answer = json_pack("{s[] sn s[]}", "gate", "setup", "redChecks");
+	json_auto_t *excused = json_pack("{s{}}", "checks");
+
+	if (!get(request, "gate"))
+		return bad_input(
+		    status, "gate is missing: expected the gate that gave these checks");
+	each_item (check, get(request, "gate")) {
+		const json_t *result = get_check(get(request, "checks"), get_string(check, "name"));
+		json_auto_t *baseline = NULL;
+
+		if (!result)
+			return bad_input(status,
+			    "checks: no result for \"%.80s\": run the whole gate",
+			    get_string(check, "name"));
+		if (get_flag(check, "optional") &&
+		    (get_integer(result, "exitCode", -1) != 0 || get_flag(result, "timedOut")))
+			continue;
+		baseline = record_baseline(get_string(check, "cmd"), result);
+		keep_check(answer, excused, check, baseline);
+	}
+	put_setup(answer, request, NULL);
+	put_new(answer, "knownRed", record_known_red(excused));
+	if (!json_array_size(get(answer, "gate")) ||
+	    (json_array_size(get(answer, "redChecks")) && !get_flag(request, "allowRedBase")))
+		status->code = EXIT_NO;
+	return json_incref(answer);
+}
+
+json_t *
+default_gate_decide(const json_t *request, struct status *status)
+{
+	if (!gate_names_are_distinct(get(request, "gate"), status))
+		return NULL;
+	return get(request, "checks") ? settle(request, status) : propose(request, status);
+}
