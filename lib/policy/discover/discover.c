@@ -179,18 +179,22 @@ is_incidental(const struct parts *parts, const struct part *part)
 	    settled(chief, "test") && (!settled(part, "test") || settled(part, "aside"));
 }
 
-/* A guess stands unless CI names a test command; CI's stands unless a manifest does. */
 static const json_t *
 command_of(const struct parts *parts, const struct part *part, const char *kind)
 {
-	const struct part *last = &parts->each[parts->count - 1];
-	bool ci_tests = last->ecosystem->role == ROLE_STOPGAP && settled(last, "test");
+	return is_incidental(parts, part) ? NULL : settled(part, kind);
+}
 
-	if (is_incidental(parts, part))
-		return NULL;
-	if (equal(kind, "test") && !settled(part, kind) && !ci_tests)
-		return settled(part, "guess");
-	return settled(part, kind);
+/* A part's guess gives way to whatever test command CI names. */
+static const json_t *
+best_guess(const struct parts *parts, const struct part *part)
+{
+	const struct part *last = &parts->each[parts->count - 1];
+	const json_t *guess = command_of(parts, part, "guess");
+
+	if (guess && last->ecosystem->role == ROLE_STOPGAP && settled(last, "test"))
+		return settled(last, "test");
+	return guess;
 }
 
 static bool
@@ -209,12 +213,15 @@ add_commands(json_t *answer, const struct parts *parts, const char *kind)
 
 	for (const struct part *part = parts->each; part < parts->each + parts->count; part++) {
 		const json_t *command = command_of(parts, part, kind);
-		const char *text = get_string(command, "value");
+		bool first_test = equal(kind, "test") && !json_array_size(commands);
+		const char *text;
 
-		if (!text || lists(commands, "cmd", text) ||
+		if (!command && first_test)
+			command = best_guess(parts, part);
+		if (!(text = get_string(command, "value")) || lists(commands, "cmd", text) ||
 		    (part->ecosystem->role == ROLE_STOPGAP && lists(commands, "kind", kind)))
 			continue;
-		if (equal(kind, "test") && !json_array_size(commands))
+		if (first_test)
 			put_string(answer, "counting", value(part, "counting"));
 		json_array_append_new(commands,
 		    json_pack("{ss so so}", "kind", kind, "cmd", string_new(text), "source",

@@ -66,7 +66,8 @@ const struct rule meson_rules[] = {
 const struct clue cmake_clues[] = {
 	{ "only-c", "CMakeLists.txt", "(?i)^\\s*project\\s*\\((?![^)]*\\bCXX\\b)[^)]*\\sC\\b" },
 	{ "tested", "CMakeLists.txt",
-	    "(?i)^\\s*(?:enable_testing|add_test|include\\s*\\(\\s*CTest|add_subdirectory\\s*\\(\\s*\\S*test)" },
+	    "(?i)^\\s*(?:enable_testing|add_test|include\\s*\\(\\s*CTest)" },
+	{ "test-folder", "CMakeLists.txt", "(?i)^\\s*add_subdirectory\\s*\\(\\s*\\S*test" },
 	{ "switch", "CMakeLists.txt",
 	    "^\\s*(?i:\\w*option)\\s*\\(\\s*((?:\\w+_)?(?i:(?:build|enable|with)_?(?:unit_?)?test(?:s|ing)?)|"
 	    "[A-Za-z0-9]+_TESTS?)\\s+\"[^\"]*\"\\s*(?:OFF\\b|\\))" },
@@ -84,12 +85,13 @@ const struct rule cmake_rules[] = {
 	/* ctest builds nothing, and is content to find no tests. */
 	{ "ctest", "", "{build} && ctest --test-dir build --output-on-failure --no-tests=error" },
 	{ "test", "{tested}", "{ctest}" },
-	{ "guess", "", "{ctest}" },
+	{ "test", "CMakeLists.txt {in-ci}", "{ctest}" },
+	{ "guess", "{test-folder}", "{ctest}" },
 	{ 0 },
 };
 
 const struct clue autotools_clues[] = {
-	{ "target", "Makefile.in Makefile.pre.in", TARGET("test") },
+	{ "target", "Makefile.am|Makefile.in|Makefile.pre.in", TARGET("test") },
 	{ "in-ci", WORKFLOWS, CI_RUNS "make(?: [^&|;\\n]*)? (?:test|check|distcheck)\\b" },
 	{ 0 },
 };
@@ -102,11 +104,10 @@ const struct rule autotools_rules[] = {
 	{ "bootstrap", "autogen.sh|bootstrap|bootstrap.sh" },
 	/* In a checkout, `configure` may be a product that a clone lacks. */
 	{ "install", "{generates} {bootstrap}", "./{bootstrap} && ./configure" },
-	{ "install", "{generates} Makefile.am|configure.ac Makefile.am",
-	    "autoreconf -i && ./configure" },
+	{ "install", "Makefile.am", "autoreconf -i && ./configure" },
 	{ "install", "{generates} configure", "./configure" },
 	{ "install", "{generates}", "autoreconf -i && ./configure" },
-	{ "test", "{target} !Makefile.am", "make test" },
+	{ "test", "{target}", "make test" },
 	{ "test", "configure.ac|configure {generates}", "make check -k" },
 	{ "build", "configure.ac|configure {generates}", "make" },
 	{ 0 },

@@ -6,7 +6,7 @@
 #define TASK(names) \
 	"(?:npm|pnpm|yarn|bun|deno|make|just|task|mage|rake|cargo|go|mix|dotnet|swift|zig|sbt|bazel|" \
 	"stack|cabal|dune|dart|flutter|meson|mvnw?|gradlew?|composer|lein|rebar3)" \
-	"(?: [^ &|;]+)*? (?:" names ")\\b"
+	"(?: [^\\s&|;]+)*? (?:" names ")\\b"
 #define TOOL(names) "(?:" names ")(?: |$)"
 #define SCRIPT(word) \
 	"(?<=^step: |&& |sh )(?:\\./|[\\w.-]+/)*[\\w-]*" word "[\\w-]*(?:\\.\\w+)?(?: |$)"

@@ -2,10 +2,10 @@
 #include "policy/discover/ecosystem.h"
 
 #define WATCHES \
-	"(?<!no-)\\bwatch(?:All)?\\b(?![= ]false)|\\b(?:mocha|tsc|vitest|rollup|ava)\\b[^&|;\\n]* -w\\b|" \
-	"\\bnodemon\\b|\\bvitest (?:dev|--ui)\\b|\\bcypress open\\b"
+	"(?<!no-|/)\\bwatch(?:All)?\\b(?![= ]false|[./])|\\bnodemon\\b|\\bcypress open\\b|" \
+	"\\b(?:mocha|tsc|vitest|rollup|ava)\\b[^&|;\\n]* -w\\b|\\bvitest (?:dev|--ui)\\b"
 #define REWRITES "--(?:fix|write|apply)\\b(?![=-])|\\bprettier\\b.* -w\\b"
-#define PUBLISHES "\\b(?:npm|pnpm|yarn|lerna|changeset) publish\\b|\\bdeploy\\b|semantic-release"
+#define PUBLISHES "(?<!migrate) (?:publish|deploy)(?: |$)|\\bsemantic-release\\b"
 /* npm's placeholder is one of these. */
 #define DOES_NOTHING "(?:(?:echo\\b[^&|;\\n]*|exit \\d|true|:)[ &;]*)*$"
 #define SCRIPT(names) \
@@ -30,6 +30,7 @@ const struct clue node_clues[] = {
 	{ "lint-script", "package.json", CHECK("lint[:-](?:check|ci|js)|check[:-]lint|eslint") },
 	{ "type-script", "package.json",
 	    CHECK("type[:-]?check|(?:check|test|lint)[:-]?types|types[:-]check|tsc") },
+	{ "type-script", "package.json", CHECK("check|types") "(?=(?:vue-)?tsc |svelte-)" },
 	{ "build-script", "package.json", SCRIPT("build") },
 	{ "mocha-bails", "package.json", TEST_ENDS_IN("\\bmocha\\b[^&|;\\n]* (?:--bail|-b)\\b") },
 	{ "jest-bails", "package.json", TEST_ENDS_IN("\\bjest\\b[^&|;\\n]* --bail\\b") },

@@ -27,8 +27,7 @@ const struct clue go_clues[] = {
 const struct rule go_rules[] = {
 	{ "language", "", "go" },
 	{ "system", "", "go" },
-	/* As in a module that only pins a tool or a theme. */
-	{ "aside", "**/*.* !**/*.go" },
+
 	{ "all", "go.mod", "./..." },
 	{ "all", "go.work", "$(go list -m -f '{{.Path}}/...')" },
 	{ "install", "", "go mod download" },
@@ -55,6 +54,7 @@ const struct rule mix_rules[] = {
 };
 
 const struct clue maven_clues[] = {
+	{ "goal", WORKFLOWS, CI_RUNS "(?:\\./)?mvnw?\\b.* (test|verify)(?: |$)" },
 	{ "in-ci", WORKFLOWS, CI_RUNS "(?:\\./)?mvnw?\\b.* (?:test|verify|install|package)\\b" },
 	{ 0 },
 };
@@ -64,12 +64,14 @@ const struct rule maven_rules[] = {
 	{ "system", "", "maven" },
 	{ "mvn", "mvnw", "./mvnw" },
 	{ "mvn", "", "mvn" },
-	{ "test", "", "{mvn} test -B --fail-at-end" },
+	{ "goal", "", "test" },
+	{ "test", "", "{mvn} {goal} -B --fail-at-end" },
 	{ "build", "", "{mvn} package -B -DskipTests" },
 	{ 0 },
 };
 
 const struct clue gradle_clues[] = {
+	{ "task", WORKFLOWS, CI_RUNS "(?:\\./)?gradlew?\\b.* (test)(?: |$)(?<!-x test|-x test )" },
 	{ "multiplatform", "build.gradle.kts build.gradle */build.gradle.kts",
 	    "kotlin\\(.multiplatform.\\)|kotlin[.-]?[Mm]ultiplatform" },
 	{ "in-ci", WORKFLOWS, CI_RUNS "(?:\\./)?gradlew?\\b.*[ :](?:\\w*[Tt]est|check|build)\\b" },

@@ -111,8 +111,7 @@ is_portable(struct workflow *workflow, const yaml_node_t *job, const yaml_node_t
 	for (long i = 0; (variable = child(workflow, member(workflow, step, "env"), i)); i++)
 		if (text_of(variable) && strstr(text_of(variable), "secrets."))
 			return false;
-	return !starts_with(text_of(member(workflow, job, "runs-on")), "windows") &&
-	    (!shell || starts_with(shell, "bash") || starts_with(shell, "sh"));
+	return !shell || starts_with(shell, "bash") || starts_with(shell, "sh");
 }
 
 static void
@@ -206,6 +205,8 @@ outline_workflow(struct buf *out, char *text)
 	for (long i = 0; i < MOST_STEPS && (job = child(&workflow, jobs, i)); i++) {
 		const yaml_node_t *steps = member(&workflow, job, "steps");
 
+		if (starts_with(text_of(member(&workflow, job, "runs-on")), "windows"))
+			continue;
 		for (long n = 0; (step = child(&workflow, steps, n)) && workflow.steps_left-- > 0;
 		     n++)
 			outline_step(out, &workflow, job, step);

@@ -1,5 +1,5 @@
 /*
- * The outline of a GitHub workflow.  Each line of each `run` is given as
+ * The outline of a GitHub workflow.  Each line that it runs, except on Windows, is given as
  *
  *	line: cargo test --features ${{ matrix.features }}
  *
@@ -9,7 +9,7 @@
  *
  * less its lines that only install or print.  A step is not safe if it publishes, watches,
  * rewrites files, holds an expression or a secret, reads a variable, is more than a
- * list of commands, is for Windows, or belongs to a workflow that no push or pull request starts.
+ * list of commands, is not for sh, or belongs to a workflow that no push or pull request starts.
  */
 #ifndef TC_WORKFLOW_H
 #define TC_WORKFLOW_H

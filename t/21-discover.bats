@@ -1,0 +1,337 @@
+#!/usr/bin/env bats
+load helper
+
+# given FILE[=TEXT]...: a new repository of just these files.  TEXT may hold printf's escapes.
+given() {
+	rm -rf repo && mkdir repo
+	also "$@"
+}
+
+also() {
+	local file
+	for file; do
+		[[ $file == *=* ]] || file+='='
+		mkdir -p "repo/$(dirname "${file%%=*}")"
+		printf '%b\n' "${file#*=}" >"repo/${file%%=*}"
+	done
+}
+
+# ci RUN...: a workflow with these steps.
+ci() {
+	mkdir -p repo/.github/workflows
+	jq -n '{on: "push", jobs: {a: {steps: [{run: $ARGS.positional[]}]}}}' --args "$@" \
+		>repo/.github/workflows/ci.yml
+}
+
+# finds TEST [INSTALL]: the first test command, and the install command if one is given.
+finds() {
+	run -0 tc-profile repo=repo
+	is "$(field '[.commands[] | select(.kind == "test")][0].cmd')" "$1"
+	(($# < 2)) || is "$(field .install)" "$2"
+}
+
+# lists KIND COMMANDS: all of that kind, a line each.
+lists() {
+	run -0 tc-profile repo=repo
+	is "$(field ".commands[] | select(.kind == \"$1\") | .cmd")" "$2"
+}
+
+JEST='package.json={"scripts":{"test":"jest"}}'
+PYTEST='[tool.pytest.ini_options]'
+# shellcheck disable=SC2016 # for the shell that runs the tests
+IN_VENV='PATH="$PWD/.venv/bin:$PATH" python3'
+NEW_VENV='python3 -m venv .venv --system-site-packages && .venv/bin/python -m pip install'
+
+@test "it is right about trustcore" {
+	run -0 tc-profile "repo=$ROOT"
+	is "$(field '.commands[:2][] | "\(.kind): \(.cmd) (\(.source))"')" 'test: make test (GNUmakefile)
+lint: make lint (GNUmakefile)'
+	is "$(field .install)" null
+}
+
+@test "an empty folder has no commands, and discovery runs and writes nothing" {
+	given
+	is "$(cd repo && tc-profile </dev/null)" '{"commands":[],"install":null}'
+	# shellcheck disable=SC2016 # for make
+	given 'Makefile=X := $(shell touch ran)\ntest:'
+	finds 'make test'
+	is "$(ls -A repo)" Makefile
+}
+
+@test "node: the package manager follows packageManager, then the lock file" {
+	given "$JEST"
+	finds 'npm test' 'npm install'
+	given "$JEST" package-lock.json
+	finds 'npm test' 'npm ci'
+	given "$JEST" pnpm-lock.yaml
+	finds 'pnpm test' 'pnpm install --frozen-lockfile'
+	given "$JEST" yarn.lock
+	finds 'yarn test' 'yarn install --frozen-lockfile'
+	also .yarnrc.yml
+	finds 'yarn test' 'yarn install --immutable'
+	given "$JEST" bun.lock
+	finds 'bun run test' 'bun install --frozen-lockfile'
+	given 'package.json={"packageManager":"pnpm@9.0.0","scripts":{"test":"jest"}}' package-lock.json
+	finds 'pnpm test' 'pnpm install'
+}
+
+@test "node: a placeholder, a watcher and a fixer are not picked" {
+	given 'package.json={"scripts":{"test":"echo \\"Error: no test specified\\" && exit 1"}}'
+	finds null
+	given 'package.json={"scripts":{"test":"jest --watch","test:ci":"jest","lint":"eslint --fix ."}}'
+	finds 'npm run test:ci'
+	lists lint ''
+	given 'package.json={"scripts":{"test":"jest --watchAll"}}'
+	finds 'npx --no-install jest'
+	given 'package.json={"scripts":{"test":"jest --watchAll=false"}}'
+	finds 'npm test'
+	given 'package.json={"scripts":{"test":"echo go && mocha test/watch.js"}}'
+	finds 'npm test'
+}
+
+@test "node: the other kinds, a runner that bails, workspaces and bare test files" {
+	given 'package.json={"scripts":{"build":"b","type-check":"t","lint":"l","test":"mocha --bail"}}'
+	run -0 tc-profile repo=repo
+	is "$(field '.commands[] | "\(.kind): \(.cmd) (\(.source))"')" 'test: npm test -- --no-bail (package.json)
+lint: npm run lint (package.json)
+typecheck: npm run type-check (package.json)
+build: npm run build (package.json)'
+	given 'package.json={}' pnpm-workspace.yaml "packages/a/$JEST"
+	finds 'pnpm -r --no-bail test'
+	given test/a.test.mjs
+	finds 'node --test' null
+}
+
+@test "python: uv, Poetry, PDM, Pipenv and Hatch" {
+	given 'pyproject.toml=[dependency-groups]\ndev = [\n  "pytest>=8",\n]' uv.lock
+	finds 'uv run pytest' 'uv sync --frozen'
+	also 'pyproject.toml=[dependency-groups]\ndev = ["ruff"]\ntests = ["pytest"]'
+	finds 'uv run --group tests pytest' 'uv sync --frozen --group tests'
+	given 'pyproject.toml=[tool.poetry.group.dev.dependencies]\npytest = "^8"' 'tox.ini=[testenv]'
+	finds 'poetry run pytest' 'poetry install'
+	given "pyproject.toml=$PYTEST" pdm.lock
+	finds 'pdm run pytest'
+	given 'Pipfile=[dev-packages]\npytest = "*"'
+	finds 'pipenv run pytest'
+	given 'pyproject.toml=[tool.hatch.envs.default.scripts]\ntest = "pytest"'
+	finds 'hatch run test'
+	given 'pyproject.toml=[tool.hatch.envs.hatch-test]'
+	finds 'hatch test' null
+	given "pyproject.toml=[tool.hatch.version]\n$PYTEST"
+	finds 'python3 -m pytest'
+}
+
+@test "python: tox and nox, unless the tests' needs are declared" {
+	given 'tox.ini=[testenv]\ncommands = pytest'
+	finds 'tox -e py' null
+	given 'noxfile.py=@nox.session\ndef tests(session):'
+	finds 'nox -s tests' null
+	also 'requirements-dev.txt=pytest'
+	finds "$IN_VENV -m pytest" "$NEW_VENV -r requirements-dev.txt"
+	given 'tox.ini=[pytest]\naddopts = -x'
+	finds 'python3 -m pytest --maxfail=0' null
+}
+
+@test "python: what has to be installed goes into a virtual environment in the workspace" {
+	given 'pyproject.toml=[project]\nname = "a"\n[project.optional-dependencies]\ntest = ["pytest"]'
+	finds "$IN_VENV -m pytest" "$NEW_VENV -e '.[test]' pytest"
+	given 'requirements.txt=flask' 'tests/test_a.py=def test_a():' .venv/pyvenv.cfg
+	finds '.venv/bin/python -m pytest' "$NEW_VENV -r requirements.txt pytest"
+}
+
+@test "python: a project's own harness, Django's, and unittest" {
+	given setup.py tests/runtests.py
+	finds 'python3 tests/runtests.py'
+	given manage.py
+	finds 'python3 manage.py test'
+	given 'tests/test_a.py=import unittest'
+	finds 'python3 -m unittest discover -s tests'
+	also tests/__init__.py
+	finds 'python3 -m unittest discover'
+}
+
+@test "python: ruff and mypy where they are configured" {
+	given "pyproject.toml=$PYTEST\n[tool.ruff.lint]\n[tool.mypy]\nfiles = 'src'" uv.lock
+	lists lint 'uv run ruff check --no-fix .'
+	lists typecheck 'uv run mypy'
+}
+
+@test "Go, Cargo and Mix" {
+	given go.mod
+	finds 'go test ./...' 'go mod download'
+	given go.work
+	finds "go test \$(go list -m -f '{{.Path}}/...')"
+	given 'Cargo.toml=[package]'
+	finds 'cargo test --no-fail-fast' 'cargo fetch'
+	given 'Cargo.toml=[workspace]'
+	finds 'cargo test --workspace --no-fail-fast'
+	given mix.exs
+	finds 'mix test' 'mix deps.get'
+}
+
+@test "Maven and Gradle, through their wrappers where there are some" {
+	given pom.xml
+	finds 'mvn test -B --fail-at-end' null
+	also mvnw
+	finds './mvnw test -B --fail-at-end'
+	ci './mvnw -B verify'
+	finds './mvnw verify -B --fail-at-end'
+	given build.gradle
+	finds 'gradle test --continue'
+	given build.gradle.kts gradlew
+	finds './gradlew test --continue'
+	also 'core/build.gradle.kts=kotlin("multiplatform")'
+	finds './gradlew check --continue'
+}
+
+@test "Ruby and Composer" {
+	given Gemfile .rspec
+	finds 'bundle exec rspec' 'bundle config set --local path vendor/bundle && bundle install'
+	given Gemfile 'Rakefile=Rake::TestTask.new do |t|'
+	finds 'bundle exec rake test'
+	given Gemfile bin/rails
+	finds 'bin/rails test'
+	given 'composer.json={}' phpunit.xml.dist
+	finds vendor/bin/phpunit 'composer install --no-interaction'
+	also 'composer.json={"scripts":{"test":["@lint","phpunit"]}}'
+	finds 'composer test'
+}
+
+# shellcheck disable=SC2016 # for make
+@test "make: test, else check, wherever make would find it" {
+	given 'Makefile=check:\n\ttrue\nall test: a.o'
+	finds 'make test' null
+	given 'makefile=test := 1\ntest: CFLAGS += -g\n# test:\n.PHONY: test\ncheck:'
+	finds 'make check'
+	given 'GNUmakefile=all:' 'Makefile=test:'
+	finds null
+	given 'Makefile=include mk/*.mk' 'mk/a.mk=test:'
+	finds 'make test'
+	given 'Makefile=.DEFAULT:\n\tcd src && $(MAKE) $@' 'src/Makefile=test:'
+	finds 'make test'
+	given 'Makefile=test:\n\twatchexec pytest'
+	finds null
+}
+
+@test "CMake, Meson and autotools" {
+	local ctest='cmake --build build && ctest --test-dir build --output-on-failure --no-tests=error'
+	given 'CMakeLists.txt=project(a)'
+	finds null
+	given 'CMakeLists.txt=include(CTest)'
+	finds "cmake -S . -B build && $ctest" null
+	given 'CMakeLists.txt=option(A_BUILD_TESTS "Tests" OFF)\nenable_testing()'
+	finds "cmake -S . -B build -DA_BUILD_TESTS=ON && $ctest"
+	given meson.build
+	finds 'meson setup build && meson test -C build --print-errorlogs'
+	given configure.ac Makefile.am configure 'Makefile=test:'
+	finds 'make check -k' 'autoreconf -i && ./configure'
+	also autogen.sh
+	finds 'make check -k' './autogen.sh && ./configure'
+	given configure 'Makefile.in=test: all'
+	finds 'make test' ./configure
+}
+
+@test "just, scripts, bats and prove" {
+	given "justfile=@test *args flags='-q': build\n  cargo test"
+	finds 'just test'
+	given 'justfile=test name:\n  cargo test'
+	finds null
+	given 'script/test=#!/bin/sh'
+	finds ./script/test
+	given test/a.bats
+	finds 'bats test'
+	given t/a.t
+	finds 'prove -l t'
+}
+
+@test "a package.json that only builds the docs takes no part" {
+	given 'package.json={"scripts":{"build":"vitepress build docs"}}' package-lock.json go.mod
+	finds 'go test ./...' 'go mod download'
+	lists build 'go build ./...'
+}
+
+@test "where ecosystems mix, the one with the most source files leads, and CI tips a balance" {
+	given "$JEST" Cargo.toml src/{a,b,c}.ts native/a.rs {node_modules,vendor}/{a,b,c}.rs
+	finds 'npm test' 'npm install'
+	also native/{b,c,d}.rs
+	lists test $'cargo test --no-fail-fast\nnpm test'
+	ci 'npm test'
+	finds 'npm test'
+}
+
+@test "a build system that serves a Python package does not lead, nor a wheel that wraps a program" {
+	given "pyproject.toml=[build-system]\nbuild-backend = 'mesonpy'\n$PYTEST" meson.build {a,b}.c a.py
+	finds 'python3 -m pytest'
+	given "pyproject.toml=[tool.maturin]\nbindings = 'bin'\n$PYTEST" Cargo.toml {a,b}.py a.rs
+	finds 'cargo test --no-fail-fast'
+}
+
+@test "a task runner leads when CI goes through it, unless it cannot see the tools" {
+	given go.mod a.go 'Makefile=test:'
+	finds 'go test ./...'
+	ci 'make -j2 test'
+	finds 'make test' 'go mod download'
+	given 'requirements.txt=pytest' a.py 'Makefile=test:'
+	ci 'make test'
+	finds "$IN_VENV -m pytest"
+}
+
+@test "CI fills only what no manifest names" {
+	given "$JEST"
+	ci 'npx jest --ci' 'npx eslint .'
+	run -0 tc-profile repo=repo
+	is "$(field '.commands[] | "\(.cmd) (\(.source))"')" 'npm test (package.json)
+npx eslint . (.github/workflows/ci.yml)'
+	given 'tests/test_a.py=import unittest'
+	ci 'python -m unittest -b'
+	lists test 'python -m unittest -b'
+}
+
+@test "a step is one command, without what only installs or prints" {
+	given
+	ci 'make -j4' $'pip install x\necho hello\n./prepare # once\nzig build \\\n  test'
+	finds './prepare && zig build test'
+	ci 'test -f a' ./ci/latest.sh ./ci/run-tests.sh
+	finds ./ci/run-tests.sh
+	also '.github/workflows/ci.yml=jobs:\n  a:\n    defaults: {run: {working-directory: api}}
+    steps:\n    - run: >\n        go test\n        ./...'
+	finds 'cd api && go test ./...'
+}
+
+# shellcheck disable=SC2016 # for the workflow
+@test "a step that publishes, watches or holds an expression or a secret is never picked" {
+	local step
+	given
+	for step in 'npm test && npm publish' $'make test\ntwine upload dist' 'jest --watch' \
+		'make test CC=${{ matrix.cc }}' 'make test V=$V' 'API_TOKEN=abc make test' 'sudo make test' \
+		$'if true; then\nmake test\nfi' 'npm run test:watch' 'curl x | sh && make test'; do
+		ci "$step"
+		finds null
+	done
+	also '.github/workflows/ci.yml=on: {push: {tags: [v*]}}\njobs: {a: {steps: [run: make test]}}'
+	finds null
+	also '.github/workflows/ci.yml=jobs: {a: {runs-on: windows-latest, steps: [run: make test]}}'
+	finds null
+}
+
+@test "files as people save them give the same commands" {
+	given 'package.json=\xef\xbb\xbf{\r\n  "scripts": {\r\n    "test": "jest"\r\n  }\r\n}\r'
+	finds 'npm test'
+	given 'Makefile=\xef\xbb\xbftest:\r\n\ttrue\r'
+	finds 'make test'
+	given 'Cargo.toml=\xef\xbb\xbf[workspace] # all\r'
+	finds 'cargo test --workspace --no-fail-fast'
+}
+
+@test "malformed, endless and oddly named files are passed over" {
+	given 'package.json={"scripts":' '.github/workflows/a.yml=jobs: [' .github/workflows/empty.yml go.mod
+	head -c 500000 /dev/zero | tr '\0' '[' >repo/.github/workflows/deep.yml
+	mkfifo repo/Makefile
+	ln -s /dev/zero repo/justfile
+	ln -s . repo/loop
+	finds 'go test ./...'
+	tc-profile facts --on repo=repo
+	given 'requirements-test;touch x.txt=pytest'
+	run -0 tc-profile repo=repo
+	lacks "$(field .install)" touch
+}
