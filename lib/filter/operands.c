@@ -279,7 +279,8 @@ check_options(const struct call *call, struct status *status)
 
 	if (call->pick && call->shell)
 		return bad_input(status, "give -r or --sh, not both");
-	if (picked && verb->prints && !among(picked, verb->prints) && !equal(picked, "id"))
+	if (picked && !call->replay && verb->prints && !among(picked, verb->prints) &&
+	    !equal(picked, "id"))
 		return bad_input(
 		    status, "-r %.80s: %s prints %s", picked, verb->name, verb->prints);
 	if (json_array_size(call->changes) && !call->replay)
