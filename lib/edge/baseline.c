@@ -33,8 +33,9 @@ adopt_checks(const json_t *request, struct status *status)
 	const json_t *gate = get(request, "gate");
 	json_auto_t *commands = record_gate_commands(gate), *record = NULL;
 
-	if (!get(request, "revision") || !json_array_size(gate))
-		return bad_input(status, "checks: expected their `revision` and `gate` as well");
+	if (!get(request, "checks") || !get(request, "revision") || !json_array_size(gate))
+		return bad_input(
+		    status, "expected a gate's checks, with that gate and its revision");
 	record = start_record(request, get_string(request, "revision"),
 	    profile_hash(get_string_or(request, "repo", ".")).hex, commands);
 	return note_gate(record, gate, get(request, "checks"), status) ? json_incref(record) : NULL;
