@@ -27,6 +27,20 @@ setup() {
 	seal
 }
 
+teardown() {
+	validate_journals
+}
+
+# Every whole journal that a test leaves is held to the schema by another implementation.
+validate_journals() {
+	local file journals=()
+	while IFS= read -r -d '' file; do
+		! tc-ledger verify -j "$file" &>/dev/null || journals+=("$file")
+	done < <(find "$BATS_TEST_TMPDIR" -type f -size -2000k -not -name 'saved*' -print0 2>/dev/null |
+		xargs -0r grep -slZ -m 1 '^{"schema_version":1,"seq":1,' 2>/dev/null)
+	((${#journals[@]} == 0)) || "$ROOT/t/validate.py" "${journals[@]}"
+}
+
 # is ACTUAL EXPECTED
 is() {
 	[[ $1 == "$2" ]] && return
