@@ -24,7 +24,8 @@ mend() {
 	local sum line n=0
 	printf -v sum '%064d' 0
 	while read -r line; do
-		line=$(jq -c "del(.sum) | .seq = $((++n))" <<<"$line")
+		n=$((n + 1))
+		line=$(jq -c "del(.sum) | .seq = $n" <<<"$line")
 		sum=$(printf %s "$sum${line%\}}" | sha256sum)
 		sum=${sum%% *}
 		echo "${line%\}},\"sum\":\"$sum\"}"

@@ -241,3 +241,24 @@ parse_document(const char *bytes, size_t length, struct status *status)
 
 	return value ? value : bad_input(status, "line %d: not JSON: %s", error.line, error.text);
 }
+
+int
+json_line_of(const char *bytes, size_t length, const char *key)
+{
+	auto_free char *quoted = xformat("\"%s\"", key);
+	const char *end = bytes + length, *found = bytes;
+	int line = 1;
+
+	while ((found = memmem(found, (size_t)(end - found), quoted, strlen(quoted)))) {
+		const char *after = found + strlen(quoted);
+
+		while (after < end && (unsigned char)*after <= ' ')
+			after++;
+		if (after < end && *after == ':')
+			break;
+		found++;
+	}
+	for (; found && bytes < found; bytes++)
+		line += *bytes == '\n';
+	return found ? line : 0;
+}

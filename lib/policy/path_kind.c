@@ -1,0 +1,111 @@
+#include "policy/path_kind.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+/* Word lists of globs over a file's own name. */
+static const struct {
+	const char *manifests;
+	const char *lockfiles;
+} ecosystems[] = {
+	{ "package.json pnpm-workspace.yaml",
+	    "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb" },
+	{ "deno.json deno.jsonc", "deno.lock" },
+	{ "pyproject.toml", "uv.lock poetry.lock pdm.lock pylock.toml" },
+	{ "Pipfile", "Pipfile.lock" },
+	{ "go.mod go.work", "go.sum go.work.sum" },
+	{ "Cargo.toml", "Cargo.lock" },
+	{ "Gemfile *.gemspec", "Gemfile.lock" },
+	{ "composer.json", "composer.lock" },
+	{ "mix.exs", "mix.lock" },
+	{ "build.gradle build.gradle.kts settings.gradle settings.gradle.kts", "gradle.lockfile" },
+	{ "requirements*.txt setup.py setup.cfg tox.ini pytest.ini noxfile.py tsconfig.json .npmrc "
+	  ".yarnrc.yml Makefile makefile GNUmakefile Makefile.am *.mk CMakeLists.txt meson.build "
+	  "configure.ac justfile Justfile pom.xml mvnw gradlew Rakefile",
+	    "" },
+};
+
+static const char ci_folders[] = ".github .gitlab .circleci .buildkite .forgejo .gitea .builds .ci";
+static const char ci_names[] =
+    ".gitlab-ci.yml .travis.yml .drone.yml .cirrus.yml .woodpecker.yml "
+    "*appveyor.yml azure-pipelines.yml bitbucket-pipelines.yml Jenkinsfile";
+static const char test_folders[] = "t test tests Test Tests spec specs testdata regress e2e "
+				   "__tests__ __snapshots__ __mocks__ fixtures";
+static const char test_names[] =
+    "test_* test-* test.* tests.* *_test.* *-test.* *_tests.* *_spec.* *.test.* *.spec.* *Test.* "
+    "*Tests.* *Spec.* *.t *.bats *.snap conftest.py jest.config.* vitest.config.* .mocharc* "
+    ".rspec phpunit.xml*";
+
+static const char *
+own_name(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? slash + 1 : path;
+}
+
+static bool
+is_named(const char *path, const char *globs)
+{
+	bool found = false;
+
+	for (char *glob; !found && (glob = next_word(&globs)); free(glob))
+		found = fnmatch(glob, own_name(path), 0) == 0;
+	return found;
+}
+
+static bool
+lies_under(const char *path, const char *folders)
+{
+	for (const char *slash; (slash = strchr(path, '/')); path = slash + 1) {
+		auto_free char *folder = xstrndup(path, (size_t)(slash - path));
+
+		if (among(folder, folders))
+			return true;
+	}
+	return false;
+}
+
+bool
+is_manifest(const char *path)
+{
+	for (size_t i = 0; i < COUNT(ecosystems); i++)
+		if (is_named(path, ecosystems[i].manifests))
+			return true;
+	return false;
+}
+
+bool
+is_lockfile(const char *path)
+{
+	for (size_t i = 0; i < COUNT(ecosystems); i++)
+		if (among(own_name(path), ecosystems[i].lockfiles))
+			return true;
+	return false;
+}
+
+bool
+lockfile_of_manifest(const char *lockfile, const char *manifest)
+{
+	if (strncmp(lockfile, manifest, (size_t)(own_name(lockfile) - lockfile)) != 0)
+		return false;
+	for (size_t i = 0; i < COUNT(ecosystems); i++)
+		if (among(own_name(lockfile), ecosystems[i].lockfiles))
+			return is_named(manifest, ecosystems[i].manifests);
+	return false;
+}
+
+bool
+is_ci_file(const char *path)
+{
+	return lies_under(path, ci_folders) || is_named(path, ci_names);
+}
+
+bool
+is_test_file(const char *path)
+{
+	return lies_under(path, test_folders) || is_named(path, test_names);
+}

@@ -1,0 +1,16 @@
+/* What a path in a repository is for, told by its name alone. */
+#ifndef TC_PATH_KIND_H
+#define TC_PATH_KIND_H
+
+#include <stdbool.h>
+
+/* It says how a project is installed, built or tested. */
+bool is_manifest(const char *path);
+bool is_lockfile(const char *path);
+/* Whether installing from the manifest rewrites this lockfile: beside it, or in a folder above. */
+bool lockfile_of_manifest(const char *lockfile, const char *manifest);
+bool is_ci_file(const char *path);
+/* A test, or what tests are configured by or compared with. */
+bool is_test_file(const char *path);
+
+#endif
