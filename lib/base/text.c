@@ -29,6 +29,12 @@ ends_with(const char *string, const char *suffix)
 }
 
 bool
+says_nothing(const char *string)
+{
+	return !string || !string[strspn(string, " \t\n\v\f\r")];
+}
+
+bool
 among(const char *word, const char *word_list)
 {
 	size_t wanted = word ? strlen(word) : 0;

@@ -11,6 +11,8 @@
 bool equal(const char *, const char *);
 bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
+/* NULL, empty or only white space. */
+bool says_nothing(const char *);
 bool among(const char *word, const char *word_list);
 /* Returns the next word of a list, which the caller frees, and moves past it; NULL at the end. */
 char *next_word(const char **word_list);

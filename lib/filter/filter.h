@@ -70,6 +70,7 @@ struct call {
 	const struct verb *verb;
 	json_t *overlay;     /* the fields that options and operands give */
 	json_t *appended;    /* those of key+=value */
+	json_t *nul_lists;   /* as keys, the fields that key@=FILE read as NUL-separated */
 	json_t *arguments;   /* an array of strings */
 	json_t *changes;     /* --set, an array of NAME=VALUE */
 	char **command;      /* ends with NULL; NULL without `--` */

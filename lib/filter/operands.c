@@ -84,7 +84,8 @@ split_at_nuls(const struct buf *bytes)
 }
 
 static json_t *
-value_from_file(const struct field *field, const char *path, struct status *status)
+value_from_file(
+    struct call *call, const struct field *field, const char *path, struct status *status)
 {
 	auto_buf struct buf bytes = { 0 };
 	json_t *value;
@@ -102,6 +103,7 @@ value_from_file(const struct field *field, const char *path, struct status *stat
 		if (json_is_array(value))
 			return value;
 		json_decref(value);
+		put_flag(call->nul_lists, field->name, true);
 		return split_at_nuls(&bytes);
 	case FIELD_OBJECT:
 	case FIELD_OBJECTS:
@@ -144,7 +146,7 @@ set_field(struct call *call, const struct field *field, char form, const char *t
 		return true;
 	}
 	value = form == ':' ? parse_literal(text, strlen(text), status)
-	    : form == '@'   ? value_from_file(field, text, status)
+	    : form == '@'   ? value_from_file(call, field, text, status)
 			    : operand_value(field, text, status);
 	if (!value)
 		return status_locate(status, "%s", field->name);
@@ -294,7 +296,7 @@ call_parse(struct call *call, const struct program *program, char **argv, struct
 	char **verb_word = find_verb_word(program, argv);
 
 	*call = (struct call){ program, verb_word ? verb_find(program, *verb_word) : program->verbs,
-		json_object(), json_object(), json_array(), json_array() };
+		json_object(), json_object(), json_object(), json_array(), json_array() };
 	for (; *argv && !equal(*argv, "--"); argv++) {
 		const char *word = *argv,
 			   *joined = starts_with(word, "--") ? strchr(word, '=') : NULL;
@@ -337,6 +339,7 @@ call_release(struct call *call)
 {
 	json_decref(call->overlay);
 	json_decref(call->appended);
+	json_decref(call->nul_lists);
 	json_decref(call->arguments);
 	json_decref(call->changes);
 }
