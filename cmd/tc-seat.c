@@ -1,0 +1,232 @@
+/* tc-seat: who does the work, who reviews it, and what they are told. */
+#include "edge/preset_file.h"
+#include "edge/preset_roster.h"
+#include "filter/filter.h"
+#include "policy/seat/binding.h"
+#include "policy/seat/fallback.h"
+#include "policy/seat/preset.h"
+#include "policy/seat/prompt.h"
+#include "policy/seat/reviewer.h"
+
+static const struct field binding_members[] = {
+	{ "wrapper", FIELD_STRING, .required = true },
+	{ "model", FIELD_STRING },
+	{ "provider", FIELD_STRING },
+	{ "path", FIELD_STRING },
+	{ "timeout", FIELD_NUMBER },
+	{ "env", FIELD_OBJECT },
+	{ "writable", FIELD_STRINGS },
+	{ 0 },
+};
+
+static const struct field chain_fields[] = {
+	{ "preset", FIELD_ANY, .option = "--preset" },
+	{ "seatName", FIELD_STRING, .required = true },
+	{ "tier", FIELD_STRING, .choices = TIER_WORDS },
+	{ "model", FIELD_STRING },
+	{ "failureKind", FIELD_STRING },
+	{ "wrapperPaths", FIELD_OBJECT },
+	{ 0 },
+};
+
+static const struct field reviewer_fields[] = {
+	{ "preset", FIELD_ANY, .option = "--preset" },
+	{ "coderBinding", FIELD_OBJECT, .required = true, .members = binding_members },
+	{ "authors", FIELD_OBJECTS, .members = binding_members },
+	{ "healthyBindings", FIELD_OBJECTS, .members = binding_members },
+	{ "unhealthyBindings", FIELD_OBJECTS, .members = binding_members },
+	{ "tier", FIELD_STRING, .choices = TIER_WORDS },
+	{ "model", FIELD_STRING },
+	{ "wrapperPaths", FIELD_OBJECT },
+	{ 0 },
+};
+
+static const struct field identity_fields[] = {
+	{ "binding", FIELD_OBJECT, .required = true, .members = binding_members },
+	{ "model", FIELD_STRING },
+	{ 0 },
+};
+
+static const struct field check_members[] = {
+	{ "name", FIELD_STRING },
+	{ "cmd", FIELD_STRING, .required = true },
+	{ 0 },
+};
+
+static const struct field prompt_fields[] = {
+	{ "seatName", FIELD_STRING },
+	{ "prompt", FIELD_STRING, .required = true },
+	{ "paths", FIELD_STRINGS },
+	{ "acceptance", FIELD_STRING },
+	{ "check", FIELD_STRING },
+	{ "targets", FIELD_STRINGS },
+	{ "allowFewerTests", FIELD_FLAG },
+	{ "gate", FIELD_OBJECTS, .members = check_members },
+	{ "brief", FIELD_TEXT },
+	{ "briefFile", FIELD_STRING },
+	{ "diff", FIELD_TEXT },
+	{ "diffFile", FIELD_STRING },
+	{ "log", FIELD_TEXT, .tail = LOG_TAIL },
+	{ "logFile", FIELD_STRING },
+	{ "resumed", FIELD_FLAG },
+	{ "failure", FIELD_OBJECT },
+	{ 0 },
+};
+
+static const struct field route_members[] = {
+	{ "tier", FIELD_STRING, .choices = TIER_WORDS },
+	{ "model", FIELD_STRING },
+	{ 0 },
+};
+
+static const struct field routes_members[] = {
+	{ "coder", FIELD_OBJECT, .members = route_members },
+	{ "reviewer", FIELD_OBJECT, .members = route_members },
+	{ "fixer", FIELD_OBJECT, .members = route_members },
+	{ 0 },
+};
+
+static const struct field roster_fields[] = {
+	{ "preset", FIELD_ANY, .option = "--preset" },
+	{ "routes", FIELD_OBJECT, .members = routes_members },
+	{ 0 },
+};
+
+static const struct field check_fields[] = {
+	{ "preset", FIELD_ANY, .option = "--preset" },
+	{ 0 },
+};
+
+static bool
+gather_preset(const struct call *call, json_t *request, struct status *status)
+{
+	(void)call;
+	return preset_gather(request, status);
+}
+
+/* Whoever names the candidates needs no preset. */
+static bool
+gather_reviewers(const struct call *call, json_t *request, struct status *status)
+{
+	if (get(request, "healthyBindings") && !get(request, "preset") && !preset_default())
+		return true;
+	return gather_preset(call, request, status);
+}
+
+static json_t *
+check_one(const json_t *preset, struct status *status)
+{
+	json_auto_t *request = json_pack("{sO}", "preset", preset);
+
+	if (!preset_gather(request, status))
+		return NULL;
+	if (!preset_check_chains(get(request, "preset"), status))
+		return status_locate(
+		    status, "%s", json_is_string(preset) ? json_string_value(preset) : "preset");
+	return json_pack("{sO? sb}", "name", get_path(request, "preset.name"), "valid", true);
+}
+
+/* A bad preset does not keep the others from being checked. */
+static json_t *
+check_presets(const struct call *call, const json_t *request, struct status *status)
+{
+	json_auto_t *presets = json_copy(call->arguments);
+	json_t *lines;
+
+	if (get(request, "preset"))
+		json_array_append(presets, get(request, "preset"));
+	if (!json_array_size(presets))
+		return bad_input(status, "nothing to check: name a preset or its file");
+	lines = json_array();
+	each_item (preset, presets) {
+		struct status own = { 0 };
+		json_t *line = check_one(preset, &own);
+
+		if (!line) {
+			complain("%s", own.message);
+			line = json_pack("{so}", "error", string_new(own.message));
+		}
+		json_array_append_new(lines, line);
+		status->code = own.code > status->code ? own.code : status->code;
+	}
+	return lines;
+}
+
+static json_t *
+roster(const struct call *call, const json_t *request, struct status *status)
+{
+	(void)call;
+	return preset_roster(request, status);
+}
+
+static json_t *
+list_clis(const struct call *call, const json_t *request, struct status *status)
+{
+	(void)call, (void)request, (void)status;
+	return preset_clis();
+}
+
+static const struct verb verbs[] = {
+	{
+	    .name = "chain",
+	    .summary = "a seat's binding and its fallbacks, in order",
+	    .fields = chain_fields,
+	    .prints = "chain reason",
+	    .gather = gather_preset,
+	    .decide = chain_decide,
+	},
+	{
+	    .name = "reviewer",
+	    .summary = "choose a reviewer who did not write the change",
+	    .fields = reviewer_fields,
+	    .prints = "binding independent reason",
+	    .gather = gather_reviewers,
+	    .decide = reviewer_decide,
+	},
+	{
+	    .name = "identity",
+	    .summary = "a binding's wrapper, model and provider",
+	    .fields = identity_fields,
+	    .prints = "wrapper model provider",
+	    .decide = identity_decide,
+	},
+	{
+	    .name = "prompt",
+	    .summary = "the text that a seat is sent",
+	    .fields = prompt_fields,
+	    .decide = prompt_decide,
+	},
+	{
+	    .name = "check",
+	    .summary = "validate presets and all their chains",
+	    .synopsis = "FILE...",
+	    .fields = check_fields,
+	    .prints = "name valid",
+	    .input = INPUT_NONE,
+	    .most_arguments = -1,
+	    .act = check_presets,
+	},
+	{
+	    .name = "roster",
+	    .summary = "who would do a run here, or why nobody can",
+	    .fields = roster_fields,
+	    .prints = "name seats independent fallbackAfterParkSeconds meteredKeys",
+	    .input = INPUT_NONE,
+	    .gather = gather_preset,
+	    .act = roster,
+	},
+	{
+	    .name = "clis",
+	    .summary = "which agent CLIs are installed",
+	    .prints = "cli installed",
+	    .input = INPUT_NONE,
+	    .act = list_clis,
+	},
+	{ 0 },
+};
+
+int
+main(int argc, char **argv)
+{
+	return filter_main(&(struct program){ "tc-seat", verbs }, argc, argv);
+}

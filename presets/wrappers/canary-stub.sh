@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# A scripted stand-in for an agent, which calls no model.  It obeys these lines of a prompt:
+#
+#	canary: SEAT write PATH TEXT	that seat writes the line TEXT to the file
+#	canary: SEAT limit SECONDS	that seat's first call is rate-limited for so long
+#
+# A reviewer passes everything.  A coder with nothing to write adds a line to a file in scope.
+set -eu
+
+prompt=$(tr -d '\r')
+wrote=''
+
+write() {
+	mkdir -p -- "$(dirname -- "$1")"
+	printf '%s\n' "$2" >"$1"
+	wrote+=" $1"
+}
+
+limit() {
+	local marker
+	marker=$(git rev-parse --git-path "canary-$TC_SEAT-was-limited")
+	[[ ! -e $marker ]] || return 0
+	: >"$marker"
+	echo "{\"resetAt\":$(($(date -u -d "${TC_NOW:-now}" +%s) + 10#$1))}" >"$TC_RESULT"
+	exit 75
+}
+
+add_a_line() {
+	local path
+	path=$(sed -n '/^## Scope$/,$ { /^```/ { n; p; q; } }' <<<"$prompt")
+	[[ ! -d ${path:=.} ]] || path+=/canary-${TC_TASK:-task}.txt
+	mkdir -p -- "$(dirname -- "$path")"
+	echo "canary ${TC_TASK:-task}" >>"$path"
+	wrote=" $path"
+}
+
+while read -r tag seat verb operand text; do
+	[[ $tag == canary: && $seat == "$TC_SEAT" ]] || continue
+	case $verb in
+	write) write "$operand" "$text" ;;
+	limit) limit "$operand" ;;
+	*) echo "canary-stub.sh: unknown directive $verb: expected write or limit" >&2 && exit 78 ;;
+	esac
+done < <(grep -a '^canary: ' <<<"$prompt")
+
+[[ $wrote || $TC_SEAT != coder ]] || add_a_line
+if [[ $TC_SEAT == reviewer ]]; then
+	echo '{"verdict":"PASS","findings":[]}'
+else
+	echo "The scripted $TC_SEAT wrote${wrote:- nothing}."
+fi
