@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -59,6 +60,17 @@ file_open(const char *path, struct status *status)
 
 	if (fd < 0)
 		unreadable(path, status);
+	return fd;
+}
+
+int
+file_in_memory(const struct buf *bytes)
+{
+	int fd = memfd_create("trustcore", MFD_CLOEXEC);
+
+	if (fd >= 0 && bytes &&
+	    (!write_all(fd, bytes->data, bytes->length) || lseek(fd, 0, SEEK_SET) != 0))
+		close_indirect(&fd);
 	return fd;
 }
 
@@ -208,4 +220,14 @@ path_installed(const char *name)
 
 	return xformat(
 	    "%s/share/trustcore/%s", program ? dirname(dirname(program)) : "/usr/local", name);
+}
+
+const char *
+path_within(const char *path, const char *folder)
+{
+	size_t length = equal(folder, "/") ? 0 : strlen(folder);
+
+	if (strncmp(path, folder, length) != 0 || (path[length] && path[length] != '/'))
+		return NULL;
+	return path + length + (path[length] == '/');
 }

@@ -16,6 +16,8 @@ bool write_all(int fd, const void *bytes, size_t length);
 
 /* Opens for reading, or returns -1.  The path "-" is a copy of standard input. */
 int file_open(const char *path, struct status *);
+/* A nameless file that holds these bytes, or none, to be read from its start; or -1. */
+int file_in_memory(const struct buf *);
 /* Adds the whole file, refusing one over `limit`. */
 bool file_read(const char *path, size_t limit, struct buf *, struct status *);
 /* Adds the last `limit` bytes, seeking where it can. */
@@ -34,5 +36,7 @@ char *path_absolute(const char *path);
 char *path_parent(const char *path);
 /* share/trustcore/NAME beside the bin/ that this program runs from, built or installed. */
 char *path_installed(const char *name);
+/* The rest of `path` if it is the folder ("") or lies in it, else NULL; by their spelling alone. */
+const char *path_within(const char *path, const char *folder);
 
 #endif
