@@ -43,8 +43,8 @@ preset_default(void)
 	return has_claude ? "claude" : NULL;
 }
 
-char *
-preset_shipped(const char *name)
+static char *
+shipped_file(const char *name)
 {
 	auto_free char *folder = path_installed("presets");
 
@@ -55,7 +55,7 @@ preset_shipped(const char *name)
 static char *
 find_preset(const char *name, struct status *status)
 {
-	auto_free char *file = xformat("%s.json", name), *shipped = preset_shipped(file);
+	auto_free char *file = xformat("%s.json", name), *shipped = shipped_file(file);
 	auto_free char *folder = path_parent(shipped);
 
 	if (!strchr(name, '/') && access(shipped, F_OK) == 0)
@@ -114,7 +114,7 @@ find_wrappers(json_t *paths, const json_t *bindings, const char *folder)
 			continue;
 		beside = *wrapper == '/' ? xstrdup(wrapper) : xformat("%s/%s", folder, wrapper);
 		if (*wrapper != '/' && access(beside, F_OK) != 0)
-			shipped = preset_shipped(wrapper);
+			shipped = shipped_file(wrapper);
 		path = path_absolute(shipped && access(shipped, F_OK) == 0 ? shipped : beside);
 		put_string(paths, wrapper, path);
 	}

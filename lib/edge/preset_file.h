@@ -11,8 +11,6 @@
 bool preset_gather(json_t *request, struct status *);
 /* The first of the usual presets whose CLIs are installed, or NULL. */
 const char *preset_default(void);
-/* The file of something shipped, such as "wrappers/claude.sh", which the caller frees. */
-char *preset_shipped(const char *name);
 
 bool is_executable(const char *path);
 /* Whether a program is in one of a list of folders like PATH, which may be NULL. */

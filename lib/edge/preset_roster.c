@@ -29,18 +29,6 @@ variable(const json_t *binding, const char *name)
 	return get_string_or(get(binding, "env"), name, getenv(name));
 }
 
-static const struct cli *
-cli_of(const json_t *binding)
-{
-	for (const struct cli *cli = clis; cli->name; cli++) {
-		auto_free char *shipped = preset_shipped(cli->wrapper);
-
-		if (member_is(binding, "path", shipped))
-			return cli;
-	}
-	return NULL;
-}
-
 json_t *
 preset_clis(void)
 {
@@ -60,9 +48,10 @@ check_installed(const json_t *chain, const char *seat, struct status *status)
 	const struct cli *cli;
 
 	each_item (binding, chain)
-		if (!(cli = cli_of(binding)) || is_on_path(cli->program, variable(binding, "PATH")))
+		if (!(cli = cli_wrapped_by(get_string(binding, "path"))) ||
+		    is_on_path(cli->program, variable(binding, "PATH")))
 			return true;
-	cli = cli_of(json_array_get(chain, 0));
+	cli = cli_wrapped_by(get_string(json_array_get(chain, 0), "path"));
 	return bad_input(status,
 	    "the %s needs %s, which is not on PATH: %s, or give another --preset", seat,
 	    cli->program, cli->how_to_install);
@@ -108,7 +97,7 @@ metered_keys(const json_t *request)
 
 	each_item (written, bindings) {
 		json_auto_t *binding = binding_normalise(written, request);
-		const struct cli *cli = cli_of(binding);
+		const struct cli *cli = cli_wrapped_by(get_string(binding, "path"));
 		const char *names = cli ? cli->metered_keys : "";
 
 		for (char *name; (name = next_word(&names)); free(name)) {

@@ -1,6 +1,10 @@
 #include "policy/seat/binding.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+#include "base/text.h"
+#include "policy/seat/cli.h"
 
 static json_t *
 default_provider(const char *wrapper)
@@ -11,6 +15,19 @@ default_provider(const char *wrapper)
 	    xstrndup(name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
 
 	return string_new(stem);
+}
+
+static void
+allow_home(json_t *binding)
+{
+	const struct cli *cli = cli_wrapped_by(get_string(binding, "path"));
+	const char *paths = cli ? cli->home : NULL;
+
+	if (!cli || get(binding, "writable"))
+		return;
+	put_new(binding, "writable", json_array());
+	for (char *path; (path = next_word(&paths)); free(path))
+		push_string(get(binding, "writable"), path);
 }
 
 json_t *
@@ -27,6 +44,7 @@ binding_normalise(const json_t *binding, const json_t *request)
 	if (path)
 		put(normal, "path", path);
 	copy_members(normal, binding, "provider path timeout env writable");
+	allow_home(normal);
 	return normal;
 }
 

@@ -14,7 +14,7 @@ normalise_all(const json_t *bindings, const json_t *request)
 	return normal;
 }
 
-/* One that is named by its identity alone gets the rest from the preset. */
+/* One that the preset knows is as the preset has it, so its identity is enough to name it. */
 static json_t *
 healthy_bindings(const json_t *request)
 {
@@ -26,7 +26,7 @@ healthy_bindings(const json_t *request)
 	json_t *healthy = json_array();
 
 	each_item (binding, named) {
-		json_object_update_missing(binding, binding_find(known, binding));
+		json_object_update(binding, binding_find(known, binding));
 		if (!binding_find(unhealthy, binding))
 			json_array_append(healthy, binding);
 	}

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# opencode.  A model is PROVIDER/MODEL.  It has no setting that bounds its retries.
+# shellcheck source=common.sh
+. "$(dirname "$(readlink -f "$0")")/common.sh"
+
+export OPENCODE_DISABLE_AUTOUPDATE=1
+
+mode=(--auto)
+if reviewing; then
+	# The plan agent alone would still write through the shell.
+	export OPENCODE_PERMISSION='{"edit":"deny","bash":"deny","webfetch":"deny","task":"deny"}'
+	export OPENCODE_DISABLE_PROJECT_CONFIG=1
+	mode=(--agent plan)
+fi
+# Without a title it spends a call on making one.
+settle opencode opencode run ${TC_MODEL:+-m "$TC_MODEL"} --title "${TC_TASK:-run}" --format json "${mode[@]}"
