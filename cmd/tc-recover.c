@@ -1,13 +1,17 @@
 /* tc-recover: what went wrong with a call to an agent, and what to do about it. */
+#include "edge/recover_call.h"
 #include "edge/recover_state.h"
 #include "filter/filter.h"
 #include "policy/recover/class.h"
+#include "policy/recover/classify.h"
 #include "policy/recover/decide.h"
 #include "policy/recover/legacy.h"
 
 #define LOG_TAIL ((size_t)64 << 10)
 /* A final message can be long, and a cost can be spread over a whole stream. */
 #define STREAM_TAIL ((size_t)16 << 20)
+
+#define FOR_A_LOG(verb) "to read a log from the pipe, use: tc-recover " verb " outputFile=-"
 
 /* clang-format off */
 #define CALL_FIELDS \
@@ -18,8 +22,15 @@
 	{ "stderr", FIELD_TEXT, .tail = LOG_TAIL }, \
 	{ "stderrFile", FIELD_STRING }, \
 	{ "exitCode", FIELD_INTEGER }, \
-	{ "cli", FIELD_STRING }
+	{ "cli", FIELD_STRING }, \
+	{ "tz", FIELD_STRING }, \
+	{ "patterns", FIELD_OBJECTS, .members = user_pattern_fields }
 /* clang-format on */
+
+static const struct field call_fields[] = {
+	CALL_FIELDS,
+	{ 0 },
+};
 
 static const struct field decide_fields[] = {
 	CALL_FIELDS,
@@ -40,11 +51,17 @@ static const struct field decide_fields[] = {
 };
 
 static bool
+gather_call(const struct call *call, json_t *request, struct status *status)
+{
+	(void)call;
+	return recover_call_gather(request, status);
+}
+
+static bool
 gather_decision(const struct call *call, json_t *request, struct status *status)
 {
-	(void)call, (void)status;
 	recover_state_gather(request);
-	return true;
+	return gather_call(call, request, status);
 }
 
 static bool
@@ -56,6 +73,38 @@ remember(
 	    recover_state_remember(request, decision, status);
 }
 
+/* These two verbs read the output, and so take no class or time on trust from another filter. */
+static json_t *
+classify(const json_t *request, struct status *status)
+{
+	json_auto_t *own = json_copy((json_t *)request);
+
+	json_object_del(own, "failureClass");
+	json_object_del(own, "resetAt");
+	return recover_classify(own, status);
+}
+
+static json_t *
+settle(const struct call *call, const json_t *request, struct status *status)
+{
+	json_auto_t *failure = classify(request, status);
+	const json_t *message = get(failure, "message");
+	auto_buf struct buf text = { 0 };
+
+	(void)call;
+	if (!failure || !recover_call_report(failure, status))
+		return NULL;
+	status->code = wrapper_status(request, failure);
+	if (get(failure, "evidence"))
+		complain(
+		    "%s: %s", get_string(failure, "failureClass"), get_string(failure, "evidence"));
+	if (!message)
+		return json_null();
+	buf_add(&text, json_string_value(message), json_string_length(message));
+	buf_putc(&text, '\n');
+	return string_from_buf(&text);
+}
+
 static const struct verb verbs[] = {
 	{
 	    .name = "decide",
@@ -64,13 +113,32 @@ static const struct verb verbs[] = {
 	    .prints = "action reason failureClass resetAt waitSeconds requestTier",
 	    .settings = "LOKI_DIR LOKI_RECOVERY_ LOKI_SMART_RETRY",
 	    .flag = "LOKI_RECOVERY_POLICY",
-	    .not_json = "for a log, use tc-recover decide outputFile=FILE, where - is the pipe",
+	    .not_json = FOR_A_LOG("decide"),
 	    .input = INPUT_OPTIONAL,
 	    .needs_clock = true,
 	    .gather = gather_decision,
 	    .decide = recover_decide,
 	    .store = remember,
 	    .off = legacy_decide,
+	},
+	{
+	    .name = "classify",
+	    .summary = "say what went wrong with a call, by its output",
+	    .fields = call_fields,
+	    .prints = "failureClass resetAt waitSeconds evidence costUsd message",
+	    .not_json = FOR_A_LOG("classify"),
+	    .needs_clock = true,
+	    .gather = gather_call,
+	    .decide = classify,
+	},
+	{
+	    .name = "settle",
+	    .summary = "end a wrapper: print the final message, write TC_RESULT and exit",
+	    .fields = call_fields,
+	    .not_json = FOR_A_LOG("settle"),
+	    .needs_clock = true,
+	    .gather = gather_call,
+	    .act = settle,
 	},
 	{ 0 },
 };

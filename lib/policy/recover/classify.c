@@ -1,24 +1,261 @@
 #include "policy/recover/classify.h"
 
+#include <ctype.h>
 #include <math.h>
+#include <sysexits.h>
 
 #include "base/instant.h"
+#include "base/pattern.h"
+#include "base/secret.h"
 #include "base/text.h"
+#include "policy/recover/class.h"
+#include "policy/recover/closing.h"
+#include "policy/recover/events.h"
+#include "policy/recover/zone.h"
 
 enum {
-	WAIT_WITHOUT_A_RESET = 120
+	WAIT_WITHOUT_A_RESET = 120,
+	LONGEST_EVIDENCE = 500,
 };
+
+/* In text mode these keep standard output for the agent's words, and errors off it. */
+#define ERRORS_ON_STDERR "codex gemini opencode cursor"
+/* When these exit 0, what they printed as text is an answer, whatever it looks like. */
+#define HONEST_STATUS "claude codex opencode cursor grok"
+
+/* A call, as the request tells of it. */
+struct call_output {
+	struct reader reader;
+	const char *cli;
+	struct span out, err;
+	bool is_merged;
+	bool exited_0, exited_badly;
+	long long exit_code;
+};
+
+static struct span
+text_of(const json_t *request, const char *name)
+{
+	const json_t *text = get(request, name);
+
+	return (struct span){ text ? json_string_value(text) : "", json_string_length(text) };
+}
+
+static bool
+check_patterns(const json_t *patterns, struct status *status)
+{
+	each_item (rule, patterns) {
+		struct pattern pattern = { get_string(rule, "pattern") };
+
+		if (!pattern_compile(&pattern, status))
+			return status_locate(status, "patterns.%zu", rule_index);
+		pattern_release(&pattern);
+	}
+	return true;
+}
+
+static bool
+open_call(const json_t *request, struct call_output *call, struct status *status)
+{
+	const char *tz = get_string_or(request, "tz", "UTC");
+	bool is_merged = get(request, "output") && !get(request, "stdout");
+
+	*call = (struct call_output){
+		.reader = { { get_instant(request, "now", 0), zone_known(tz) },
+		    get(request, "patterns") },
+		.cli = get_string_or(request, "cli", ""),
+		.out = text_of(request, is_merged ? "output" : "stdout"),
+		.err = text_of(request, "stderr"),
+		.is_merged = is_merged,
+		.exited_0 = get_integer(request, "exitCode", 1) == 0,
+		.exited_badly = get_integer(request, "exitCode", 0) != 0,
+		.exit_code = get_integer(request, "exitCode", 0),
+	};
+	if (!call->reader.present.zone)
+		return bad_input(status,
+		    "tz: expected a zone in tzdata, such as Europe/Paris, not \"%.80s\"", tz);
+	return check_patterns(call->reader.patterns, status);
+}
+
+/* In its JSON modes Gemini exits with the HTTP status, modulo 256. */
+static long long
+http_status(const struct call_output *call, const struct ending *ending)
+{
+	if (ending->http_status || !equal(call->cli, "gemini"))
+		return ending->http_status;
+	return call->exit_code >= 400 - 256 ? call->exit_code + 256 : 0;
+}
+
+static void
+read_text(const struct call_output *call, struct span text, enum origin origin, struct fault *fault)
+{
+	if (!fault->class)
+		read_closing_error(&call->reader, text.start, text.length, origin, fault);
+}
+
+/* Standard error may know the cause, or the time, where the event does not. */
+static void
+read_failed_event(const struct call_output *call, const struct ending *ending, struct fault *fault)
+{
+	struct fault logged = { 0 };
+
+	read_reported_error(&call->reader, buf_string(&ending->error), buf_string(&ending->detail),
+	    http_status(call, ending), fault);
+	if (ending->reset)
+		fault->reset = ending->reset;
+	read_text(call, call->is_merged ? call->out : call->err, MIXED, &logged);
+	if (!fault->class && !call->is_merged)
+		fault->class = logged.class;
+	if (!fault->reset && equal(fault->class, logged.class))
+		fault->reset = logged.reset;
+	/* Whatever it was, it must not pass for a success. */
+	if (call->exited_0 && (!fault->class || equal(fault->class, "none")))
+		fault->class = "transient";
+	buf_release(&logged.evidence);
+}
+
+static void
+read_failed_text(const struct call_output *call, bool out_is_text, struct fault *fault)
+{
+	bool out_may_tell = out_is_text && (call->is_merged || !among(call->cli, ERRORS_ON_STDERR));
+
+	if (out_may_tell && equal(call->cli, "claude"))
+		read_text(call, call->out, MIXED, fault);
+	read_text(call, call->err, call->exited_badly ? COMPLAINT : MIXED, fault);
+	if (out_may_tell)
+		read_text(call, call->out, MIXED, fault);
+	/* The shell could not start the CLI at all. */
+	if (!fault->class && *call->cli && (call->exit_code == 126 || call->exit_code == 127)) {
+		fault->class = "provider_unavailable";
+		buf_printf(&fault->evidence, "%s cannot be run: exit status %lld", call->cli,
+		    call->exit_code);
+	}
+}
+
+/* aider exits 0 whatever happens, and Gemini does when its stream is cut. */
+static void
+read_text_after_exit_0(const struct call_output *call, struct fault *fault)
+{
+	if (equal(call->cli, "aider")) {
+		read_failed_text(call, true, fault);
+	} else if (equal(call->cli, "gemini")) {
+		read_text(call, call->is_merged ? call->out : call->err, MIXED, fault);
+		if (!starts_with(fault->evidence.data, "[ERROR]")) {
+			buf_release(&fault->evidence);
+			*fault = (struct fault){ 0 };
+		}
+	} else if (!among(call->cli, HONEST_STATUS)) {
+		read_text(call, call->out, ANSWER, fault);
+	}
+}
+
+/* Masked before it is cut, so that no half of a key is left. */
+static json_t *
+evidence_new(const struct buf *evidence)
+{
+	auto_buf struct buf masked = { 0 };
+	size_t length = LONGEST_EVIDENCE;
+
+	if (!evidence->length)
+		return json_null();
+	add_masked(&masked, evidence->data, evidence->length);
+	for (size_t i = 0; i < masked.length; i++)
+		if (masked.data[i] == '\n')
+			masked.data[i] = ' ';
+	if (masked.length > length) {
+		while (length && (masked.data[length] & 0xc0) == 0x80)
+			length--;
+		buf_resize(&masked, length);
+		buf_puts(&masked, "...");
+	}
+	return string_from_buf(&masked);
+}
+
+static json_t *
+message_new(struct span text)
+{
+	size_t start = text.start ? bom_length(text.start, text.length) : 0;
+
+	while (text.length > start && isspace((unsigned char)text.start[text.length - 1]))
+		text.length--;
+	return text.length > start ? json_stringn_nocheck(text.start + start, text.length - start)
+				   : json_null();
+}
+
+static json_t *
+verdict_new(const json_t *request, const struct fault *fault)
+{
+	const char *class =
+	    get_string_or(request, "failureClass", fault->class ? fault->class : "none");
+	double reset = get_instant(request, "resetAt", fault->reset);
+	double wait = fmax(1, ceil(reset - get_instant(request, "now", 0)));
+	json_t *answer = json_pack("{ss}", "failureClass", class);
+
+	if (!among(class, "rate_limited quota_exhausted"))
+		reset = 0;
+	put_string(answer, "resetAt", reset ? instant_format(reset).iso : NULL);
+	put_number(answer, "waitSeconds",
+	    !equal(class, "rate_limited") ? 0 : (reset ? wait : WAIT_WITHOUT_A_RESET));
+	put_new(answer, "evidence", evidence_new(&fault->evidence));
+	return answer;
+}
 
 json_t *
 recover_classify(const json_t *request, struct status *status)
 {
-	const char *class = get_string_or(request, "failureClass", "none");
-	double reset = get_instant(request, "resetAt", 0), now = get_instant(request, "now", 0);
-	double wait = reset ? fmax(1, ceil(reset - now)) : WAIT_WITHOUT_A_RESET;
-	json_t *answer = json_pack("{ss}", "failureClass", class);
+	auto_ending struct ending ending = { 0 };
+	struct fault fault = { 0 };
+	struct call_output call;
+	struct span message = { 0 };
+	bool is_stream, has_failed;
+	json_t *answer;
 
-	(void)status;
-	put_string(answer, "resetAt", reset ? instant_format(reset).iso : NULL);
-	put_number(answer, "waitSeconds", equal(class, "rate_limited") ? wait : 0);
+	if (!open_call(request, &call, status))
+		return NULL;
+	is_stream = read_events(call.out.start, call.out.length, &ending);
+	/* An error that ended nothing, from a call that went well, is an answer written as JSON. */
+	if (call.exited_0 && ending.failed && !ending.finished && !ending.reset) {
+		is_stream = ending.message.data != NULL;
+		ending.failed = false;
+	}
+	/* Gemini's one object goes to standard error when it is an error. */
+	if (!is_stream && !call.exited_0)
+		read_events(call.err.start, call.err.length, &ending);
+
+	if (ending.failed)
+		read_failed_event(&call, &ending, &fault);
+	else if (!call.exited_0 && (!ending.finished || call.exited_badly))
+		read_failed_text(&call, !is_stream || !ending.finished, &fault);
+	else if (!is_stream)
+		read_text_after_exit_0(&call, &fault);
+
+	has_failed =
+	    ending.failed || call.exited_badly || (fault.class && !equal(fault.class, "none"));
+	if (!has_failed && is_stream)
+		message = (struct span){ ending.message.data, ending.message.length };
+	else if (!has_failed && (call.exited_0 || !call.is_merged))
+		message = call.out;
+	answer = verdict_new(request, &fault);
+	/* Sums of steps are rounded, or they would print as 0.30000000000000004. */
+	put_new(
+	    answer, "costUsd", ending.has_cost ? number_new(round(ending.cost * 1e9) / 1e9) : NULL);
+	put_new(answer, "message", message_new(message));
+	buf_release(&fault.evidence);
 	return answer;
+}
+
+int
+wrapper_status(const json_t *request, const json_t *failure)
+{
+	const char *class = get_string(failure, "failureClass");
+
+	if (equal(class, "none"))
+		return get_integer(request, "exitCode", 0) != 0 || get(failure, "evidence");
+	if (equal(class, "rate_limited") && get(failure, "resetAt"))
+		return EX_TEMPFAIL;
+	if (equal(class, "provider_unavailable"))
+		return EX_UNAVAILABLE;
+	if (equal(class, "auth"))
+		return EX_NOPERM;
+	return among(class, PERMANENT_CLASSES) ? EX_CONFIG : 1;
 }

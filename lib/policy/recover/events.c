@@ -1,0 +1,352 @@
+#include "policy/recover/events.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/instant.h"
+#include "base/text.h"
+
+static const char *
+string_at(const json_t *event, const char *path)
+{
+	return json_string_value(get_path(event, path));
+}
+
+static void
+went_on(struct ending *ending)
+{
+	ending->failed = ending->finished = false;
+	ending->http_status = 0;
+	ending->reset = 0;
+	buf_release(&ending->error);
+	buf_release(&ending->detail);
+}
+
+static void
+fail(struct ending *ending, const char *error)
+{
+	ending->failed = true;
+	buf_release(&ending->error);
+	buf_puts(&ending->error, error ? error : "");
+}
+
+/* Keeps those members of a word list that may tell more than the error's words do. */
+static void
+add_detail(struct ending *ending, const json_t *object, const char *names)
+{
+	json_auto_t *kept = json_object();
+
+	copy_members(kept, object, names);
+	each_member (name, value, kept) {
+		if (json_is_string(value))
+			buf_puts(&ending->detail, json_string_value(value));
+		else
+			add_json(&ending->detail, value);
+		buf_putc(&ending->detail, '\n');
+	}
+}
+
+static void
+add_text(struct buf *message, const json_t *text)
+{
+	if (json_is_string(text))
+		buf_add(message, json_string_value(text), json_string_length(text));
+}
+
+static void
+say(struct ending *ending, const json_t *text)
+{
+	went_on(ending);
+	buf_release(&ending->message);
+	add_text(&ending->message, text);
+}
+
+static void
+note_cost(struct ending *ending, const json_t *cost, double so_far)
+{
+	if (!json_is_number(cost) || json_number_value(cost) < 0)
+		return;
+	ending->has_cost = true;
+	ending->cost = so_far + json_number_value(cost);
+}
+
+static void
+claude_assistant(struct ending *ending, const json_t *event)
+{
+	if (get(event, "parent_tool_use_id"))
+		return;
+	if (!get(event, "error")) {
+		say(ending, get_path(event, "message.content.0.text"));
+		return;
+	}
+	fail(ending, string_at(event, "message.content.0.text"));
+	buf_release(&ending->detail);
+	add_detail(ending, event, "error");
+	ending->http_status = get_integer(event, "api_error_status", 0);
+}
+
+/* Calls that go well report on their limits too, and one that is refused may go on at a price. */
+static void
+claude_limit(struct ending *ending, const json_t *event)
+{
+	const json_t *limit = get(event, "rate_limit_info");
+
+	if (!member_is(limit, "status", "rejected") || get_flag(limit, "isUsingOverage"))
+		return;
+	went_on(ending);
+	fail(ending, "rate_limit_event: rejected");
+	ending->reset = get_instant(limit, "resetsAt", 0);
+}
+
+/* Claude Code, Cursor and Grok.  A failure's subtype may well be "success". */
+static void
+claude_result(struct ending *ending, const json_t *event)
+{
+	const char *error = get_string_or(event, "result", string_at(event, "errors.0"));
+
+	note_cost(ending, get(event, "total_cost_usd"), 0);
+	if (get_flag(event, "is_error") || starts_with(get_string(event, "subtype"), "error")) {
+		if (error || !ending->failed)
+			fail(ending, error ? error : get_string(event, "subtype"));
+		add_detail(ending, event, "api_error api_error_type");
+		if (member_is(event, "terminal_reason", "prompt_too_long"))
+			add_detail(ending, event, "terminal_reason");
+		ending->http_status = get_integer(event, "api_error_status", 0);
+	} else if (get(event, "structured_output")) {
+		say(ending, NULL);
+		add_json(&ending->message, get(event, "structured_output"));
+	} else {
+		say(ending, get(event, "result"));
+	}
+	ending->finished = true;
+}
+
+static void
+codex_item(struct ending *ending, const json_t *event)
+{
+	const json_t *item = get(event, "item");
+
+	if (member_is(item, "type", "agent_message"))
+		say(ending, get(item, "text"));
+	else if (!member_is(item, "type", "error"))
+		went_on(ending);
+}
+
+static void
+succeeded(struct ending *ending, const json_t *event)
+{
+	note_cost(ending, get(event, "total_cost_usd"), 0);
+	went_on(ending);
+	ending->finished = true;
+}
+
+/* Most headers have "ratelimit" in their names whatever went wrong, so few are kept. */
+static void
+note_headers(struct ending *ending, const json_t *headers)
+{
+	each_member (name, value, headers)
+		if (starts_with(name, "retry-after") && json_is_string(value))
+			buf_printf(&ending->detail, "%s: %s\n", name, json_string_value(value));
+	if (member_is(headers, "anthropic-ratelimit-unified-status", "rejected"))
+		ending->reset = get_instant(headers, "anthropic-ratelimit-unified-reset", 0);
+}
+
+/* Each CLI has its own place for the words. */
+static void
+any_error(struct ending *ending, const json_t *event)
+{
+	static const char *const places[] = { "error.data.message", "error.message", "message",
+		"error", "error.name" };
+	const json_t *error = get(event, "error"), *data = get(error, "data");
+	const char *words = NULL;
+
+	if (member_is(event, "severity", "warning"))
+		return;
+	for (size_t i = 0; !words && i < COUNT(places); i++)
+		words = string_at(event, places[i]);
+	went_on(ending);
+	fail(ending, words);
+	add_detail(ending, data ? error : event, data ? "name" : "error");
+	add_detail(ending, data, "responseBody");
+	note_headers(ending, get(data, "responseHeaders"));
+	ending->http_status = get_integer(data, "statusCode", get_integer(error, "code", 0));
+	if (ending->http_status < 400 || ending->http_status > 599)
+		ending->http_status = 0;
+	/* Codex reports in the same way the errors that it then retries. */
+	ending->finished = !member_is(event, "type", "error") || get(event, "sessionID");
+}
+
+static void
+gemini_message(struct ending *ending, const json_t *event)
+{
+	if (!member_is(event, "role", "assistant"))
+		return;
+	went_on(ending);
+	add_text(&ending->message, get(event, "content"));
+}
+
+static void
+gemini_result(struct ending *ending, const json_t *event)
+{
+	if (!member_is(event, "status", "error"))
+		went_on(ending);
+	else if (get(event, "error") || !ending->failed)
+		any_error(ending, event);
+	ending->finished = true;
+}
+
+/* What was said before a tool ran was not the final message. */
+static void
+gemini_tool(struct ending *ending, const json_t *event)
+{
+	(void)event;
+	say(ending, NULL);
+}
+
+/* The whole call as one object, from Gemini or Grok. */
+static void
+summary(struct ending *ending, const json_t *event)
+{
+	say(ending, get(event, get(event, "response") ? "response" : "text"));
+	succeeded(ending, event);
+	if (get(event, "error"))
+		any_error(ending, event);
+}
+
+static void
+opencode_text(struct ending *ending, const json_t *event)
+{
+	say(ending, get_path(event, "part.text"));
+}
+
+static void
+opencode_step(struct ending *ending, const json_t *event)
+{
+	note_cost(ending, get_path(event, "part.cost"), ending->cost);
+}
+
+static void
+grok_text(struct ending *ending, const json_t *event)
+{
+	went_on(ending);
+	add_text(&ending->message, get(event, "data"));
+}
+
+/* An event is known by its type and by one more member, since an answer may be JSON too. */
+static const struct kind {
+	const char *printed_by;
+	const char *type;
+	const char *member;
+	void (*fold)(struct ending *, const json_t *event);
+} kinds[] = {
+	{ "claude", "system", "subtype", NULL },
+	{ "claude", "user", "message", NULL },
+	{ "claude", "stream_event", "event", NULL },
+	{ "claude", "assistant", "message", claude_assistant },
+	{ "claude", "rate_limit_event", "rate_limit_info", claude_limit },
+	{ "claude cursor grok", "result", "is_error", claude_result },
+	{ "claude cursor grok", "result", "subtype", claude_result },
+	{ "codex", "thread.started", "type", NULL },
+	{ "codex", "turn.started", "type", NULL },
+	{ "codex", "item.started", "item", codex_item },
+	{ "codex", "item.updated", "item", NULL },
+	{ "codex", "item.completed", "item", codex_item },
+	{ "codex", "turn.completed", "type", succeeded },
+	{ "codex", "turn.failed", "error", any_error },
+	{ "codex gemini grok", "error", "message", any_error },
+	{ "gemini", "init", "session_id", NULL },
+	{ "gemini", "message", "role", gemini_message },
+	{ "gemini", "tool_use", "tool_name", gemini_tool },
+	{ "gemini", "tool_result", "tool_id", NULL },
+	{ "gemini", "result", "status", gemini_result },
+	{ "gemini", "", "stats.models", summary },
+	{ "gemini", "", "session_id", summary },
+	{ "opencode", "step_start", "part", NULL },
+	{ "opencode", "tool_use", "part", NULL },
+	{ "opencode", "text", "part", opencode_text },
+	{ "opencode", "step_finish", "part", opencode_step },
+	{ "opencode", "error", "error.name", any_error },
+	{ "cursor", "tool_call", "subtype", NULL },
+	{ "grok", "thought", "data", NULL },
+	{ "grok", "text", "data", grok_text },
+	{ "grok", "end", "stopReason", succeeded },
+	{ "grok", "", "stopReason", summary },
+};
+
+static bool
+fold(struct ending *ending, const json_t *event)
+{
+	bool known = false;
+
+	each_item (item, event)
+		known |= fold(ending, item);
+	for (const struct kind *kind = kinds; kind < kinds + COUNT(kinds); kind++)
+		if (equal(kind->type, get_string_or(event, "type", "")) &&
+		    get_path(event, kind->member)) {
+			if (kind->fold)
+				kind->fold(ending, event);
+			return true;
+		}
+	return known;
+}
+
+/* The end of the value that starts here: its line, or if it is laid out, its closing brace. */
+static const char *
+value_end(const char *at, const char *end)
+{
+	const char *newline = memchr(at, '\n', (size_t)(end - at));
+	bool laid_out = newline && *at == '{' && newline - at <= 2;
+
+	while (laid_out && newline && end - newline > 1 && newline[1] == ' ')
+		newline = memchr(newline + 1, '\n', (size_t)(end - newline - 1));
+	if (laid_out && newline && end - newline > 1 && newline[1] == '}')
+		return newline + 2;
+	return newline ? newline : end;
+}
+
+static json_t *
+parse_event(const char *at, size_t length)
+{
+	auto_buf struct buf valid = { 0 };
+	json_t *event;
+
+	if (length < 2 || (*at != '{' && memcmp(at, "[{", 2) != 0))
+		return NULL;
+	if ((event = json_loadb(at, length, JSON_ALLOW_NUL, NULL)))
+		return event;
+	add_utf8(&valid, at, length);
+	return json_loadb(valid.data, valid.length, JSON_ALLOW_NUL, NULL);
+}
+
+bool
+read_events(const char *bytes, size_t length, struct ending *ending)
+{
+	const char *end = bytes + length, *next;
+	size_t events = 0, others = 0;
+	bool ends_in_event = false;
+
+	for (const char *at = bytes + bom_length(bytes, length); at < end; at = next) {
+		json_auto_t *event = NULL;
+
+		next = at + 1;
+		if (isspace((unsigned char)*at) && (next == end || *at == '\n' || *at == '\r'))
+			continue;
+		next = value_end(at, end);
+		event = parse_event(at, (size_t)(next - at));
+		ends_in_event = event && fold(ending, event);
+		events += ends_in_event;
+		others += !ends_in_event;
+	}
+	if (ends_in_event || (events > 1 && events > others))
+		return true;
+	ending_release(ending);
+	return false;
+}
+
+void
+ending_release(struct ending *ending)
+{
+	went_on(ending);
+	buf_release(&ending->message);
+	*ending = (struct ending){ 0 };
+}

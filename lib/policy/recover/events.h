@@ -1,0 +1,29 @@
+/*
+ * The JSON that the CLIs print, folded in order into how the call ended.  An error stands
+ * until a later event shows that the work went on.  What a tool returned is never read.
+ */
+#ifndef TC_EVENTS_H
+#define TC_EVENTS_H
+
+#include "base/json.h"
+
+#define auto_ending __attribute__((cleanup(ending_release)))
+
+/* Starts as { 0 }. */
+struct ending {
+	bool finished;     /* an event said that the call was over */
+	bool failed;       /* and these four say how */
+	struct buf error;  /* in words */
+	struct buf detail; /* codes, headers and the provider's body */
+	long long http_status;
+	double reset;
+	struct buf message; /* the agent's last; its data is NULL if there was none */
+	bool has_cost;
+	double cost;
+};
+
+/* False, with the ending left empty, if the text is prose that at most quotes some events. */
+bool read_events(const char *bytes, size_t length, struct ending *);
+void ending_release(struct ending *);
+
+#endif

@@ -1,0 +1,11 @@
+/* What an error's words mean.  To teach tc-recover a new error, add a row to phrases.c. */
+#ifndef TC_PHRASES_H
+#define TC_PHRASES_H
+
+/* Each returns a class, or NULL.  They go from the text least trusted to the most. */
+const char *class_of_banner(const char *line);
+const char *class_of_provider_words(const char *error);
+/* The provider's words beat the status.  If that is 0, one in the text is used. */
+const char *class_of_own_error(const char *error, long long http_status);
+
+#endif
