@@ -2,15 +2,38 @@
 #include "base/secret.h"
 #include "edge/journal.h"
 #include "edge/ledger_gather.h"
+#include "edge/terminal.h"
 #include "policy/ledger/event.h"
 #include "policy/ledger/next.h"
 #include "policy/ledger/order.h"
 #include "policy/ledger/standing.h"
 #include "policy/ledger/tally.h"
+#include "view/report.h"
 
 static const struct field journal_fields[] = { JOURNAL_FIELDS, { 0 } };
 static const struct field identity_fields[] = { IDENTITY_FIELDS, { 0 } };
 static const struct field standing_fields[] = { JOURNAL_FIELDS, { "runId", FIELD_STRING }, { 0 } };
+
+/* clang-format off */
+#define VIEW_FIELDS { "journal", FIELD_STRING, .option = "-j" }, { "running", FIELD_FLAG }
+#define JSON_FIELD { "json", FIELD_FLAG, .option = "--json" }
+/* clang-format on */
+
+static const struct field view_fields[] = { VIEW_FIELDS, { 0 } };
+static const struct field why_fields[] = { VIEW_FIELDS, JSON_FIELD, { 0 } };
+
+static const struct field show_fields[] = {
+	VIEW_FIELDS,
+	JSON_FIELD,
+	{ "brief", FIELD_FLAG, .option = "--brief" },
+	{ 0 },
+};
+
+static const struct field follow_fields[] = {
+	{ "journal", FIELD_STRING, .option = "-j" },
+	{ "from", FIELD_INTEGER },
+	{ 0 },
+};
 
 static const struct field disposition_fields[] = {
 	JOURNAL_FIELDS,
@@ -94,6 +117,55 @@ verify(const struct call *call, const json_t *request, struct status *status)
 }
 
 static const struct verb verbs[] = {
+	{
+	    .name = "show",
+	    .summary = "say what needs a person, and how each task stands",
+	    .synopsis = "[JOURNAL]",
+	    .fields = show_fields,
+	    .prints = REPORT_PRINTS,
+	    .input = INPUT_NONE,
+	    .most_arguments = 1,
+	    .needs_clock = true,
+	    .act = terminal_show,
+	},
+	{
+	    .name = "why",
+	    .summary = "tell one task's story, and what to do next",
+	    .synopsis = "TASK [JOURNAL]",
+	    .fields = why_fields,
+	    .prints = REPORT_PRINTS,
+	    .input = INPUT_NONE,
+	    .most_arguments = 2,
+	    .needs_clock = true,
+	    .act = terminal_why,
+	},
+	{
+	    .name = "timeline",
+	    .summary = "chart where the time went",
+	    .synopsis = "[JOURNAL]",
+	    .fields = view_fields,
+	    .input = INPUT_NONE,
+	    .most_arguments = 1,
+	    .needs_clock = true,
+	    .act = terminal_timeline,
+	},
+	{
+	    .name = "log",
+	    .summary = "print each event as a readable line",
+	    .synopsis = "[JOURNAL]",
+	    .fields = view_fields,
+	    .input = INPUT_NONE,
+	    .most_arguments = 1,
+	    .act = terminal_log,
+	},
+	{
+	    .name = "follow",
+	    .summary = "show a run's progress until standard input ends",
+	    .synopsis = "-j JOURNAL",
+	    .fields = follow_fields,
+	    .input = INPUT_NONE,
+	    .act = terminal_follow,
+	},
 	{
 	    .name = "append",
 	    .summary = "check an event, and write it to the journal",

@@ -1,0 +1,20 @@
+/* The verbs of tc-ledger that are for people.  They write to standard output themselves. */
+#ifndef TC_TERMINAL_H
+#define TC_TERMINAL_H
+
+#include "filter/filter.h"
+#include "view/canvas.h"
+
+/* An empty canvas that suits standard output, by its size, COLUMNS, NO_COLOR and TERM. */
+struct canvas terminal_canvas(void);
+/* Whether standard output is a terminal that can move its cursor. */
+bool terminal_is_capable(void);
+
+json_t *terminal_show(const struct call *, const json_t *request, struct status *);
+json_t *terminal_why(const struct call *, const json_t *request, struct status *);
+json_t *terminal_timeline(const struct call *, const json_t *request, struct status *);
+json_t *terminal_log(const struct call *, const json_t *request, struct status *);
+/* Ends when standard input does.  Whatever it cannot read or write, it passes over. */
+json_t *terminal_follow(const struct call *, const json_t *request, struct status *);
+
+#endif

@@ -1,0 +1,104 @@
+/*
+ * What the views know: the journal's events folded, one at a time, into its runs and their
+ * tasks.  It decides nothing, and needs no event to be there, since it may be shown a piece.
+ * It keeps a reference to each event that it names.
+ */
+#ifndef TC_OVERVIEW_H
+#define TC_OVERVIEW_H
+
+#include "base/json.h"
+
+#define auto_overview __attribute__((cleanup(overview_release)))
+
+/* What needs a person most comes first. */
+enum standing {
+	TASK_QUARANTINED,
+	TASK_BLOCKED,
+	TASK_STOPPED,    /* begun, in a run that nothing holds */
+	TASK_UNFINISHED, /* begun, and the events say no more */
+	TASK_PARKED,
+	TASK_RUNNING,
+	TASK_PENDING,
+	TASK_GREEN,
+	STANDING_COUNT,
+};
+
+enum activity {
+	DOING_CODE,
+	DOING_REVIEW,
+	DOING_GATE,
+	DOING_PARK,
+	DOING_OTHER,
+	ACTIVITY_COUNT,
+};
+
+/* In seconds on the run's own clock, which starts at 0 and stands still between sessions. */
+struct stretch {
+	enum activity activity;
+	double from, to;
+};
+
+struct bill {
+	double dollars;
+	int calls;
+	int unpriced;
+};
+
+struct task_view {
+	char *id;
+	int attempts, parks; /* since it was last released */
+	struct bill bill;
+	bool begun;
+	bool active;     /* it has taken a step in this session, and not halted since */
+	json_t *intent;  /* of the step in hand */
+	json_t *park;    /* that it is waiting out */
+	json_t *halt;    /* what quarantined or blocked it */
+	json_t *failure; /* the last one */
+	json_t *commit;
+	json_t *facts; /* the latest workspace, workRef and savedRef */
+	json_t *rungs;
+	struct stretch *stretches;
+	size_t stretch_count;
+	bool stretch_is_open;
+};
+
+struct run_view {
+	char *id;
+	json_t *started; /* of the last session, as are the next two */
+	json_t *ended;
+	json_t *intent;
+	json_t *baseline; /* its receipt */
+	json_t *delivery; /* the receipts of land and push, by step */
+	bool in_session, awaits_start;
+	double first, last; /* instants: the first event, and the last of a session */
+	double idle;        /* seconds between sessions */
+	struct task_view *tasks;
+	size_t task_count;
+	json_t *task_numbers;
+};
+
+struct overview {
+	struct run_view *runs;
+	size_t run_count;
+	/* Set by the caller. */
+	const json_t *running; /* true, false or NULL: whether a tc-run holds it */
+	const char *folder;    /* where the reader stands, or NULL */
+	const char *trust;     /* "unverified", "damaged" or NULL */
+	double now;
+};
+
+void overview_add(struct overview *, json_t *event);
+/* After the last event: the steps of a run that is held last until now. */
+void overview_finish(struct overview *);
+void overview_release(struct overview *);
+
+/* Whether it is going, as far as can be told. */
+bool run_is_live(const struct overview *, const struct run_view *);
+double run_seconds(const struct run_view *);
+struct bill run_bill(const struct run_view *);
+enum standing task_standing(
+    const struct overview *, const struct run_view *, const struct task_view *);
+/* In one activity, or with ACTIVITY_COUNT in all. */
+double task_seconds(const struct task_view *, enum activity);
+
+#endif

@@ -1,0 +1,46 @@
+/* What the views say of a run or of a task, whether they draw it or print it as JSON. */
+#ifndef TC_REPORT_H
+#define TC_REPORT_H
+
+#include "view/canvas.h"
+#include "view/overview.h"
+
+#define REPORT_PRINTS \
+	"runId taskId status reason failureClass attempts parks calls costUsd unpricedCalls seconds " \
+	"step resetAt commit review rungs notProven failedCheck failingIds findings outOfScope " \
+	"evidence logFile workspace workRef next verified"
+
+/* A task in its place.  All is lent by the overview. */
+struct subject {
+	const struct overview *overview;
+	const struct run_view *run;
+	const struct task_view *task;
+	enum standing standing;
+};
+
+/* The run's tasks by standing, then as they were met.  The caller frees the array. */
+struct subject *subjects_of(const struct overview *, const struct run_view *);
+
+const char *standing_name(enum standing);
+enum ink standing_ink(enum standing);
+/* The event that best says what went wrong, or NULL. */
+const json_t *subject_failure(const struct subject *);
+/* Why it stopped, as the journal has it, or NULL. */
+const char *subject_reason(const struct subject *);
+/* Adds why it stopped, what it is doing or what it landed as. */
+void add_state(struct buf *, const struct subject *);
+/* "$1.20, and 2 calls unpriced". */
+void add_bill(struct buf *, struct bill);
+/* "1 quarantined, 3 green". */
+void add_counts(struct buf *, const struct overview *, const struct run_view *);
+
+/* Shell commands, which the caller frees; NULL where the journal does not give one. */
+char *command_to_steer(const struct subject *, const char *action, bool names_task);
+char *command_to_resume(const struct overview *, const struct run_view *);
+/* The one that moves an unfinished task on. */
+char *command_for_next(const struct subject *);
+
+/* A line of `show --json`, with REPORT_PRINTS. */
+json_t *subject_json(const struct subject *);
+
+#endif

@@ -1,0 +1,20 @@
+/* The views of a run.  Each only draws on its canvas. */
+#ifndef TC_VIEWS_H
+#define TC_VIEWS_H
+
+#include "view/report.h"
+
+/* The run in two lines, with which `show` and `timeline` begin. */
+void draw_heading(struct canvas *, const struct overview *, const struct run_view *);
+/* What needs a person, then a row a task.  `brief` leaves out the rows. */
+void draw_show(struct canvas *, const struct overview *, const struct run_view *, bool brief);
+/* `events` are the task's own. */
+void draw_why(struct canvas *, const struct subject *, const json_t *events);
+void draw_timeline(struct canvas *, const struct overview *, const struct run_view *);
+/* What is going on now, in at most `lines` lines. */
+void draw_footer(struct canvas *, const struct overview *, const struct run_view *, int lines);
+
+/* The width of a column of task names: the longest, but at most a part of the line. */
+int name_column(const struct canvas *, const struct run_view *);
+
+#endif
