@@ -108,15 +108,15 @@ find_wrappers(json_t *paths, const json_t *bindings, const char *folder)
 {
 	each_item (binding, bindings) {
 		const char *wrapper = get_string(binding, "wrapper");
-		auto_free char *beside = NULL, *shipped = NULL, *path = NULL;
+		auto_free char *beside = NULL, *shipped = NULL;
 
 		if (get(paths, wrapper))
 			continue;
 		beside = *wrapper == '/' ? xstrdup(wrapper) : xformat("%s/%s", folder, wrapper);
 		if (*wrapper != '/' && access(beside, F_OK) != 0)
 			shipped = shipped_file(wrapper);
-		path = path_absolute(shipped && access(shipped, F_OK) == 0 ? shipped : beside);
-		put_string(paths, wrapper, path);
+		put_string(
+		    paths, wrapper, shipped && access(shipped, F_OK) == 0 ? shipped : beside);
 	}
 }
 
@@ -125,7 +125,7 @@ preset_gather(json_t *request, struct status *status)
 {
 	const json_t *given = get(request, "preset");
 	const char *name = given ? json_string_value(given) : preset_default();
-	auto_free char *path = NULL, *folder = NULL;
+	auto_free char *path = NULL, *parent = NULL, *folder = NULL;
 	json_auto_t *bindings = NULL, *paths = json_object();
 
 	if (!given && !name)
@@ -140,7 +140,9 @@ preset_gather(json_t *request, struct status *status)
 	} else if (!preset_check_shape(given, status)) {
 		return status_locate(status, "preset");
 	}
-	folder = path ? path_parent(path) : xstrdup(".");
+	parent = path ? path_parent(path) : xstrdup(".");
+	if (!(folder = realpath(parent, NULL)))
+		return broken_errno(status, "cannot find the folder %s", parent);
 	bindings = preset_bindings(get(request, "preset"), NULL);
 	find_wrappers(paths, bindings, folder);
 	find_wrappers(paths, get(request, "healthyBindings"), folder);
