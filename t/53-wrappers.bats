@@ -123,7 +123,7 @@ reviews() {
 
 @test "Codex gives up on a dead network, and tells the time in UTC" {
 	export TZ=Asia/Tokyo
-	stand_in codex 1 '{"type":"turn.failed","error":{"message":"You’ve hit your usage limit. Upgrade or try again at 6:32 PM."}}'
+	stand_in codex 1 '{"type":"turn.failed","error":{"message":"You\u2019ve hit your usage limit. Upgrade or try again at 6:32 PM."}}'
 	call 75 codex
 	is "$(jq -r .resetAt "$TC_RESULT")" 2030-01-01T18:32:00Z
 	grep -x TZ=UTC "$SEEN.env"
