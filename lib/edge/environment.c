@@ -37,21 +37,39 @@ put_search_path(json_t *env, const char *name, const struct boundary *boundary, 
 		json_object_del(env, name);
 }
 
-static json_t *
-inherit(const struct boundary *boundary, const char *cwd, bool with_secrets)
+json_t *
+environment_ours(void)
 {
 	json_t *env = json_object();
 
 	for (char **entry = environ; *entry; entry++) {
 		auto_free char *name = xstrndup(*entry, strcspn(*entry, "="));
-		const char *value = getenv(name);
 
-		if (!value || starts_with(name, "GIT_") ||
+		if (getenv(name))
+			put_string(env, name, getenv(name));
+	}
+	return env;
+}
+
+/* A value that is a path may look like a key, and is none. */
+static bool
+is_secret(const char *name, const char *value)
+{
+	return is_secret_name(name) || (*value != '/' && holds_secret(value));
+}
+
+static json_t *
+inherit(const struct boundary *boundary, const char *cwd, bool with_secrets)
+{
+	json_auto_t *ours = environment_ours();
+	json_t *env = json_object();
+
+	each_member (name, value, ours) {
+		if (starts_with(name, "GIT_") ||
 		    among(name, "VIRTUAL_ENV OLDPWD LOKI_DIR TMP TEMP") ||
-		    (!with_secrets && !equal(name, "PATH") &&
-			(is_secret_name(name) || (*value != '/' && holds_secret(value)))))
+		    (!with_secrets && is_secret(name, json_string_value(value))))
 			continue;
-		put_string(env, name, value);
+		put(env, name, value);
 		if (ends_with(name, "PATH") || among(name, "PERL5LIB RUBYLIB BUNDLE_GEMFILE"))
 			put_search_path(env, name, boundary, cwd);
 	}

@@ -4,6 +4,7 @@
 
 #include "edge/sandbox/boundary.h"
 
+json_t *environment_ours(void);
 /* Ours, less all that points into the user's checkout or another protected path. */
 json_t *environment_for_agent(const struct boundary *, const char *cwd);
 /* That, less every secret, and with the settings that keep a test runner plain. */

@@ -115,6 +115,17 @@ tree_guard_keep_copies(struct tree_guard *guard, struct status *status)
 	return true;
 }
 
+void
+tree_guard_forget(struct tree_guard *guard, const char *path)
+{
+	auto_free char *real = path ? realpath(path, NULL) : NULL;
+	const char *inside = real ? path_within(real, guard->root) : NULL;
+	struct stat info;
+
+	if (inside && lstat(real, &info) == 0)
+		put_new(guard->before, inside, stamp_of(&info));
+}
+
 static void
 add_new_paths(const struct tree_guard *guard, const json_t *now, json_t *paths)
 {

@@ -23,6 +23,8 @@ void tree_guard_init(struct tree_guard *, const char *root, const char *spared);
 bool tree_guard_keep_copies(struct tree_guard *, struct status *);
 void tree_guard_release(struct tree_guard *);
 
+/* Takes a file that we wrote ourselves as it now is.  It may be NULL, or lie elsewhere. */
+void tree_guard_forget(struct tree_guard *, const char *path);
 /* The set of paths that were made, changed or removed, less those that git ignores. */
 json_t *tree_guard_changes(const struct tree_guard *);
 /* Puts back what was changed or removed. */

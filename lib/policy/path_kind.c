@@ -35,9 +35,10 @@ static const char ci_names[] =
 static const char test_folders[] = "t test tests Test Tests spec specs testdata regress e2e "
 				   "__tests__ __snapshots__ __mocks__ fixtures";
 static const char test_names[] =
-    "test_* test-* test.* tests.* *_test.* *-test.* *_tests.* *_spec.* *.test.* *.spec.* *Test.* "
-    "*Tests.* *Spec.* *.t *.bats *.snap conftest.py jest.config.* vitest.config.* .mocharc* "
-    ".rspec phpunit.xml*";
+    "test_* test-* test.* tests.* *_test.* *-test.* *_tests.* *_spec.* "
+    "*.test.* *.spec.* *Test.* *Tests.* *Spec.* *.t *.bats *.snap";
+static const char test_settings[] = "conftest.py sitecustomize.py jest.config.* vitest.config.* "
+				    "vite.config.* bunfig.toml .mocharc* .rspec phpunit.xml*";
 
 static const char *
 own_name(const char *path)
@@ -108,4 +109,10 @@ bool
 is_test_file(const char *path)
 {
 	return lies_under(path, test_folders) || is_named(path, test_names);
+}
+
+bool
+is_test_setting(const char *path)
+{
+	return is_named(path, test_settings);
 }

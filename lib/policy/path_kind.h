@@ -10,7 +10,9 @@ bool is_lockfile(const char *path);
 /* Whether installing from the manifest rewrites this lockfile: beside it, or in a folder above. */
 bool lockfile_of_manifest(const char *lockfile, const char *manifest);
 bool is_ci_file(const char *path);
-/* A test, or what tests are configured by or compared with. */
+/* A test, or what one is compared with. */
 bool is_test_file(const char *path);
+/* A runner reads it unasked, so even a new one changes what the old tests do. */
+bool is_test_setting(const char *path);
 
 #endif

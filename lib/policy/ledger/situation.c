@@ -4,6 +4,7 @@
 #include "policy/ledger/charge.h"
 #include "policy/ledger/ladder.h"
 #include "policy/ledger/tally.h"
+#include "policy/review/required.h"
 
 static json_t *
 receipt_for(const struct story *story, const char *step, const char *phase)
@@ -208,7 +209,7 @@ situation_faulted_provider(const struct situation *now)
 		return own;
 	/* Work that could not be reviewed is not begun. */
 	if (now->seat == SEAT_CODER && get(story->faults, reviewing) &&
-	    !among(get_string(story->task, "risk"), "low normal"))
+	    !risk_may_skip_review(get_string(story->task, "risk")))
 		return reviewing;
 	return NULL;
 }
