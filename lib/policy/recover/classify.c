@@ -16,6 +16,7 @@
 enum {
 	WAIT_WITHOUT_A_RESET = 120,
 	LONGEST_EVIDENCE = 500,
+	TIMED_OUT = 124, /* as timeout(1) exits; the statuses above it are the shell's */
 };
 
 /* In text mode these keep standard output for the agent's words, and errors off it. */
@@ -118,10 +119,12 @@ static void
 read_failed_text(const struct call_output *call, bool out_is_text, struct fault *fault)
 {
 	bool out_may_tell = out_is_text && (call->is_merged || !among(call->cli, ERRORS_ON_STDERR));
+	/* One that was killed may have been echoing a tool. */
+	bool gave_up = call->exit_code > 0 && call->exit_code < TIMED_OUT;
 
 	if (out_may_tell && equal(call->cli, "claude"))
 		read_text(call, call->out, MIXED, fault);
-	read_text(call, call->err, call->exited_badly ? COMPLAINT : MIXED, fault);
+	read_text(call, call->err, gave_up ? COMPLAINT : MIXED, fault);
 	if (out_may_tell)
 		read_text(call, call->out, MIXED, fault);
 	/* The shell could not start the CLI at all. */
@@ -174,7 +177,7 @@ evidence_new(const struct buf *evidence)
 static json_t *
 message_new(struct span text)
 {
-	size_t start = text.start ? bom_length(text.start, text.length) : 0;
+	size_t start = bom_length(text.start, text.length);
 
 	while (text.length > start && isspace((unsigned char)text.start[text.length - 1]))
 		text.length--;
@@ -206,7 +209,7 @@ recover_classify(const json_t *request, struct status *status)
 	auto_ending struct ending ending = { 0 };
 	struct fault fault = { 0 };
 	struct call_output call;
-	struct span message = { 0 };
+	struct span message = { "" };
 	bool is_stream, has_failed;
 	json_t *answer;
 
@@ -232,7 +235,7 @@ recover_classify(const json_t *request, struct status *status)
 	has_failed =
 	    ending.failed || call.exited_badly || (fault.class && !equal(fault.class, "none"));
 	if (!has_failed && is_stream)
-		message = (struct span){ ending.message.data, ending.message.length };
+		message = (struct span){ buf_string(&ending.message), ending.message.length };
 	else if (!has_failed && (call.exited_0 || !call.is_merged))
 		message = call.out;
 	answer = verdict_new(request, &fault);

@@ -8,107 +8,15 @@
 #include "policy/recover/phrases.h"
 #include "policy/recover/reset.h"
 #include "policy/recover/screen.h"
+#include "policy/recover/shapes.h"
 
 enum {
 	/* No error has more lines than this at the margin, stack traces and bodies apart. */
 	MOST_PLAIN_LINES = 40,
 	LONGEST_ERROR = 16 * 1024,
 	NARROWEST_WRAP = 40,
+	LONGEST_LISTING = 20,
 };
-
-/* clang-format off */
-/* A time stamp, or a symbol that is not a test runner's tick or cross. */
-static struct pattern ornament = { "^(?:\\[\\d{4}-[\\d:.T-]+Z?\\] | *(?!\\xe2\\x9c[\\x93\\x94\\x97\\x98])"
-	"(?:(?:\\xe2[\\x84-\\xaf].|\\xf0\\x9f..)(?:\\xef\\xb8\\x8f)? +)+)" };
-
-/* How any program starts an error. */
-static struct pattern plain_frame = { "^(?:(?:(?:Error|ERROR|error|Unexpected error|Codex error|"
-	"\\[Error\\]):|\\[ERROR\\]) +|[45]\\d\\d (?:- )?| +message: ['\"]|"
-	"(?=\\[?\\{ ?(?:$|\"(?:error|type\": ?\"\\w*error)\"))|(?=HTTP/[\\d.]+ [45]\\d\\d))+" };
-
-/* How only an agent's CLI starts one. */
-static struct frame {
-	const char *printed_by;
-	struct pattern pattern;
-} own_frames[] = {
-	{ "claude", { "^ {0,2}API Error(?::| \\() ?" } },
-	{ "codex", { "^(?:stream error: |Reconnecting\\.\\.\\. (?:\\d+/\\d+ \\()?|"
-		"(?=unexpected status \\d{3} |exceeded retry limit, last status|"
-		"stream disconnected before completion|Error running remote compact task))" } },
-	{ "gemini", { "^(?:\\[API Error: |An unexpected critical error occurred: ?|"
-		"Error when talking to Gemini API|Attempt \\d+ failed(?=.*(?:Retrying|Max attempts))|"
-		"(?=(?:Terminal|Retryable)QuotaError: |_ApiError: ))" } },
-	{ "opencode", { "^(?=\\(?AI_(?:APICall|Retry|LoadAPIKey)Error|Provider\\w+Error: )" } },
-	{ "aider", { "^(?=litellm\\.(?:exceptions\\.)?\\w+(?:Error|Timeout)?: )" } },
-	{ "cursor", { "^(?:ConnectError|(?:Non)?RetriableError|ActionRequiredError): " } },
-	{ "grok", { "^(?:Internal error: (?=[{\"])|(?=API error \\(status \\d))" } },
-};
-
-/* What follows an error without being more work. */
-static struct frame trailers[] = {
-	{ "all", { "^(?:[ \\t]|[][{}\"'<]|\\xe2[\\x94\\x95]|https?://|(?:Request URL|Request ID|url): )" } },
-	{ "all", { "^(?:/[a-z-]+ to |(?:Please|Try|Run|See|Visit|Check|Learn more|Contact|Upgrade|Switch|"
-		"Press|Set|Use|Get|Did you mean|Available models|For (?:more|details|help)|To (?:continue|"
-		"increase|fix)|If (?:this|it|the \\w+) persists|Hint|Tip|Retrying in)\\b(?!.*\\bI\\b))" } },
-	{ "http", { "^(?i:(?:x|anthropic|openai|cf|content|retry|request|cache|set)-[\\w-]+|date|server|"
-		"connection|vary|via|transfer-encoding|strict-transport-security): " } },
-	{ "codex", { "^(?:tokens used(?::.*)?|[\\d,.]+|Token usage: .*|Warning: no last agent message.*|"
-		"\\d{4}-\\S+Z +(?:ERROR|WARN) codex.*)$" } },
-	{ "gemini", { "^(?:An unexpected critical error occurred|\\* Quota exceeded|Suggested retry|"
-		"Update your environment|\\[STARTUP\\]|Node\\.js v\\d|Access resets|Your (?:\\w+ )?(?:quota|limit) "
-		"will reset)" } },
-	{ "aider", { "^(?:The API provider|There is a problem with the API|Open URL for more|Tokens: |"
-		"(?:Input|Output|Total) tokens: |To reduce |- (?:Use|Ask|Break) )" } },
-	{ "cursor", { "^The API key was loaded from" } },
-	{ "supervisors", { "(?i)^\\W?(?:(?:process|command|claude code process) )?exit(?:ed with)? (?:code|status)" } },
-};
-
-/* A line after which an error is a quotation, or a command's output. */
-static struct pattern introduction = { "(?i)^(?:```|\\$ (?:cat|tail|head|grep|curl|echo) |"
-	".* (?:succeeded|exited -?\\d+) in [\\d.]+m?s:$|(?!let me|now |next|i'll|i will)"
-	".*\\b(?:reads?|says?|prints?|shows?|sees?|returns?|is|are|was|be|as|like|follows|contains?|"
-	"message|text|copy|banner|line|example|fixture|output|string|wording)(?: now)?: *$)" };
-/* clang-format on */
-
-/* Moves past the pattern if the text starts with it. */
-static bool
-strip(struct pattern *pattern, const char **text)
-{
-	struct match match;
-
-	if (!pattern_find(pattern, *text, strlen(*text), &match))
-		return false;
-	*text += match.group[0].length;
-	return true;
-}
-
-static bool
-strip_any(struct frame *frames, size_t count, const char **text)
-{
-	for (size_t i = 0; i < count; i++)
-		if (strip(&frames[i].pattern, text))
-			return true;
-	return false;
-}
-
-enum framing {
-	BARE,
-	PLAIN,
-	OWN,
-};
-
-/* Moves past all that comes before an error's own words. */
-static enum framing
-strip_frames(const char **text)
-{
-	bool plain;
-
-	strip(&ornament, text);
-	plain = strip(&plain_frame, text);
-	if (strip_any(own_frames, COUNT(own_frames), text))
-		return OWN;
-	return plain ? PLAIN : BARE;
-}
 
 static const char *
 class_by_user(const struct reader *reader, const char *text)
@@ -124,33 +32,34 @@ class_by_user(const struct reader *reader, const char *text)
 	return NULL;
 }
 
-static bool
-leaves_bracket_open(const struct buf *text)
+/* How many more brackets it opens than it closes. */
+static long
+brackets_in(const char *line)
 {
 	long depth = 0;
 
-	for (size_t i = 0; i < text->length; i++)
-		depth += (text->data[i] == '{' || text->data[i] == '[') -
-		    (text->data[i] == '}' || text->data[i] == ']');
-	return depth > 0;
+	for (; *line; line++)
+		depth += (*line == '{' || *line == '[') - (*line == '}' || *line == ']');
+	return depth;
 }
 
 /* Whether `line` carries on a sentence or a body that `above` broke off. */
 static bool
-is_wrapped(const struct buf *so_far, const char *above, const char *line)
+is_wrapped(const char *above, const char *line, bool in_body)
 {
 	size_t length = strlen(above);
-	const char *words = line + strspn(line, " ");
+	const char *words = line;
 
-	if (length < NARROWEST_WRAP || strip_frames(&words) == OWN)
+	if (strip_frames(&words) == OWN)
 		return false;
-	if (above[length - 1] == ' ')
+	if (is_broken_phrase(above, line))
 		return true;
-	if (leaves_bracket_open(so_far))
-		return !ends_with(above, "...");
+	if (length < NARROWEST_WRAP)
+		return false;
+	if (above[length - 1] == ' ' || (in_body && !ends_with(above, "...")))
+		return true;
 	return !strchr(".!]})", above[length - 1]) && !strchr("$#>+-=`", *line) &&
-	    (!isupper((unsigned char)*words) || words > line || strchr(",", above[length - 1]) ||
-		starts_with(line, "AM") || starts_with(line, "PM"));
+	    !isupper((unsigned char)*line);
 }
 
 static void
@@ -167,18 +76,78 @@ add_line(struct buf *error, const char *line, char separator)
 static bool
 join_error(const struct screen *screen, size_t first, struct buf *error)
 {
+	bool retrying = false, in_page = false;
+	long depth = 0;
+
 	add_line(error, screen->lines[first], '\n');
 	for (size_t i = first + 1; i < screen->count; i++) {
-		const char *line = screen->lines[i], *words = line;
-		bool wrapped = is_wrapped(error, screen->lines[i - 1], line);
+		const char *line = screen->lines[i], *above = screen->lines[i - 1];
+		bool wrapped;
 
-		strip(&ornament, &words);
-		if (!wrapped && !strip_any(trailers, COUNT(trailers), &words))
+		depth += brackets_in(above);
+		retrying = retrying || is_retry_notice(above);
+		in_page = (in_page || strstr(above, "<html")) && !strstr(above, "</html>");
+		wrapped = is_wrapped(above, line, depth > 0);
+		if (retrying ? !is_rest_of_notice(line) : !(wrapped || in_page || is_trailer(line)))
 			return false;
 		if (error->length < LONGEST_ERROR && !starts_with(line, "    at "))
 			add_line(error, line, wrapped ? ' ' : '\n');
 	}
 	return true;
+}
+
+/* Whether the lines above show that this one is a quotation, or a file being printed. */
+static bool
+is_quoted(const struct screen *screen, size_t line)
+{
+	bool fenced = false;
+
+	for (size_t i = 0; i < line; i++)
+		fenced ^= starts_with(screen->lines[i], "```");
+	if (fenced && starts_with(screen->lines[line - 1], "```"))
+		return true;
+	/* Codex's own errors come straight after a command's output. */
+	if (starts_with(screen->lines[line], "ERROR: "))
+		return false;
+	for (size_t i = line; i-- && line - i <= LONGEST_LISTING;) {
+		enum heading heading = heading_of(screen->lines[i]);
+
+		if (heading != NO_HEADING)
+			return heading == FILE_SHOWN || (heading == QUOTATION && i + 1 == line);
+	}
+	return false;
+}
+
+/* Whether a plain label on this line is the CLI's, and not that of a tool which it echoes. */
+static bool
+is_own_label(const struct screen *screen, size_t line, enum origin origin)
+{
+	const char *label = "Error: ";
+
+	if (line && heading_of(screen->lines[line - 1]) == CLI_HEADER)
+		origin = COMPLAINT;
+	for (size_t i = 0; i < line; i++)
+		if (starts_with(screen->lines[i], "OpenAI Codex") ||
+		    equal(screen->lines[i], "exec"))
+			label = "ERROR: ";
+	return origin == COMPLAINT && starts_with(screen->lines[line], label);
+}
+
+/* A quick test that spares most lines the rest.  A banner may be broken over two. */
+static bool
+starts_banner(const struct screen *screen, size_t line, const char *words)
+{
+	auto_free char *two = NULL;
+
+	if (!isupper((unsigned char)*words) && !isdigit((unsigned char)*words))
+		return false;
+	if (class_of_banner(words))
+		return true;
+	if (line + 1 == screen->count)
+		return false;
+	two = xformat(
+	    "%.200s %.200s", words, screen->lines[line + 1] + strspn(screen->lines[line + 1], " "));
+	return class_of_banner(two);
 }
 
 static char *
@@ -216,13 +185,10 @@ read_from(const struct reader *reader, const struct screen *screen, size_t first
 	enum framing framing = strip_frames(&words);
 	auto_buf struct buf error = { 0 };
 
-	if (!join_error(screen, first, &error) ||
-	    (first && pattern_matches(&introduction, screen->lines[first - 1])))
+	if ((!class && framing == BARE && !starts_banner(screen, first, words)) ||
+	    !join_error(screen, first, &error) || is_quoted(screen, first))
 		return;
-	/* Codex also echoes what its tools print, but never with its own capitals. */
-	if (framing == PLAIN && origin == COMPLAINT &&
-	    starts_with(
-		line, starts_with(screen->lines[0], "OpenAI Codex") ? "ERROR: " : "Error: "))
+	if (framing == PLAIN && is_own_label(screen, first, origin))
 		framing = OWN;
 	body = error.data;
 	strip_frames(&body);

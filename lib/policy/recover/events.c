@@ -1,6 +1,7 @@
 #include "policy/recover/events.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/instant.h"
@@ -232,11 +233,11 @@ grok_text(struct ending *ending, const json_t *event)
 	add_text(&ending->message, get(event, "data"));
 }
 
-/* An event is known by its type and by one more member, since an answer may be JSON too. */
+/* An event is known by its type and by its members, since an answer may be JSON too. */
 static const struct kind {
 	const char *printed_by;
 	const char *type;
-	const char *member;
+	const char *members; /* a word list of dotted paths */
 	void (*fold)(struct ending *, const json_t *event);
 } kinds[] = {
 	{ "claude", "system", "subtype", NULL },
@@ -259,8 +260,9 @@ static const struct kind {
 	{ "gemini", "tool_use", "tool_name", gemini_tool },
 	{ "gemini", "tool_result", "tool_id", NULL },
 	{ "gemini", "result", "status", gemini_result },
-	{ "gemini", "", "stats.models", summary },
-	{ "gemini", "", "session_id", summary },
+	{ "gemini", "", "stats.models response", summary },
+	{ "gemini", "", "session_id response", summary },
+	{ "gemini", "", "session_id error.message", summary },
 	{ "opencode", "step_start", "part", NULL },
 	{ "opencode", "tool_use", "part", NULL },
 	{ "opencode", "text", "part", opencode_text },
@@ -270,8 +272,19 @@ static const struct kind {
 	{ "grok", "thought", "data", NULL },
 	{ "grok", "text", "data", grok_text },
 	{ "grok", "end", "stopReason", succeeded },
-	{ "grok", "", "stopReason", summary },
+	{ "grok", "", "stopReason text", summary },
 };
+
+static bool
+is_of_kind(const json_t *event, const struct kind *kind)
+{
+	const char *paths = kind->members;
+	bool fits = equal(kind->type, get_string_or(event, "type", ""));
+
+	for (char *path; fits && (path = next_word(&paths)); free(path))
+		fits = get_path(event, path);
+	return fits;
+}
 
 static bool
 fold(struct ending *ending, const json_t *event)
@@ -281,8 +294,7 @@ fold(struct ending *ending, const json_t *event)
 	each_item (item, event)
 		known |= fold(ending, item);
 	for (const struct kind *kind = kinds; kind < kinds + COUNT(kinds); kind++)
-		if (equal(kind->type, get_string_or(event, "type", "")) &&
-		    get_path(event, kind->member)) {
+		if (is_of_kind(event, kind)) {
 			if (kind->fold)
 				kind->fold(ending, event);
 			return true;
@@ -337,7 +349,8 @@ read_events(const char *bytes, size_t length, struct ending *ending)
 		events += ends_in_event;
 		others += !ends_in_event;
 	}
-	if (ends_in_event || (events > 1 && events > others))
+	if ((ends_in_event && (ending->finished || ending->reset || events > 1 || !others)) ||
+	    (events > 1 && events >= others))
 		return true;
 	ending_release(ending);
 	return false;

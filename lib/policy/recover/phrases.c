@@ -20,7 +20,8 @@ struct phrase {
 };
 
 /* A banner stops here, where a sentence about it would go on. */
-#define STOP "(?=\\.?$| ?(?:\\xc2\\xb7|\\xe2\\x88\\x99|\\xe2\\x80[\\xa2\\x94]|\\|)|[.:] | [-(])"
+#define STOP "(?=\\.?$| ?(?:\\xc2\\xb7|\\xe2\\x88\\x99|\\xe2\\x80[\\xa2\\x94]|\\|)| [-(])"
+#define OR_ADVICE "(?:" STOP "|\\. (?!I ))"
 #define DOT " (?:\\xc2\\xb7|\\xe2\\x88\\x99|\\xe2\\x80\\xa2|-) "
 #define SPENT "quota_exhausted"
 #define LIMITED "rate_limited"
@@ -36,19 +37,22 @@ static struct phrase phrases[] = {
 { LIMITED, BANNER, "claude", { "^You(?:'ve| have) (?:hit|reached) your [\\w' -]{0,30}(?:limit|budget)"
 	"(?:" DOT "[^\\xc2]{0,80})?" DOT "(?:your \\w+ limit )?resets " } },
 { SPENT, BANNER, "claude codex", { "^You(?:'ve| have)? (?:hit|reached) your (?:[\\w'-]+ ){0,3}"
-	"(?:spend(?:ing)? (?:limit|cap)|monthly usage limit|budget)(?:" STOP "| set )" } },
+	"(?:spend(?:ing)? (?:limit|cap)|(?<='s )monthly usage limit|budget)(?: set |" OR_ADVICE ")" } },
 { LIMITED, BANNER, "claude codex cursor grok", { "^You(?:'ve| have) (?:hit|reached) your "
-	"(?:[\\w.'-]+ ){0,4}limit(?:" STOP "| for [\\w. -]+\\. )" } },
+	"(?:(?:usage|session|weekly|daily|monthly|individual|free|requests|fast|\\d+-hour|[A-Z]\\w+ ?[\\d.]*) ){0,4}"
+	"limit(?: for [\\w. -]+\\. |" OR_ADVICE ")" } },
 { LIMITED, BANNER, "claude", { "^You're out of (?:extra usage|usage credits).{0,80}\\bresets " } },
 { SPENT, BANNER, "claude", { "^(?:You're|Your org(?:anization)? is) out of (?:extra )?usage"
-	"(?: credits)?" STOP } },
+	"(?: credits)?" OR_ADVICE } },
+{ SPENT, BANNER, "claude", { "^(?:Your seat type doesn't include (?:extra )?usage|"
+	"Your usage allocation has been disabled by)" } },
 { LIMITED, BANNER, "claude", { "^(?:Claude (?:\\w+ )?usage|\\d+-hour|(?:Opus|Sonnet)(?: weekly)?) "
-	"limit reached" STOP } },
-{ LIMITED, BANNER, "claude", { "^(?:(?:Session|Weekly|Daily|Usage|Spending) (?:limit|cap)|Limit) "
-	"reached(?:" DOT "| )resets " } },
+	"limit reached" OR_ADVICE } },
+{ LIMITED, BANNER, "claude opencode", { "^(?:(?:Session|Weekly|Daily|Monthly|Usage|Spending) "
+	"(?:usage )?(?:limit|cap)|Limit) reached(?:" DOT "|\\.? )(?:[Rr]esets|It will reset) " } },
 { LIMITED, BANNER, "gemini", { "^(?:You have exhausted your (?:daily quota|capacity) on this model|"
 	"Usage limit reached for (?:all \\w+ models|gemini))" } },
-{ LIMITED, BANNER, "openai groq", { "^(?:rate limit exceeded: )?Rate limit reached for \\S+"
+{ LIMITED, BANNER, "openai groq", { "^Rate limit reached for \\S+"
 	"(?: \\S+)? in organization" } },
 { SPENT, BANNER, "claude", { "^Credit balance (?:is )?too low" STOP } },
 { SPENT, BANNER, "codex", { "^(?:Quota exceeded\\. Check your plan|Your workspace is out of credits\\.|"
@@ -58,6 +62,8 @@ static struct phrase phrases[] = {
 { "auth", BANNER, "claude", { "^(?:Failed to authenticate[.:] (?:API Error|OAuth)|Please run /login"
 	DOT "|Your (?:account|organization) does not have access to Claude|Your organization has "
 	"disabled (?:Claude|API key)|Your ANTHROPIC_API_KEY belongs to a disabled)" } },
+{ "auth", BANNER, "claude", { "^(?:Session expired\\. Please run /login|Your sign-in was not accepted\\. |"
+	"AWS credentials expired or invalid" STOP "|OAuth token does not meet scope requirement)" } },
 { "auth", BANNER, "codex", { "^(?:Your access token could not be refreshed|"
 	"Missing environment variable: `\\w+`\\.)" } },
 { "auth", BANNER, "gemini", { "^(?:Please set an Auth method in|Invalid auth method selected|"
@@ -82,7 +88,7 @@ static struct phrase phrases[] = {
 	"Unable to connect to Anthropic services|Repeated 529 Overloaded)" } },
 { DOWN, BANNER, "opencode", { "^Cannot connect to API: (?!.*(?:ECONNRESET|closed))" } },
 { "transient", BANNER, "claude", { "^Request timed out(?:\\.?$|\\. (?:If the API|Check your))" } },
-{ "transient", BANNER, "gemini grok", { "^(?:Model stream ended with|Invalid stream: |"
+{ "transient", BANNER, "gemini grok", { "^(?:Model stream ended (?:with|due to)|Invalid stream: The model|"
 	"No response from the model\\b.*(?:timeout|again))" } },
 
 { TOO_LONG, PROVIDER, "anthropic", { "(?i)prompt is too long: \\d|prompt_too_long|"
@@ -107,6 +113,7 @@ static struct phrase phrases[] = {
 { SPENT, PROVIDER, "openai", { "You exceeded your current quota, please check your plan" } },
 { LIMITED, PROVIDER, "anthropic openai openrouter", { "\\brate_limit_error|usage_limit_reached|"
 	"would exceed (?:your \\w+'s|the) rate limit|The usage limit has been reached|free-models-per-|"
+	"(?:Free|Go)UsageLimitError|Provider rate limit exceeded|Usage limit reached for \\d+ hour|"
 	"Rate limit reached for .{1,80} in organization|rate-limited upstream|exceeded token rate limit" } },
 { "auth", PROVIDER, "anthropic", { "invalid x-api-key|x-api-key header is required|"
 	"\\bauthentication_error|OAuth token has (?:expired|been revoked)|"
@@ -124,13 +131,15 @@ static struct phrase phrases[] = {
 	"LLM Provider NOT provided|provided model identifier is invalid|DeploymentNotFound" } },
 { DOWN, PROVIDER, "anthropic openai google", { "\\boverloaded_error|^Overloaded$|server_is_overloaded|"
 	"The model is overloaded|servers are currently overloaded|server had an error while processing" } },
+{ DOWN, PROVIDER, "anthropic", { "\"type\": ?\"api_error\", ?\"message\": ?\"Internal server error" } },
+{ "transient", PROVIDER, "codex cursor", { "^(?:request timed out|Connection stalled)$" } },
 { "bad_request", PROVIDER, "anthropic google", { "^messages\\.\\d+[.:]|"
 	"^Request contains an invalid argument" } },
 
 { SPENT, LOOSE, "gateways", { "(?i)insufficient[ _](?:account )?(?:credit|balance|funds)|"
 	"credit balance (?:is )?too low|out of credits|payment required|(?:credits?|balance) (?:is |are )?"
 	"(?:exhausted|depleted)|(?:usage credits|extra usage) (?:is |are )?required" } },
-{ LIMITED, LOOSE, "gateways", { "(?i)rate[ _-]?limit|too many requests|usage limit|"
+{ LIMITED, LOOSE, "gateways", { "(?i)rate[ _-]?limit(?!-)|too many requests|(?<!not your )usage limit|"
 	"resource[ _]exhausted|limiting requests|throttl|(?:Terminal|Retryable)QuotaError(?!.*: 5\\d\\d)" } },
 { TOO_LONG, LOOSE, "gateways", { "(?i)(?:prompt|input|conversation) (?:is )?too long|"
 	"(?:exceed|maximum|reached).{0,40}context (?:length|window|size|limit)|"
@@ -144,11 +153,13 @@ static struct phrase phrases[] = {
 	"\\bmodel \\S+ (?:does not exist|(?:was |is )?not found|has been (?:deprecated|decommissioned))|"
 	"Requested entity was not found|litellm\\.NotFoundError" } },
 { DOWN, LOOSE, "all", { "(?i)overloaded|at capacity|high demand|service ?unavailable|bad gateway|"
-	"internal ?server ?error|An internal error has occurred|no healthy upstream|\\[unavailable\\]" } },
-{ "transient", LOOSE, "all", { "(?i)ECONNRESET|EPIPE|socket hang up|other side closed|"
-	"connection (?:was )?(?:reset|closed|dropped|lost)|mid-response" } },
+	"internal ?server ?error|An internal error has occurred|no healthy upstream|"
+	"upstream connect error|\\[unavailable\\]" } },
+{ "transient", LOOSE, "all", { "(?i)ECONNRESET|EPIPE|socket hang up|(?:other side|peer) closed|"
+	"connection (?:was )?(?:reset|closed|dropped|lost)|mid-(?:response|stream)|server disconnected" } },
 { DOWN, LOOSE, "all", { "(?i)ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH|fetch failed|"
-	"connection ?(?:refused|error)|(?:unable to|cannot|can't) (?:connect|reach)|waiting for network" } },
+	"connection ?(?:refused|error)|(?:unable to|cannot|can't) (?:connect|reach)|"
+	"waiting for network" } },
 };
 
 /* These say little, so an HTTP status that is known counts for more. */
@@ -157,7 +168,7 @@ static struct phrase last_resorts[] = {
 	"unsupported (?:parameter|value)|invalid (?:value|schema)" } },
 { "auth", LOOSE, "all", { "(?i)unauthorized|permission_(?:error|denied)" } },
 { DOWN, LOOSE, "all", { "\\b(?:server_error|api_error|UNAVAILABLE)\\b" } },
-{ "transient", LOOSE, "all", { "(?i)time[d ]*out|stream (?:disconnected|ended|closed|error)|"
+{ "transient", LOOSE, "all", { "(?i)time[d ]*out|stalled|stream (?:disconnected|ended|closed|error)|"
 	"\\bterminated\\b|INVALID_STREAM|premature close|network error|connection_failed|"
 	"empty response|error decoding response|\\[aborted\\]" } },
 };

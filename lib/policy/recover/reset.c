@@ -62,6 +62,8 @@ static struct cue {
 	{ "http", after_seconds, { FIELD("retry[-_]?after(?:_seconds)?") } },
 	{ "http", any_time, { FIELD("retry[-_]?after") } },
 	{ "openrouter", when_epoch, { FIELD("x-ratelimit-reset") } },
+	{ "anthropic", when_date,
+	    { "(?s)(anthropic-ratelimit-[a-z-]+)-remaining: 0\\s.*?\\1-reset: " } },
 	{ "z.ai", date_in_china,
 	    { "(?:reached for \\d+ hours?|Limit Exhausted)\\. Your limit will reset at " } },
 	{ "claude codex gemini", any_time, { VERB "(?: (?:at|on|in|after))?:? " } },

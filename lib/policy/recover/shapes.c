@@ -1,0 +1,151 @@
+#include "policy/recover/shapes.h"
+
+#include <string.h>
+
+#include "base/pattern.h"
+
+struct shape {
+	const char *printed_by;
+	struct pattern pattern;
+};
+
+/* clang-format off */
+#define TICK_OR_CROSS "\\xe2\\x9c[\\x93\\x94\\x97\\x98]"
+
+/* A time stamp, or symbols other than a test runner's. */
+static struct pattern ornament = { "^(?:\\[\\d{4}-[\\d:.T-]+Z?\\] | *(?!" TICK_OR_CROSS ")"
+	"(?:(?:\\xe2[\\x84-\\xaf].|\\xf0\\x9f..)(?:\\xef\\xb8\\x8f)? +)+)" };
+
+/* A label, an HTTP status, or a body. */
+static struct pattern plain_frame = { "^(?:(?:(?:Error(?: code| authenticating)?|ERROR|error|"
+	"Unexpected error|Codex error|\\[Error\\]):|\\[ERROR\\]) +|(?:HTTP )?[45]\\d\\d(?::| -)? |"
+	" +message: ['\"]|(?=\\[?\\{ ?(?:$|\"(?:error|type\": ?\"\\w*[Ee]rror)\"))|"
+	"(?=HTTP/[\\d.]+ [45]\\d\\d))+" };
+
+static struct shape own_frames[] = {
+{ "claude", { "^(?:  )?API Error(?::| \\() ?" } },
+{ "codex", { "^(?:stream error: |Reconnecting\\.\\.\\. (?:\\d+/\\d+ \\(|(?=waiting for network))|"
+	"(?=unexpected status \\d{3} [A-Z<]|exceeded retry limit, last status|"
+	"stream disconnected before completion|Error running remote compact task))" } },
+{ "gemini", { "^(?:(?:[A-Z].{0,400}[\\w.:])?\\[API Error: |An unexpected critical error occurred: ?|"
+	"Error when talking to Gemini API|(?=(?:(?:Terminal|Retryable)Quota|_Api|FatalAuthentication)Error: )|"
+	"Attempt \\d+ failed(?=.*(?:Retrying with backoff|Retrying after \\d+ms|Max attempts reached)))" } },
+{ "opencode", { "^(?=\\(?AI_(?:APICall|Retry|LoadAPIKey)Error|Provider(?:Auth|ModelNotFound)Error|"
+	"Error from provider \\()" } },
+{ "aider", { "^(?=litellm\\.(?:exceptions\\.)?\\w*(?:Error|Timeout): )" } },
+{ "cursor", { "^(?:ConnectError: (?=\\[[a-z_]+\\])|(?:(?:Non)?Retriable|ActionRequired)Error: )" } },
+{ "grok", { "^(?:Internal error: (?=[{\"])|(?=API error \\(status \\d))" } },
+};
+
+static struct shape trailers[] = {
+{ "all", { "^(?:[ \\t]++(?!" TICK_OR_CROSS "|\\d+ (?:passing|failing|passed|failed))|[]{}\"'<]|"
+	"\\[(?![A-Z]+\\])|\\xe2[\\x94\\x95]|https?://|(?:Request URL|Request ID|url): )" } },
+{ "all", { "^(?:/[a-z-]+ (?:to|for) |(?:Please|Try|Run|See|Visit|Check|Learn more|Contact|Upgrade|"
+	"Switch|Press|Set|Use|Get|Did you mean|Available models|For (?:more|details|help)|"
+	"To (?:continue|increase|fix)|If (?:this|it|the \\w+) persists|Hint|Tip|Retrying in)\\b"
+	"(?!.*\\bI\\b))" } },
+{ "http", { "^(?i:(?:x|anthropic|openai|cf|content|retry|request|cache|set)-[\\w-]+|date|server|"
+	"connection|vary|via|transfer-encoding|strict-transport-security): " } },
+{ "codex", { "^(?:tokens used(?::.*)?|[\\d,.]+|Token usage: .*|Warning: no last agent message.*|"
+	"\\d{4}-\\S+Z +(?:ERROR|WARN) codex.*)$" } },
+{ "gemini", { "^(?:An unexpected critical error occurred|\\* Quota exceeded|Suggested retry|"
+	"Possible quota limitations|Update your environment|\\[STARTUP\\]|Node\\.js v\\d|"
+	"Access resets|Your (?:\\w+ )?(?:quota|limit) will reset)" } },
+{ "aider", { "^(?:The API provider|There is a problem with the API|Open URL for more|Tokens: |"
+	"Token counts below|(?:Input|Output|Total) tokens: |To reduce |- (?:Use|Ask|Break) )" } },
+{ "cursor", { "^The API key was loaded from" } },
+{ "scripts", { "(?i)^\\W?(?:(?:claude code )?process |command )?exit(?:ed with)? (?:code|status)" } },
+};
+
+static struct {
+	enum heading heading;
+	struct pattern pattern;
+} headings[] = {
+{ CLI_HEADER, { "^> \\w+ \\xc2\\xb7 \\S+$" } },
+{ FILE_SHOWN, { "^(?:\\$ |\\S*sh -lc ['\"]?|\\xe2\\x97\\x8f Bash\\()(?:cat|tail|head|sed|grep|rg|echo|"
+	"git show|curl(?!.*https://))\\b" } },
+{ QUOTATION, { "(?i)^(?!let me|now |next|i'll|i will).*\\b(?:reads?|says?|prints?|shows?|sees?|"
+	"returns?|is|are|was|be|as|like|follows|contains?|message|text|copy|banner|line|example|"
+	"fixture|output|string|wording)(?: now)?: *$" } },
+{ SENTENCE, { "^(?:codex$|thinking$|\\xe2\\x97\\x8f |(?:I|Now|Next|Let me|The|That|This)\\b.*[.:]$)" } },
+};
+/* clang-format on */
+
+/* Moves past the pattern if the text starts with it. */
+static bool
+strip(struct pattern *pattern, const char **text)
+{
+	struct match match;
+
+	if (!pattern_find(pattern, *text, strlen(*text), &match))
+		return false;
+	*text += match.group[0].length;
+	return true;
+}
+
+static bool
+strip_any(struct shape *shapes, size_t count, const char **text)
+{
+	for (size_t i = 0; i < count; i++)
+		if (strip(&shapes[i].pattern, text))
+			return true;
+	return false;
+}
+
+enum framing
+strip_frames(const char **line)
+{
+	bool plain;
+
+	strip(&ornament, line);
+	plain = strip(&plain_frame, line);
+	if (strip_any(own_frames, COUNT(own_frames), line))
+		return OWN;
+	return plain ? PLAIN : BARE;
+}
+
+bool
+is_trailer(const char *line)
+{
+	strip(&ornament, &line);
+	return !*line || strip_any(trailers, COUNT(trailers), &line);
+}
+
+bool
+is_retry_notice(const char *line)
+{
+	static struct pattern notice = { "\\b[Rr]etrying\\b|^(?:ERROR: )?Reconnecting" };
+
+	return pattern_matches(&notice, line);
+}
+
+bool
+is_rest_of_notice(const char *line)
+{
+	static struct pattern rest = { "^\\s+(?:at |\\[?\\w+\\]?: )|^\\s*[][{}\"']|\\d+/\\d+\\)$" };
+
+	return pattern_matches(&rest, line);
+}
+
+bool
+is_broken_phrase(const char *above, const char *line)
+{
+	static struct pattern dangling = {
+		"(?:\\b(?:at|in|on|to|or|and|the|your|resets?|after)|,|\\xc2\\xb7) *$"
+	};
+	static struct pattern resuming = {
+		"^ *(?:limit\\b|\\([A-Z][\\w/+-]+\\)|\\d\\d?(?::\\d\\d)? ?[AaPp][Mm]\\b|[AP]M\\b|UTC\\b|"
+		"(?:\\d+ )?(?:day|hour|minute|second)s?\\b)"
+	};
+
+	return pattern_matches(&resuming, line) || pattern_matches(&dangling, above);
+}
+
+enum heading
+heading_of(const char *line)
+{
+	for (size_t i = 0; i < COUNT(headings); i++)
+		if (pattern_matches(&headings[i].pattern, line))
+			return headings[i].heading;
+	return NO_HEADING;
+}

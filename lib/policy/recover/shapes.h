@@ -1,0 +1,34 @@
+/* What a line is by its shape alone: the start of an error, a later part of one, or neither. */
+#ifndef TC_SHAPES_H
+#define TC_SHAPES_H
+
+#include <stdbool.h>
+
+enum framing {
+	BARE,
+	PLAIN, /* as any program starts an error */
+	OWN,   /* as only an agent's CLI does */
+};
+
+/* Moves past all that comes before an error's own words. */
+enum framing strip_frames(const char **line);
+/* Whether it may follow an error without being more work: a body, a trace or advice. */
+bool is_trailer(const char *line);
+/* After a notice that the CLI will try again, only the rest of that notice may follow. */
+bool is_retry_notice(const char *line);
+bool is_rest_of_notice(const char *line);
+/* Whether the two lines could only be one sentence. */
+bool is_broken_phrase(const char *above, const char *line);
+
+/* What a line says about those below it. */
+enum heading {
+	NO_HEADING,
+	SENTENCE,   /* the agent spoke, so any command above it is over */
+	QUOTATION,  /* the next line is quoted */
+	FILE_SHOWN, /* a command prints a file or a reply */
+	CLI_HEADER, /* the next line is the CLI's own */
+};
+
+enum heading heading_of(const char *line);
+
+#endif
