@@ -1,0 +1,146 @@
+#!/usr/bin/env bats
+load helper
+
+# plan FILTER: writes p.json, the least plan through jq.
+plan() {
+	jq -n '{tasks: [{id: "a", prompt: "Do it."}]} | '"$1" >p.json
+}
+
+# refused MESSAGE FILTER
+refused() {
+	plan "$2"
+	run -2 --separate-stderr tc-manifest tasks p.json
+	has "$(field .error)" "$1"
+	run -2 tc-manifest settings p.json
+}
+
+@test "a task needs only an id and a prompt" {
+	plan .
+	run -0 tc-manifest tasks p.json
+	is "$(field 'del(.taskHash)')" '{"id":"a","taskId":"a","runId":"p","prompt":"Do it.","paths":["."],"acceptance":"Do it.","check":null,"targets":[],"risk":"unknown","taskClass":"implementation","blockedBy":[],"allowFewerTests":false,"wave":0,"setup":null,"repair":null,"copy":[],"writable":[],"gate":null,"allowRedBase":false,"limits":{"maxAttempts":3,"maxSeconds":1800,"maxCalls":12,"backoffSeconds":5}}'
+}
+
+@test "all that a plan gives reaches each task" {
+	plan '{schema_version: 1, runId: "r", setup: "", repair: "fix", copy: [".env"], writable: ["/c"],
+		gate: [{name: "t", cmd: "x", timeoutSeconds: 9}], allowRedBase: true,
+		limits: {maxAttempts: 1, maxSeconds: 2, maxCalls: 3, backoffSeconds: 0},
+		tasks: [{id: "a", prompt: "p", paths: ["s"], acceptance: "ok", check: "c", targets: ["x"],
+			risk: "low", taskClass: "planning", blockedBy: [], allowFewerTests: true}]}'
+	run -0 tc-manifest tasks p.json
+	is "$(field 'del(.taskId, .taskHash, .wave)' | jq -Sc .)" "$(jq -Sc '. + .tasks[0] | del(.tasks, .schema_version)' p.json)"
+}
+
+@test "tasks come in wave order, and settings sums them up" {
+	plan '.tasks = [{id: "a", prompt: "p", paths: ["x"], blockedBy: ["c"]},
+		{id: "b", prompt: "p", paths: ["y"], taskClass: "planning"}, {id: "c", prompt: "p", paths: ["z"]}]'
+	run -0 tc-manifest tasks p.json
+	is "$(field '"\(.id)\(.wave)"' | xargs)" 'b0 c0 a1'
+	run -0 tc-manifest settings p.json
+	is "$(field '[.taskIds, .taskClasses, .waves]')" '[["b","c","a"],["planning","implementation"],["b c","a"]]'
+}
+
+@test "a task's hash follows its own entry, and not its layout or its neighbours" {
+	hash() { plan "$1" && tc-manifest tasks p.json | jq -r 'select(.id == "a").taskHash'; }
+	is "$(hash '.tasks[0] |= {prompt, id} | .tasks = [{id: "b", prompt: "x"}] + .tasks | .setup = "s"')" "$(hash .)"
+	[[ $(hash '.tasks[0].prompt = "Other."') != "$(hash .)" && $(hash '.tasks[0].paths = ["x"]') != "$(hash .)" ]]
+}
+
+@test "limits beat the settings, which beat the defaults" {
+	export LOKI_RECOVERY_MAX_ATTEMPTS=5 LOKI_RECOVERY_MAX_SECONDS=60
+	plan '.limits.maxSeconds = 7'
+	is "$(tc-manifest settings p.json -r limits)" '{"maxAttempts":5,"maxSeconds":7,"maxCalls":12,"backoffSeconds":5}'
+	LOKI_RECOVERY_MAX_ATTEMPTS=many run -0 tc-manifest settings p.json -r limits.maxAttempts
+	is "$output" $'tc-manifest: LOKI_RECOVERY_MAX_ATTEMPTS=many is not a positive number: using 3\n3'
+}
+
+@test "a prompt is a plan of one task, named by its words and a hash" {
+	run -0 tc-manifest tasks prompt='Fix the "CSV" writer, so that it quotes newlines' paths+=src/
+	[[ $(field .runId) =~ ^fix-the-csv-writer-so-that-[0-9a-f]{8}$ ]]
+	is "$(field '[.id, .paths]')" '["fix-the-csv-writer-so-that",["src"]]'
+	is "$(tc-manifest settings prompt=x -r runId)" "$(tc-manifest settings prompt=x gateCommand=y -r runId)"
+	[[ $(tc-manifest settings prompt=x -r runId) != "$(tc-manifest settings prompt=x paths=y -r runId)" ]]
+	is "$(tc-manifest tasks prompt='直して' -r id)" task
+}
+
+@test "gateCommand beats the plan's gate" {
+	plan '.gate = [{name: "lint", cmd: "x"}]'
+	is "$(tc-manifest settings p.json gateCommand='make check' -r gate)" '{"name":"test","cmd":"make check"}'
+}
+
+@test "a file name that is no id still names its run" {
+	plan .
+	cp p.json 'my plan é.json' && cp p.json 'my plan è.json'
+	run -0 tc-manifest settings 'my plan é.json' -r runId
+	[[ $output =~ ^my-plan-[0-9a-f]{6}$ && $output != "$(tc-manifest settings 'my plan è.json' -r runId)" ]]
+	is "$(tc-manifest settings -r runId <p.json)" plan
+}
+
+@test "a BOM, CRLF and no last newline make no difference" {
+	plan .
+	mkdir saved
+	printf '\xef\xbb\xbf%s' "$(sed 's/$/\r/' p.json)" >saved/p.json
+	is "$(tc-manifest tasks saved/p.json)" "$(tc-manifest tasks p.json)"
+}
+
+@test "a mistyped key is named, with its line and its likely spelling" {
+	refused 'p.json: line 6: tasks.0: unknown key "blockBy": did you mean "blockedBy"?' '.tasks[0].blockBy = []'
+	refused 'unknown key "colour"' '.colour = 1'
+	refused 'did you mean "maxCalls"' '.limits.max_calls = 1'
+	refused 'unknown key "command"' '.gate = [{name: "t", command: "x"}]'
+	run -2 tc-manifest tasks 'plan={"tasks":[],"colour":1}'
+	has "$output" 'unknown key "colour"'
+}
+
+@test "a plan that is not one is refused with its cause" {
+	refused 'reads only 1' '.schema_version = 2 | .later = true'
+	refused 'tasks is missing' 'del(.tasks)'
+	refused 'there are none' '.tasks = []'
+	refused 'expected an object' '[.]'
+	printf '{"tasks": [\n,]}' >p.json
+	run -2 tc-manifest tasks p.json
+	has "$output" 'line 2'
+	run -2 tc-manifest tasks absent.json
+	plan .
+	run -2 tc-manifest tasks p.json prompt=x
+}
+
+@test "a bad task is refused" {
+	refused 'prompt is missing' 'del(.tasks[0].prompt)'
+	refused 'prompt is empty' '.tasks[0].prompt = "\n"'
+	refused 'id "-a"' '.tasks[0].id = "-a"'
+	refused 'id "a/b"' '.tasks[0].id = "a/b"'
+	refused 'at most 64' '.tasks[0].id = "a" * 65'
+	refused 'two tasks have the id "a"' '.tasks += .tasks'
+	refused 'task a: no scope' '.tasks[0].paths = []'
+	refused 'an unknown task' '.tasks[0].blockedBy = ["z"]'
+	refused cycle '.tasks[0].blockedBy = ["a"]'
+	plan '.tasks[0].id = "a" * 64'
+	tc-manifest tasks p.json
+}
+
+@test "bad settings are refused" {
+	refused 'runId "../r"' '.runId = "../r"'
+	for path in /etc/passwd ../x a/../b . .git/config; do
+		refused 'copy: ' ".copy = [\"$path\"]"
+	done
+	for name in setup repair task-check; do
+		refused reserved ".gate = [{name: \"$name\", cmd: \"x\"}]"
+	done
+	refused repeated '.gate = [{name: "t", cmd: "x"}, {name: "t", cmd: "y"}]'
+	refused 'name "a b"' '.gate = [{name: "a b", cmd: "x"}]'
+	refused 'cmd is empty' '.gate = [{name: "t", cmd: " "}]'
+	refused timeoutSeconds '.gate = [{name: "t", cmd: "x", timeoutSeconds: 0}]'
+	refused 'gate: no check' '.gate = []'
+	refused 'maxAttempts: expected more than 0' '.limits.maxAttempts = 0'
+	refused 'maxCalls: expected a whole number' '.limits.maxCalls = 1.5'
+}
+
+@test "a recorded plan replays with its file gone, and keeps no key" {
+	local key=sk-ant-api03-abcdefghijklmnopqrstuvwxyz0123456789
+	plan ".tasks[0].prompt = \"Use $key.\""
+	has "$(tc-manifest tasks p.json runId=p --record journal -r prompt)" "$key"
+	tc-manifest tasks "prompt=$key é"$'\xff' --record journal
+	rm p.json
+	is "$(tc-manifest --replay journal -r result | xargs)" 'same same'
+	lacks "$(<journal)" abcdefghijklmnop
+}
