@@ -98,8 +98,8 @@ judged() {
 }
 
 @test "waves agree with a pairwise reading of the rule, on random plans" {
-	python3 "$ROOT/t/fixtures/waves.py" requests >requests
-	tc-manifest plan --on -n <requests >manifests
+	python3 "$ROOT/t/fixtures/waves.py" requests >plans
+	tc-manifest plan --on -n <plans >manifests
 	run -0 python3 "$ROOT/t/fixtures/waves.py" check <manifests
 	is "$output" '500 manifests hold'
 }
