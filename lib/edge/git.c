@@ -52,8 +52,10 @@ git_paths(const char *cwd, const char *arguments, const json_t *given)
 	int code;
 
 	/* After ./ a leading colon is no pathspec magic. */
-	each_member (path, value, given)
-		buf_printf(&input, "./%s%c", path, '\0');
+	each_member (path, value, given) {
+		buf_puts(&input, "./");
+		buf_add(&input, path, strlen(path) + 1);
+	}
 	if ((code = git_run(cwd, arguments, &input, &output)) < 0 || code > 1)
 		return NULL;
 	paths = json_object();
