@@ -51,7 +51,9 @@ plan() {
 
 # go STATUS [OPTION...]: runs the plan, which has to end with that status.
 go() {
-	run "-$1" --separate-stderr tc-run --state "$STATE" --preset "$PRESET" "${@:2}" "$PLAN"
+	run --separate-stderr tc-run --state "$STATE" --preset "$PRESET" "${@:2}" "$PLAN"
+	# shellcheck disable=SC2154 # bats sets them
+	is "$status" "$1" || { echo "$stderr" && false; }
 }
 
 # go_on [OPTION...]: the same in the background, as $BACKGROUND, with its progress on fd 7.

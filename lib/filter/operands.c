@@ -15,6 +15,13 @@ const struct field common_fields[] = {
 	{ 0 },
 };
 
+/* Whose decision it is, for --record. */
+static const struct field owner_fields[] = {
+	{ "runId", FIELD_STRING },
+	{ "taskId", FIELD_STRING },
+	{ 0 },
+};
+
 const struct verb *
 verb_find(const struct program *program, const char *name)
 {
@@ -190,7 +197,7 @@ parse_operand(struct call *call, const char *word, struct status *status)
 	}
 	key = xstrndup(word, length);
 	if (!(field = field_find(call->verb->fields, key)) &&
-	    !(field = field_find(common_fields, key)))
+	    !(field = field_find(common_fields, key)) && !(field = field_find(owner_fields, key)))
 		return refuse_operand(call, key, status);
 	call->has_operands = true;
 	return set_field(call, field, word[length], sign + 1, status);

@@ -110,6 +110,6 @@ step_collect() {
 		"failureClass=$tc_failureClass" "evidence=$tc_evidence" "resetAt=$tc_resetAt"
 		"costUsd=$tc_costUsd" "seconds=$tc_seconds" "boundary=$tc_boundary" "watched=$tc_watched"
 		"verdict=$tc_verdict" "voided=$tc_voided")
-	[[ $exit_code == 0 && $corrupt == 0 && $tc_timedOut != true ]] || judge_failure "$corrupt"
+	[[ $tc_voided || ($exit_code == 0 && $corrupt == 0) ]] || judge_failure "$corrupt"
 	finish "${facts[@]}" findings@=<(printf '%s\n' "${tc_findings:-null}")
 }

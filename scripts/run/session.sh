@@ -79,7 +79,7 @@ take_baseline() {
 	elif [[ ! -e $logs/setup-failed ]]; then
 		ask recorded tc-profile gate - "gate:=$gate" "setup=$setup" \
 			"allowRedBase=$([[ $settings == *'"allowRedBase":true'* ]] && echo true)" <"$logs/gate.json" ||
-			refuse_base "on the untouched tree, $tc_redChecks is red and not by named tests alone"
+			refuse_base "on the untouched tree, $(unpunctuated "$tc_redChecks") is red and not by named tests alone"
 		gate=$tc_gate
 		keep_baseline "$commit"
 	fi
