@@ -108,6 +108,7 @@ contract_environment(const json_t *request, const struct child *child, const cha
 	put_string(env, "TC_TASK", get_string_or(request, "taskId", ""));
 	put_string(env, "TC_ATTEMPT", attempt);
 	put_string(env, "TC_READ_ONLY", child->observer ? "1" : "0");
+	put_string(env, "TC_BOUNDARY", boundary_name(child->boundary->kind));
 	put_string(env, "TC_RESULT", result_file);
 	if (clock_is_virtual())
 		put_string(env, "TC_NOW", instant_format(clock_now()).iso);
