@@ -183,8 +183,8 @@ tell_rung(struct buf *out, const json_t *event)
 {
 	buf_printf(out, "rung %s %s", get_string(event, "rung"),
 	    get_string_or(event, "outcome", "begins"));
-	if (!member_is(event, "outcome", "passed"))
-		add_cause(out, event);
+	if (member_is(event, "outcome", "skipped"))
+		add_member(out, ": ", event, "reason");
 }
 
 static void

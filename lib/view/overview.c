@@ -194,6 +194,7 @@ fold_run(struct run_view *run, json_t *event)
 			keep(&run->baseline, event);
 		else if (!run->intent && step)
 			put(run->delivery, step, event);
+		run->is_landed |= equal(step, "land") && member_is(event, "outcome", "passed");
 	}
 }
 
@@ -219,6 +220,8 @@ overview_add(struct overview *overview, json_t *event)
 	/* A person releases a task between sessions, even after one that was killed. */
 	if (run->in_session && !event_is(event, "task.released"))
 		run->last = instant;
+	if (get(event, "commit"))
+		run->is_landed = false;
 	if (get_string(event, "taskId"))
 		fold_task(run, find_task(run, get_string(event, "taskId")), event);
 	else

@@ -70,6 +70,7 @@ struct run_view {
 	json_t *baseline; /* its receipt */
 	json_t *delivery; /* the receipts of land and push, by step */
 	bool in_session, awaits_start;
+	bool is_landed;     /* --land has brought every commit into the checkout */
 	double first, last; /* instants: the first event, and the last of a session */
 	double idle;        /* seconds between sessions */
 	struct task_view *tasks;

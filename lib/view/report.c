@@ -211,6 +211,24 @@ command_to_resume(const struct overview *overview, const struct run_view *run)
 }
 
 char *
+command_to_land(const struct overview *overview, const struct run_view *run)
+{
+	const char *repo = get_string(run->started, "repo");
+	struct buf command = { 0 };
+
+	if (!get(run->started, "branch") || run_is_live(overview, run) || run->is_landed)
+		return NULL;
+	buf_puts(&command, "git");
+	if (repo && !equal(repo, overview->folder)) {
+		add_shell_word(&command, "-C");
+		add_shell_word(&command, repo);
+	}
+	add_shell_word(&command, "merge");
+	add_shell_word(&command, get_string(run->started, "branch"));
+	return buf_take(&command);
+}
+
+char *
 command_for_next(const struct subject *subject)
 {
 	if (subject->standing == TASK_GREEN)

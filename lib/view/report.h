@@ -37,6 +37,7 @@ void add_counts(struct buf *, const struct overview *, const struct run_view *);
 /* Shell commands, which the caller frees; NULL where the journal does not give one. */
 char *command_to_steer(const struct subject *, const char *action, bool names_task);
 char *command_to_resume(const struct overview *, const struct run_view *);
+char *command_to_land(const struct overview *, const struct run_view *);
 /* The one that moves an unfinished task on. */
 char *command_for_next(const struct subject *);
 

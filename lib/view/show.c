@@ -45,7 +45,7 @@ add_liveness(struct buf *out, const struct overview *overview, const struct run_
 void
 draw_heading(struct canvas *canvas, const struct overview *overview, const struct run_view *run)
 {
-	auto_buf struct buf counts = { 0 }, facts = { 0 };
+	auto_buf struct buf counts = { 0 }, facts = { 0 }, cost = { 0 };
 
 	canvas_put(canvas, INK_BOLD, "%s:", run->id);
 	add_counts(&counts, overview, run);
@@ -56,12 +56,14 @@ draw_heading(struct canvas *canvas, const struct overview *overview, const struc
 	add_liveness(&facts, overview, run);
 	if (run_seconds(run) > 0)
 		buf_printf(&facts, ", after %s", say_duration(run_seconds(run)).text);
-	add_separator(&facts, "; ");
-	buf_puts(&facts, "cost: ");
-	add_bill(&facts, run_bill(run));
 	if (overview->trust)
-		buf_printf(&facts, "; the journal is %s", overview->trust);
-	canvas_wrap(canvas, INK_PLAIN, facts.data);
+		buf_printf(
+		    &facts, "%sthe journal is %s", facts.length ? "; " : "", overview->trust);
+	if (facts.length)
+		canvas_wrap(canvas, INK_PLAIN, facts.data);
+	buf_puts(&cost, "cost: ");
+	add_bill(&cost, run_bill(run));
+	canvas_wrap(canvas, INK_PLAIN, cost.data);
 }
 
 static void
@@ -162,6 +164,8 @@ draw_concerns(struct canvas *canvas, const struct subject *subjects, size_t coun
 		canvas_put(canvas, INK_YELLOW, "and %d more like these", left_out);
 		canvas_end_line(canvas);
 	}
+	if (count && subjects->task->halt && subjects->standing != TASK_GREEN)
+		canvas_end_line(canvas);
 }
 
 static void
@@ -292,14 +296,12 @@ draw_show(
 	bool is_unfinished = run->task_count && subjects->standing != TASK_GREEN;
 
 	draw_heading(canvas, overview, run);
-	draw_caveats(canvas, run);
 	draw_concerns(canvas, subjects, run->task_count, brief);
+	draw_caveats(canvas, run);
 	if (is_unfinished)
 		draw_command(canvas, 0, "carry on:", command_to_resume(overview, run));
-	else if (run->task_count && get(run->started, "branch") &&
-	    !member_is(get(run->delivery, "land"), "outcome", "passed"))
-		draw_command(canvas, 0,
-		    "to land:", xformat("git merge %s", get_string(run->started, "branch")));
+	else if (run->task_count)
+		draw_command(canvas, 0, "to land:", command_to_land(overview, run));
 	if (!brief && run->task_count)
 		draw_table(canvas, run, subjects);
 }

@@ -4,7 +4,7 @@
 
 #include "view/report.h"
 
-/* The run in two lines, with which `show` and `timeline` begin. */
+/* The run in three lines, with which `show` and `timeline` begin. */
 void draw_heading(struct canvas *, const struct overview *, const struct run_view *);
 /* What needs a person, then a row a task.  `brief` leaves out the rows. */
 void draw_show(struct canvas *, const struct overview *, const struct run_view *, bool brief);

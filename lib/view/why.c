@@ -86,11 +86,13 @@ draw_spending(struct canvas *canvas, const struct task_view *task)
 {
 	auto_buf struct buf text = { 0 };
 
-	buf_printf(&text, "%s, %s, %s; ", say_count(task->attempts, "failed attempt").text,
+	buf_printf(&text, "%s, %s, %s", say_count(task->attempts, "failed attempt").text,
 	    say_count(task->parks, "park").text,
 	    say_duration(task_seconds(task, ACTIVITY_COUNT)).text);
-	add_bill(&text, task->bill);
 	draw_text(canvas, "spent", text.data);
+	buf_resize(&text, 0);
+	add_bill(&text, task->bill);
+	draw_text(canvas, "cost", text.data);
 }
 
 static void

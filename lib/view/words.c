@@ -37,7 +37,7 @@ static const struct {
 	{ "push", "pushing" },
 };
 
-#define MEND "mend the work in its workspace, or its entry in the plan"
+#define MEND "edit its workspace or its entry in the plan, or just release it"
 #define RAISE "raise the plan's limits, or split the task"
 
 /* By the word before the first colon. */
@@ -148,12 +148,6 @@ say_step(const char *step)
 		if (among(step, steps[i].steps))
 			return steps[i].doing;
 	return step ? step : "working";
-}
-
-void
-add_separator(struct buf *out, const char *separator)
-{
-	buf_puts(out, out->length ? separator : "");
 }
 
 void

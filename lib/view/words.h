@@ -34,7 +34,5 @@ void add_some(struct buf *, const json_t *strings, size_t most);
 void add_reason(struct buf *, const char *reason);
 /* What a person can do about that reason, or NULL. */
 const char *say_remedy(const char *reason);
-/* Adds `separator` unless the buffer is empty. */
-void add_separator(struct buf *, const char *separator);
 
 #endif
