@@ -6,7 +6,8 @@
 #include "view/words.h"
 
 enum {
-	WIDEST_NAME = 24
+	NARROWEST_NAME = 8,
+	WIDEST_NAME = 24,
 };
 
 typedef void teller(struct buf *, const json_t *event);
@@ -285,7 +286,8 @@ draw_line(struct canvas *canvas, const json_t *event, struct narration *told, in
 		fit_name(json_string_value(id), name_width);
 	fit_name(name, name_width);
 	canvas_put(canvas, told->ink == INK_FAINT ? INK_FAINT : INK_BOLD, "%s", name);
-	canvas_tab(canvas, start + *name_width + 2);
+	canvas_tab(
+	    canvas, start + (*name_width > NARROWEST_NAME ? *name_width : NARROWEST_NAME) + 2);
 	canvas_rest(canvas, told->ink, buf_string(&told->text));
 }
 

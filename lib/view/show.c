@@ -12,6 +12,7 @@ enum {
 	/* On a terminal, what is drawn last has to leave the top on the screen. */
 	FEWEST_ROWS = 6,
 	LINES_A_CONCERN = 5,
+	LINES_BELOW_CONCERNS = FEWEST_ROWS + 7,
 };
 
 int
@@ -147,7 +148,7 @@ draw_concerns(struct canvas *canvas, const struct subject *subjects, size_t coun
 		    (each->standing == TASK_BLOCKED && reason && get(reasons, reason)))
 			continue;
 		if (!brief && canvas->height && each != subjects &&
-		    lines_drawn(canvas) + LINES_A_CONCERN > canvas->height - FEWEST_ROWS - 4) {
+		    lines_drawn(canvas) + LINES_A_CONCERN > canvas->height - LINES_BELOW_CONCERNS) {
 			left_out++;
 			continue;
 		}
