@@ -60,11 +60,21 @@ load views
 
 @test "a run that nothing holds is not called running" {
 	head -n 14 night >journal
-	run -0 tc-ledger journal running=false
+	has "$(tc-ledger journal running=false)" 'csv: 4 stopped'
+	TC_NOW=2030-01-01T22:05:05Z run -0 tc-ledger journal running=false
 	has "$output" 'csv: 3 stopped, 1 parked'
 	has "$output" 'cut off 22:00 UTC'
 	has "$output" 'last seen coding'
 	has "$output" 'carry on: tc-run -C /repo /repo/csv.json'
+}
+
+@test "the end of a park is the end for all that waited on it" {
+	local park=(provider=p resetAt=2030-01-02T00:00:00Z parkCount=1)
+	happens park.parked "${park[@]}"
+	happens step.started step=queue taskId=b "${park[@]}"
+	is "$(tc-ledger journal running=true -r status | xargs)" 'parked parked'
+	happens park.woken "${park[@]}"
+	lacks "$(tc-ledger journal running=true -r status)" parked
 }
 
 @test "a release clears the counts and keeps the cost" {

@@ -169,26 +169,40 @@ canvas_rest(struct canvas *canvas, enum ink ink, const char *text)
 	canvas_end_line(canvas);
 }
 
-void
-canvas_wrap(struct canvas *canvas, enum ink ink, const char *text)
+static void
+wrap(struct canvas *canvas, enum ink ink, int margin, const char *text)
 {
 	auto_free char *shown = printable(text);
 	const char *rest = shown;
-	int margin = canvas->column;
 
 	do {
-		size_t length =
-		    canvas->clips ? fitting(rest, canvas->width - margin) : strlen(rest);
+		size_t length = canvas->clips
+		    ? fitting(rest, canvas->width - (canvas->column ? canvas->column : margin))
+		    : strlen(rest);
 
 		while (length && rest[length] && rest[length] != ' ')
 			length--;
-		if (!length)
+		/* A word too long for any line is left whole. */
+		if (!length && canvas->column <= margin)
 			length = strcspn(rest, " ");
 		skip_to(canvas, margin);
 		draw(canvas, ink, rest, length);
 		canvas_end_line(canvas);
 		rest += length + strspn(rest + length, " ");
 	} while (*rest);
+}
+
+void
+canvas_wrap(struct canvas *canvas, enum ink ink, const char *text)
+{
+	wrap(canvas, ink, canvas->column, text);
+}
+
+void
+canvas_hang(struct canvas *canvas, int margin, const char *text)
+{
+	canvas_tab(canvas, margin);
+	wrap(canvas, INK_PLAIN, margin, text);
 }
 
 void

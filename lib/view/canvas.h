@@ -43,6 +43,8 @@ void canvas_cell(struct canvas *, enum ink, int cells, const char *text);
 void canvas_rest(struct canvas *, enum ink, const char *text);
 /* Broken at spaces, with every line starting at the present column; ends the last. */
 void canvas_wrap(struct canvas *, enum ink, const char *text);
+/* The same after a space, with the further lines starting at `margin`. */
+void canvas_hang(struct canvas *, int margin, const char *text);
 /* Moves right to a column, or by one space if that is already passed. */
 void canvas_tab(struct canvas *, int column);
 void canvas_end_line(struct canvas *);

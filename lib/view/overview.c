@@ -119,6 +119,18 @@ on_halt(const struct run_view *run, struct task_view *task, json_t *event)
 		task->attempts = task->parks = 0;
 }
 
+/* All that waited for the provider go on, though only one kept the watch. */
+static void
+on_woken(const struct run_view *run, const json_t *event)
+{
+	for (struct task_view *task = run->tasks; task < run->tasks + run->task_count; task++)
+		if (task->park && same_member(task->park, event, "provider")) {
+			keep(&task->park, NULL);
+			keep(&task->intent, NULL);
+			close_stretch(run, task);
+		}
+}
+
 static void
 fold_task(const struct run_view *run, struct task_view *task, json_t *event)
 {
@@ -140,8 +152,7 @@ fold_task(const struct run_view *run, struct task_view *task, json_t *event)
 		keep(&task->park, event);
 		open_stretch(run, task, "park");
 	} else if (event_is(event, "park.woken")) {
-		keep(&task->park, NULL);
-		close_stretch(run, task);
+		on_woken(run, event);
 	} else if (event_is(event, "fix.rung") && !member_is(event, "outcome", "skipped")) {
 		json_array_append(task->rungs, get(event, "rung"));
 	}
@@ -305,7 +316,9 @@ task_standing(
 		return event_is(task->halt, "stop.loss") ? TASK_STOPPED : TASK_BLOCKED;
 	if (!task->begun)
 		return TASK_PENDING;
-	if (task->park)
+	if (task->park &&
+	    !(json_is_false(overview->running) &&
+		get_instant(task->park, "resetAt", 0) <= overview->now))
 		return TASK_PARKED;
 	if (run_is_live(overview, run))
 		return task->active && run->in_session ? TASK_RUNNING : TASK_PENDING;

@@ -121,7 +121,7 @@ add_state(struct buf *out, const struct subject *subject)
 		add_landing(out, task);
 	} else if (task->halt) {
 		add_reason(out, subject_reason(subject));
-	} else if (task->park) {
+	} else if (subject->standing == TASK_PARKED) {
 		add_park(out, subject);
 	} else if (task->intent) {
 		buf_puts(out, subject->standing == TASK_RUNNING ? "" : "last seen ");

@@ -9,10 +9,9 @@
 enum {
 	INDENT = 2,
 	STATUS_CELLS = 11,
-	/* On a terminal, what is drawn last has to leave the top on the screen. */
 	FEWEST_ROWS = 6,
+	LINES_AROUND_ROWS = 5,
 	LINES_A_CONCERN = 5,
-	LINES_BELOW_CONCERNS = FEWEST_ROWS + 7,
 };
 
 int
@@ -33,12 +32,12 @@ add_liveness(struct buf *out, const struct overview *overview, const struct run_
 
 	if (json_is_true(overview->running))
 		buf_puts(out, "running");
+	else if (member_is(run->ended, "reason", "broken"))
+		buf_printf(out, "ended by a system failure %s", last.text);
+	else if (among(get_string(run->ended, "reason"), "stopped refused"))
+		buf_printf(out, "%s %s", get_string(run->ended, "reason"), last.text);
 	else if (run->ended)
-		buf_printf(out, "%s %s",
-		    among(get_string(run->ended, "reason"), "stopped refused broken")
-			? get_string(run->ended, "reason")
-			: "ended",
-		    last.text);
+		buf_printf(out, "ended %s", last.text);
 	else if (run->first > 0)
 		buf_printf(out, "%s %s", overview->running ? "cut off" : "last event", last.text);
 }
@@ -52,8 +51,7 @@ draw_heading(struct canvas *canvas, const struct overview *overview, const struc
 	add_counts(&counts, overview, run);
 	if (get(run->started, "branch"))
 		buf_printf(&counts, "; branch %s", get_string(run->started, "branch"));
-	canvas_tab(canvas, 0);
-	canvas_wrap(canvas, INK_PLAIN, counts.data);
+	canvas_hang(canvas, INDENT, counts.data);
 	add_liveness(&facts, overview, run);
 	if (run_seconds(run) > 0)
 		buf_printf(&facts, ", after %s", say_duration(run_seconds(run)).text);
@@ -90,10 +88,7 @@ draw_concern(struct canvas *canvas, const struct subject *subject)
 	canvas_put(
 	    canvas, standing_ink(subject->standing), " %s:", standing_name(subject->standing));
 	add_state(&state, subject);
-	if (canvas->column > canvas->width / 2)
-		canvas_end_line(canvas);
-	canvas_tab(canvas, INDENT);
-	canvas_wrap(canvas, INK_PLAIN, buf_string(&state));
+	canvas_hang(canvas, INDENT, buf_string(&state));
 	add_failure(&failure, subject_failure(subject));
 	if (failure.length) {
 		canvas_tab(canvas, INDENT);
@@ -125,6 +120,13 @@ draw_blocked(struct canvas *canvas, const struct subject *first, const struct su
 	canvas_wrap(canvas, INK_YELLOW, text.data);
 }
 
+/* Then concerns get half of the screen and rows the rest, so that the top stays in sight. */
+static bool
+is_crowded(const struct canvas *canvas, size_t task_count)
+{
+	return canvas->height && task_count > (size_t)canvas->height / 3;
+}
+
 static int
 lines_drawn(const struct canvas *canvas)
 {
@@ -147,8 +149,8 @@ draw_concerns(struct canvas *canvas, const struct subject *subjects, size_t coun
 		if (!each->task->halt || each->standing == TASK_GREEN ||
 		    (each->standing == TASK_BLOCKED && reason && get(reasons, reason)))
 			continue;
-		if (!brief && canvas->height && each != subjects &&
-		    lines_drawn(canvas) + LINES_A_CONCERN > canvas->height - LINES_BELOW_CONCERNS) {
+		if (!brief && is_crowded(canvas, count) && each != subjects &&
+		    lines_drawn(canvas) + LINES_A_CONCERN > canvas->height / 2) {
 			left_out++;
 			continue;
 		}
@@ -173,8 +175,7 @@ static void
 draw_note(struct canvas *canvas, enum ink ink, const char *label, const char *text)
 {
 	canvas_put(canvas, ink, "%s:", label);
-	canvas_tab(canvas, 0);
-	canvas_wrap(canvas, INK_PLAIN, text);
+	canvas_hang(canvas, INDENT, text);
 }
 
 static void
@@ -270,10 +271,11 @@ draw_row(struct canvas *canvas, const struct subject *subject, int name_cells)
 static void
 draw_table(struct canvas *canvas, const struct run_view *run, const struct subject *subjects)
 {
-	int name_cells = name_column(canvas, run), room = canvas->height - lines_drawn(canvas) - 4;
+	int name_cells = name_column(canvas, run),
+	    room = canvas->height - lines_drawn(canvas) - LINES_AROUND_ROWS;
 	size_t rows = (size_t)(room > FEWEST_ROWS ? room : FEWEST_ROWS);
 
-	if (!canvas->height || rows + 1 >= run->task_count)
+	if (!is_crowded(canvas, run->task_count) || rows + 1 >= run->task_count)
 		rows = run->task_count;
 	canvas_end_line(canvas);
 	canvas_cell(canvas, INK_FAINT, name_cells + 2, "TASK");

@@ -138,10 +138,7 @@ draw_why(struct canvas *canvas, const struct subject *subject, const json_t *eve
 	canvas_put(canvas, INK_BOLD, "%s", task->id);
 	canvas_put(canvas, standing_ink(subject->standing), " is %s%s",
 	    standing_name(subject->standing), state.length ? ":" : "");
-	if (canvas->column > canvas->width / 2 && state.length)
-		canvas_end_line(canvas);
-	canvas_tab(canvas, LABEL_CELLS);
-	canvas_wrap(canvas, INK_PLAIN, buf_string(&state));
+	canvas_hang(canvas, LABEL_CELLS, buf_string(&state));
 	draw_spending(canvas, task);
 	if (task->commit) {
 		draw_whole(canvas, "commit", INK_PLAIN, get_string(task->commit, "commit"));
