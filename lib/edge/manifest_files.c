@@ -63,8 +63,9 @@ manifest_gather_stored(const struct call *call, json_t *request, struct status *
 	json_auto_t *stored = NULL;
 	struct status ignored;
 
-	if (!get(request, "manifest") && !get(request, "paths") &&
-	    json_is_object(stored = file_read_json(path, &ignored)))
+	if (!get(request, "manifest") && !get(request, "paths"))
+		stored = file_read_json(path, &ignored);
+	if (json_is_object(stored))
 		put(request, "manifest", stored);
 	return manifest_gather_paths(call, request, status);
 }
