@@ -11,9 +11,11 @@
 #include "edge/survey.h"
 #include "filter/filter.h"
 #include "policy/discover/discover.h"
+#include "policy/profile/attribute.h"
 #include "policy/profile/default_gate.h"
 #include "policy/profile/freshness.h"
 #include "policy/profile/profile_text.h"
+#include "policy/runner/failures.h"
 
 /* The last two only label a recorded decision. */
 #define ABOUT_A_REPO \
@@ -34,6 +36,7 @@ static const struct field check_members[] = {
 	{ "name", FIELD_STRING, .required = true },
 	{ "exitCode", FIELD_INTEGER },
 	{ "timedOut", FIELD_FLAG },
+	{ "seconds", FIELD_NUMBER },
 	{ "output", FIELD_TEXT, .tail = REQUEST_LIMIT },
 	{ "outputFile", FIELD_STRING },
 	{ "root", FIELD_STRING },
@@ -70,6 +73,27 @@ static const struct field baseline_fields[] = {
 	{ "timeoutSeconds", FIELD_NUMBER },
 	{ "checks", FIELD_OBJECTS, .members = check_members },
 	{ "revision", FIELD_STRING },
+	{ 0 },
+};
+
+static const struct field failures_fields[] = {
+	ABOUT_A_REPO,
+	{ "exitCode", FIELD_INTEGER, .required = true },
+	{ "timedOut", FIELD_FLAG },
+	{ "output", FIELD_TEXT, .tail = REQUEST_LIMIT },
+	{ "outputFile", FIELD_STRING },
+	{ "root", FIELD_STRING },
+	{ 0 },
+};
+
+static const struct field attribute_fields[] = {
+	ABOUT_A_REPO,
+	{ "checks", FIELD_OBJECTS, .required = true, .members = check_members },
+	{ "baseSha", FIELD_STRING },
+	{ "changedPaths", FIELD_STRINGS },
+	{ "targets", FIELD_STRINGS },
+	{ "allowFewerTests", FIELD_FLAG },
+	{ "record", FIELD_ANY },
 	{ 0 },
 };
 
@@ -241,6 +265,24 @@ static const struct verb verbs[] = {
 	    .input = INPUT_OPTIONAL,
 	    .gather = gather_record,
 	    .decide = profile_brief,
+	},
+	{
+	    .name = "failures",
+	    .summary = "name the tests that failed in a runner's output",
+	    .fields = failures_fields,
+	    .prints = "runner failingIds complete testsRun failureFingerprint",
+	    .not_json = "give a runner's output as outputFile=FILE, with its exitCode",
+	    .decide = failures_decide,
+	},
+	{
+	    .name = "attribute",
+	    .summary = "tell a gate's new failures from those of the baseline",
+	    .fields = attribute_fields,
+	    .prints = "pre_red pre_red_checks introduced_checks baseline_line failureClass "
+		      "failedCheck failureFingerprint failingIds logFile reason",
+	    .settings = "LOKI_DIR",
+	    .gather = gather_record,
+	    .decide = attribute_decide,
 	},
 	{
 	    .name = "show",

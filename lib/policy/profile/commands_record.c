@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "policy/runner/failures.h"
 
 bool
 record_is_readable(const json_t *record)
@@ -54,12 +55,20 @@ record_gate_commands(const json_t *gate)
 json_t *
 record_baseline(const char *command, const json_t *check)
 {
+	json_auto_t *reading = failures_read(check);
 	bool timed_out = get_flag(check, "timedOut");
+	bool attributable = check_is_green(check) ||
+	    (get_flag(reading, "complete") && json_array_size(get(reading, "failingIds")));
+	json_t *baseline =
+	    json_pack("{sb so sO? sO? sb sO sb sO?}", "ran", true, "command", string_new(command),
+		"exit_code", get(check, "exitCode"), "duration_s", get(check, "seconds"),
+		"timed_out", timed_out, "failing_ids", get(reading, "failingIds"), "attributable",
+		attributable, "tests_run", get(reading, "testsRun"));
 
-	return json_pack("{sb so sO? sO? sb s[] sb sn}", "ran", true, "command",
-	    string_new(command), "exit_code", get(check, "exitCode"), "duration_s",
-	    get(check, "seconds"), "timed_out", timed_out, "failing_ids", "attributable",
-	    !timed_out && get_integer(check, "exitCode", -1) == 0, "tests_run");
+	if (!attributable)
+		put_string(baseline, "reason",
+		    timed_out ? "timed out" : "it failed, and not by named tests alone");
+	return baseline;
 }
 
 static void

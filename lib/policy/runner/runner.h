@@ -1,0 +1,113 @@
+/*
+ * All that is known of test runners, as data.  To teach it another, add a row to runners.c
+ * with its cues, and a real run of it to t/fixtures/runs.
+ *
+ * A runner whose `sign` is in the output reads all of it, a line at a time.  The first cue
+ * that fits the line, in the present stage, is acted on.  A cue's pattern starts at the line
+ * and may look at the lines after it; every line ends with a newline.  Tests can print
+ * look-alikes, so a cue is tied to a stage or to its neighbours wherever the format allows.
+ */
+#ifndef TC_RUNNER_H
+#define TC_RUNNER_H
+
+#include "base/json.h"
+#include "base/pattern.h"
+
+enum stage {
+	ANY,     /* as a cue's `next`, no change */
+	OUTSIDE, /* at first, and after a report */
+	RUNNING, /* tests are printing what they like */
+	LISTING, /* the runner is naming what failed */
+	ASIDE,   /* it is saying something else */
+};
+
+struct scan;
+
+struct cue {
+	enum stage stage;
+	struct pattern pattern;
+	void (*act)(struct scan *);
+	enum stage next;
+};
+
+struct runner {
+	const char *name;
+	struct pattern sign;    /* searched for in the whole output */
+	struct cue *cues;       /* ends with { 0 } */
+	const char *exit_codes; /* a word list, for failed tests; NULL for their number */
+	/* Each is the sum of its group 1, over all its matches in a report's totals. */
+	struct pattern failed, ran, skipped;
+	const char *joint;   /* between a file and a name in an id; by default " > " */
+	struct pattern idle; /* how it says, with no report, that it found no tests */
+	bool trails;         /* failures are spelt out after the last cue */
+	void (*finish)(struct scan *);
+};
+
+/* Ends with { 0 }. */
+extern struct runner runners[];
+
+/*
+ * One runner's reading.  A failure is an object of
+ *
+ *	name	with its suites
+ *	file	where it lies, which goes into its id
+ *	unit	its package or target, which goes into its id
+ *	near	a file that it lies in or passed through, which does not
+ *	module	a dotted name, of which one part is the stem of its file
+ *	package	a Go import path, which narrows `near`
+ *	weight	how much it adds to the runner's count, if not 1
+ *	doubtful	it is dropped if the count is right only without such ones
+ */
+struct scan {
+	struct runner *runner;
+	enum stage stage;
+	const char *text; /* the whole output */
+	const struct cue *cue;
+	struct match match;
+
+	json_t *failures;
+	size_t settled;  /* so many of them belong to reports that are over */
+	json_t *notes;   /* an object, for a runner's own hooks */
+	json_t *suites;  /* the names around the present test, outermost first */
+	json_t *red_at;  /* the offset of each report of failure */
+	size_t read_to;  /* the end of the last cue */
+	long failed;     /* by the runner's own count */
+	long parents;    /* up to so many of those may only be parents of failed tests */
+	long ran;        /* if `counted` */
+	long unfinished; /* reports that began and did not end */
+	bool reported, counted;
+	bool troubled; /* something failed that is no test, or tests were left out */
+};
+
+/* What cues do.  (?<name>) and the other members of a failure are taken from the match. */
+void on_begin(struct scan *);
+void on_place(struct scan *); /* says where the next failures lie */
+void on_failure(struct scan *);
+void on_detail(struct scan *); /* says more of the last failure */
+void on_totals(struct scan *);
+void on_trouble(struct scan *);
+
+/* For hooks.  A group is a copy, or NULL; a failure is lent. */
+char *scan_group(const struct scan *, const char *name);
+long scan_number(const struct scan *, const char *name);
+json_t *scan_add(struct scan *, const char *name);
+json_t *scan_last(const struct scan *);
+void scan_end_report(struct scan *, bool red);
+/* Makes `name` the suite at this depth, and returns the whole path, which the caller frees. */
+char *scan_enter(struct scan *, size_t depth, const char *name);
+
+/* Reads plain text.  The scan lends from it, and has to be released. */
+void scan_output(struct scan *, struct runner *, const struct buf *text);
+/* Whether the failures are all that went wrong, by the runner's own account. */
+bool scan_adds_up(const struct scan *);
+void scan_release(struct scan *);
+
+extern struct cue bats_cues[], bun_cues[], cargo_cues[], ctest_cues[], go_cues[], jest_cues[],
+    maven_cues[], minitest_cues[], mocha_cues[], node_spec_cues[], node_tap_cues[], phpunit_cues[],
+    prove_cues[], pytest_cues[], rspec_cues[], unittest_cues[], vitest_cues[];
+void bats_finish(struct scan *);
+void cargo_finish(struct scan *);
+void go_finish(struct scan *);
+void prove_finish(struct scan *);
+
+#endif

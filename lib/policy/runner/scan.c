@@ -1,0 +1,231 @@
+/* Following one runner's cues through the output. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "policy/runner/runner.h"
+
+/* Output can claim any count, and sums of these cannot overflow. */
+#define MOST_TESTS 100000000L
+
+static long
+count_at(const char *digits)
+{
+	long count = digits ? strtol(digits, NULL, 10) : 0;
+
+	return count < MOST_TESTS ? count : MOST_TESTS;
+}
+
+char *
+scan_group(const struct scan *scan, const char *name)
+{
+	return span_string(pattern_group(&scan->cue->pattern, &scan->match, name));
+}
+
+long
+scan_number(const struct scan *scan, const char *name)
+{
+	return count_at(pattern_group(&scan->cue->pattern, &scan->match, name).start);
+}
+
+static void
+take_whereabouts(const struct scan *scan, json_t *failure)
+{
+	static const char *const members[] = { "file", "unit", "near", "module" };
+
+	for (size_t i = 0; i < COUNT(members); i++) {
+		auto_free char *value = scan_group(scan, members[i]);
+
+		if (value)
+			put_string(failure, members[i], value);
+	}
+}
+
+json_t *
+scan_add(struct scan *scan, const char *name)
+{
+	json_t *failure = json_object();
+
+	json_object_update(failure, get(scan->notes, "place"));
+	put_string(failure, "name", name ? name : "");
+	take_whereabouts(scan, failure);
+	json_array_append_new(scan->failures, failure);
+	return failure;
+}
+
+json_t *
+scan_last(const struct scan *scan)
+{
+	return json_array_get(scan->failures, json_array_size(scan->failures) - 1);
+}
+
+char *
+scan_enter(struct scan *scan, size_t depth, const char *name)
+{
+	enum {
+		DEEPEST = 32
+	};
+	struct buf path = { 0 };
+
+	while (json_array_size(scan->suites) > (depth < DEEPEST ? depth : DEEPEST))
+		json_array_remove(scan->suites, json_array_size(scan->suites) - 1);
+	each_item (suite, scan->suites)
+		buf_printf(&path, "%.200s > ", json_string_value(suite));
+	buf_puts(&path, name);
+	push_string(scan->suites, name);
+	return buf_take(&path);
+}
+
+void
+scan_end_report(struct scan *scan, bool red)
+{
+	scan->reported = true;
+	scan->settled = json_array_size(scan->failures);
+	if (scan->unfinished)
+		scan->unfinished--;
+	if (red)
+		json_array_append_new(
+		    scan->red_at, json_integer(scan->match.group[0].start - scan->text));
+}
+
+void
+on_begin(struct scan *scan)
+{
+	scan->unfinished++;
+}
+
+void
+on_place(struct scan *scan)
+{
+	put_new(scan->notes, "place", json_object());
+	take_whereabouts(scan, get(scan->notes, "place"));
+}
+
+void
+on_failure(struct scan *scan)
+{
+	auto_free char *name = scan_group(scan, "name");
+
+	scan_add(scan, name);
+}
+
+void
+on_detail(struct scan *scan)
+{
+	if (scan_last(scan))
+		take_whereabouts(scan, scan_last(scan));
+}
+
+static long
+tally(struct pattern *pattern, struct span totals)
+{
+	const char *at = totals.start, *end = at + totals.length;
+	struct match match;
+	long sum = 0;
+
+	while (pattern->source && pattern_find(pattern, at, end - at, &match)) {
+		sum += count_at(match.group[1].start);
+		at = match.group[0].start + match.group[0].length;
+	}
+	return sum;
+}
+
+void
+on_totals(struct scan *scan)
+{
+	struct runner *runner = scan->runner;
+	struct span totals = scan->match.group[0];
+	long failed = tally(&runner->failed, totals);
+
+	scan->failed += failed;
+	scan->ran += tally(&runner->ran, totals) - tally(&runner->skipped, totals);
+	scan->counted = true;
+	scan_end_report(scan, failed > 0);
+}
+
+void
+on_trouble(struct scan *scan)
+{
+	scan->troubled = true;
+}
+
+static void
+follow_cue(struct scan *scan, const char *line, const char *end)
+{
+	for (struct cue *cue = scan->runner->cues; cue->pattern.source; cue++) {
+		size_t reach;
+
+		if ((cue->stage != ANY && cue->stage != scan->stage) ||
+		    !pattern_find(&cue->pattern, line, end - line, &scan->match))
+			continue;
+		reach = line - scan->text + scan->match.group[0].length;
+		if (reach > scan->read_to)
+			scan->read_to = reach;
+		scan->cue = cue;
+		if (cue->act)
+			cue->act(scan);
+		if (cue->next != ANY)
+			scan->stage = cue->next;
+		return;
+	}
+}
+
+static long
+weigh(const json_t *failures)
+{
+	long sum = 0;
+
+	each_item (failure, failures)
+		sum += (long)get_integer(failure, "weight", 1);
+	return sum;
+}
+
+static void
+drop_look_alikes(struct scan *scan)
+{
+	json_auto_t *sure = json_array();
+
+	each_item (failure, scan->failures)
+		if (!get_flag(failure, "doubtful"))
+			json_array_append(sure, failure);
+	if (weigh(sure) == scan->failed) {
+		json_array_clear(scan->failures);
+		json_array_extend(scan->failures, sure);
+	}
+}
+
+void
+scan_output(struct scan *scan, struct runner *runner, const struct buf *text)
+{
+	const char *line = buf_string(text), *end = line + text->length;
+
+	*scan = (struct scan){ .runner = runner,
+		.stage = OUTSIDE,
+		.text = line,
+		.failures = json_array(),
+		.notes = json_object(),
+		.suites = json_array(),
+		.red_at = json_array() };
+	for (; line < end; line = strchrnul(line, '\n') + 1)
+		follow_cue(scan, line, end);
+	if (runner->finish)
+		runner->finish(scan);
+	drop_look_alikes(scan);
+}
+
+bool
+scan_adds_up(const struct scan *scan)
+{
+	long unnamed = scan->failed - weigh(scan->failures);
+
+	return scan->reported && !scan->troubled && !scan->unfinished && unnamed >= 0 &&
+	    unnamed <= scan->parents;
+}
+
+void
+scan_release(struct scan *scan)
+{
+	json_decref(scan->failures);
+	json_decref(scan->notes);
+	json_decref(scan->suites);
+	json_decref(scan->red_at);
+}
