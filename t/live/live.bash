@@ -1,0 +1,38 @@
+# For suites that run the real CLIs: a world with one repository, and the way into it.
+
+load ../helper
+
+PRESETS=/mnt/trustcore/presets
+
+setup() {
+	local clis=$AGENT_CLIS
+	seal
+	export AGENT_CLIS=$clis TC_BUILD=$BUILD
+	WORLD=$BATS_TEST_TMPDIR
+	mkdir ~/repo
+	cd ~/repo || return
+	echo 'Words that only the README has.' >README
+	commit_all
+}
+
+# live STATUS USER BEHAVIOUR [NAME=VALUE...] COMMAND...: as root or as user; see isolate.
+live() {
+	local uid=1000
+	[[ $2 == user ]] || uid=0
+	: >"$WORLD/requests"
+	run "-$1" --separate-stderr "$ROOT/t/live/isolate" "$WORLD" "$uid" "${@:3}"
+}
+
+# requests FILTER: a jq filter over the array of what the mock was asked.
+requests() {
+	jq -rcs "$1" "$WORLD/requests"
+}
+
+# binding CLI [TIMEOUT]: as tc-seat makes it of a wrapper and a model, with its path in the world.
+binding() {
+	local -A models=([claude]=sonnet [codex]=gpt-6.2-sol [gemini]=gemini-3.1-pro-preview
+		[opencode]=anthropic/claude-sonnet-4-6)
+	tc-seat seatName=a "preset:={\"seats\":{\"a\":{\"wrapper\":\"wrappers/$1.sh\",\"model\":\"${models[$1]}\"}}}" |
+		jq -c --arg in "$PRESETS" --argjson timeout "${2:-150}" \
+			'.chain[0] | .path = "\($in)/\(.wrapper)" | .timeout = $timeout'
+}
