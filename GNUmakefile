@@ -42,11 +42,47 @@ $(SHARE)/run:
 	@mkdir -p $(@D)
 	ln -sfnr scripts/run $@
 
+# The programs find share/trustcore from where they are, so PREFIX is not compiled in.
+TO = $(DESTDIR)$(PREFIX)
+COMMANDS = $(notdir $(PROGRAMS)) tc-run
+PAGES = $(notdir $(wildcard man/*.[157]))
+COMPLETIONS = share/bash-completion/completions
+
+install: all
+	install -D -m 755 -t '$(TO)/bin' $(COMMANDS:%=$(BUILD)/bin/%)
+	install -D -m 644 -t '$(TO)/share/trustcore' scripts/loki.sh
+	install -D -m 644 -t '$(TO)/share/trustcore/run' scripts/run/*.sh
+	install -D -m 644 -t '$(TO)/share/trustcore/schema' man/schema/*.json
+	install -D -m 644 -t '$(TO)/share/trustcore/presets' presets/*.json
+	install -D -m 755 -t '$(TO)/share/trustcore/presets/wrappers' presets/wrappers/*
+	for n in 1 5 7; do install -D -m 644 -t '$(TO)'/share/man/man$$n man/*.$$n || exit; done
+	install -D -m 644 scripts/completion.bash '$(TO)/$(COMPLETIONS)/tc-run'
+	for name in $(notdir $(PROGRAMS)); do ln -sf tc-run '$(TO)/$(COMPLETIONS)/'$$name || exit; done
+
+# A preset of the user's own stays, and so does its folder.
+uninstall:
+	cd '$(TO)' && rm -f $(COMMANDS:%=bin/%) $(COMMANDS:%=$(COMPLETIONS)/%) \
+	    $(foreach page,$(PAGES),share/man/man$(subst .,,$(suffix $(page)))/$(page)) \
+	    $(addprefix share/trustcore/,loki.sh $(wildcard presets/*.json presets/wrappers/*) \
+	    $(patsubst scripts/%,%,$(wildcard scripts/run/*.sh)) $(patsubst man/%,%,$(wildcard man/schema/*)))
+	test ! -d '$(TO)/share/trustcore' || find '$(TO)/share/trustcore' -type d -empty -delete
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/trustcore-$(VERSION).tar.gz --transform 's,^,trustcore-$(VERSION)/,S' \
+	    --sort name --owner 0 --group 0 --numeric-owner --exclude __pycache__ \
+	    GNUmakefile README .clang-format .clang-tidy .gitignore .ci cmd lib man presets scripts t
+
+deb: all
+	rm -rf $(BUILD)/deb
+	$(MAKE) install DESTDIR=$(BUILD)/deb/debian/trustcore PREFIX=/usr
+	scripts/make-deb $(BUILD)/deb $(VERSION) $(BUILD)
+
 clean:
 	rm -rf $(BUILD)
 
 include $(wildcard t/*.mk t/*/*.mk)
 -include $(LIB_OBJECTS:.o=.d) $(wildcard $(BUILD)/obj/cmd/*.d)
 
-.PHONY: all clean
+.PHONY: all install uninstall dist deb clean
 .DELETE_ON_ERROR:

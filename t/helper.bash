@@ -74,3 +74,9 @@ commit_all() {
 	git -C "${1:-.}" add -A
 	git -C "${1:-.}" commit -q --allow-empty -m 'A commit'
 }
+
+# as_ordinary_user COMMAND...: as nobody if we are root, else as we are.
+as_ordinary_user() {
+	((EUID)) || set -- setpriv --reuid 65534 --regid 65534 --clear-groups "$@"
+	"$@"
+}

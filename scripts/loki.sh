@@ -1,0 +1,91 @@
+# shellcheck shell=bash
+# trustcore's filters for Loki Mode.  Source this just before run.sh calls main.
+# While its four flags are unset it changes nothing.  See tc-loki(7).
+
+# The filters that were installed, or built, with this file.
+_tc_bin=$(realpath -- "${BASH_SOURCE[0]}")
+case $_tc_bin in
+*/share/trustcore/*) _tc_bin=${_tc_bin%/share/trustcore/*}/bin ;;
+*) _tc_bin=${_tc_bin%/*/*}/build/bin ;;
+esac
+
+# A filter sees Loki's settings whether or not they were exported.
+_tc_filter() (
+	LOKI_DIR=${LOKI_DIR:-${TARGET_DIR:-.}/.loki}
+	export "${!LOKI_@}"
+	PATH=$_tc_bin:$PATH
+	exec "$@"
+)
+
+# Renames Loki's function NAME to _tc_original_NAME, unless it is ours already.
+_tc_keep_original() {
+	local definition
+	definition=$(declare -f "$1") && [[ $definition != *_tc_original_* ]] || return 0
+	eval "_tc_original_$definition"
+}
+
+_tc_defers_to() {
+	[[ ${LOKI_RECOVERY_POLICY-} != 1 ]] && declare -F "$1" >/dev/null
+}
+
+# _tc_classify LOG FIELD
+_tc_classify() {
+	[[ -f $1 ]] && _tc_filter tc-recover classify "outputFile=$1" "cli=${PROVIDER_NAME-}" -r "$2" 2>/dev/null
+}
+
+_tc_keep_original detect_rate_limit
+_tc_keep_original _loki_classify_iteration_error
+
+# _loki_exec_manifest plan|validate FILE DIR
+_loki_exec_manifest() {
+	[[ ${LOKI_EXEC_MANIFEST-} == 1 ]] || return 0
+	_tc_filter tc-manifest "${1-}" --on -- "${@:2}"
+}
+
+# detect_rate_limit LOG
+detect_rate_limit() {
+	if _tc_defers_to _tc_original_detect_rate_limit; then
+		_tc_original_detect_rate_limit "$@"
+		return
+	fi
+	local _tc_seconds
+	_tc_seconds=$(_tc_classify "${1-}" waitSeconds) && [[ $_tc_seconds =~ ^[0-9]+$ ]] || _tc_seconds=0
+	echo "$_tc_seconds"
+}
+
+# _loki_classify_iteration_error LOG EMPTY
+_loki_classify_iteration_error() {
+	if _tc_defers_to _tc_original__loki_classify_iteration_error; then
+		_tc_original__loki_classify_iteration_error "$@"
+	elif [[ ${2-} == 1 ]]; then
+		echo provider_empty_output
+	else
+		case $(_tc_classify "${1-}" failureClass) in
+		rate_limited) echo rate_limited ;;
+		auth) echo auth_error ;;
+		*) echo unknown ;;
+		esac
+	fi
+}
+
+# tc_route_model CLASS MODEL
+tc_route_model() {
+	local model
+	[[ ${LOKI_CAPABILITY_ROUTER-} == 1 ]] &&
+		model=$(_tc_filter tc-route "taskClass=${1-}" "model=${2-}" -r model) || model=${2-}
+	printf '%s\n' "$model"
+}
+
+tc_profile_fragment() {
+	local repo=repo=${TARGET_DIR:-.}
+	[[ ${LOKI_REPO_PROFILE-} == 1 ]] || return 0
+	_tc_filter tc-profile status "$repo" >/dev/null || _tc_filter tc-profile facts "$repo" >/dev/null
+	_tc_filter tc-profile fragment "$repo"
+}
+
+# tc_recover_action LOG [key=value]...
+tc_recover_action() {
+	local log=output=
+	[[ ! -f ${1-} ]] || log=outputFile=$1
+	_tc_filter tc-recover decide "$log" "cli=${PROVIDER_NAME-}" "${@:2}" -r action
+}
