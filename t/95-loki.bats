@@ -69,7 +69,7 @@ each_way() {
 
 @test "with every flag unset, output, files, options and traps are what they are without it" {
 	main='detect_rate_limit limit.log >project/wait; echo $?; _loki_classify_iteration_error key.log 0
-		set +o; shopt; trap; env | grep -v "^_="; find . -type f -exec sha256sum {} +'
+		set +o; shopt; trap; env | grep -v -e ^_= -e ^LINE=; find . -type f -exec sha256sum {} +'
 	without=$(LINE='' host "$main" 2>&1)
 	is "$(host "$main" 2>&1)" "$without"
 	is "$(LINE=". $ROOT/scripts/loki.sh; . $ROOT/scripts/loki.sh" host "$main" 2>&1)" "$without"
