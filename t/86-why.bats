@@ -34,6 +34,13 @@ load views
 	has "$(tc-ledger why a journal)" $'outside    x\n           y'
 }
 
+@test "a check that failed by no named test is shown with its cause" {
+	happens step.ended step=gate outcome=failed failedCheck=test 'reason=test: timed out'
+	happens task.quarantined reason=ladder_exhausted failedCheck=test
+	has "$(tc-ledger journal)" $'\n  test: timed out\n'
+	has "$(tc-ledger why a journal)" 'failure    test: timed out'
+}
+
 @test "of a green task it says what was not proven, and asks nothing" {
 	run -0 tc-ledger why quoting night
 	has "$output" 'quoting is green: 7216cc98, after fixer'

@@ -55,6 +55,10 @@ subject_failure(const struct subject *subject)
 
 	if (task->commit)
 		return NULL;
+	/* A quarantine repeats the red check, but not what was wrong with it. */
+	if (get(task->halt, "failedCheck") && same_member(task->halt, task->failure, "logFile") &&
+	    same_member(task->halt, task->failure, "failedCheck"))
+		return task->failure;
 	add_failure(&particulars, task->halt);
 	if (particulars.length || get(task->halt, "logFile") || !task->failure)
 		return task->halt;

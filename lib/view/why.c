@@ -101,11 +101,12 @@ draw_failure(struct canvas *canvas, const json_t *failure)
 	auto_buf struct buf summary = { 0 };
 
 	buf_puts(&summary, get_string_or(failure, "failureClass", ""));
-	if (get(failure, "failedCheck"))
-		buf_printf(&summary, ": %s is red", get_string(failure, "failedCheck"));
 	if (!event_is(failure, "task.quarantined") && !member_is(failure, "step", "block") &&
 	    get(failure, "reason"))
-		buf_printf(&summary, " (%s)", get_string(failure, "reason"));
+		buf_printf(
+		    &summary, "%s%s", summary.length ? ": " : "", get_string(failure, "reason"));
+	else if (get(failure, "failedCheck"))
+		buf_printf(&summary, ": %s is red", get_string(failure, "failedCheck"));
 	draw_text(canvas, "failure", summary.data);
 	draw_items(canvas, "failing", get(failure, "failingIds"));
 	draw_items(canvas, "findings", get(failure, "findings"));

@@ -194,6 +194,10 @@ add_failure(struct buf *out, const json_t *event)
 		add_finding(out, json_array_get(findings, 0));
 		if (json_array_size(findings) > 1)
 			buf_printf(out, " (and %zu more)", json_array_size(findings) - 1);
+	} else if (check && !json_array_size(ids) && get(event, "reason") &&
+	    !member_is(event, "type", "task.quarantined")) {
+		/* It may have timed out, or passed with fewer tests. */
+		buf_puts(out, get_string(event, "reason"));
 	} else if (check || json_array_size(ids)) {
 		buf_printf(out, "%s is red%s", check ? check : "the gate",
 		    json_array_size(ids) ? ": " : "");
