@@ -141,14 +141,15 @@ read_text_after_exit_0(const struct call_output *call, struct fault *fault)
 {
 	if (equal(call->cli, "aider")) {
 		read_failed_text(call, true, fault);
-	} else if (equal(call->cli, "gemini")) {
+	} else if (!among(call->cli, HONEST_STATUS)) {
 		read_text(call, call->is_merged ? call->out : call->err, MIXED, fault);
-		if (!starts_with(fault->evidence.data, "[ERROR]")) {
+		if (!equal(fault->class, "transient") ||
+		    !starts_with(fault->evidence.data, "[ERROR]")) {
 			buf_release(&fault->evidence);
 			*fault = (struct fault){ 0 };
 		}
-	} else if (!among(call->cli, HONEST_STATUS)) {
-		read_text(call, call->out, ANSWER, fault);
+		if (!equal(call->cli, "gemini"))
+			read_text(call, call->out, ANSWER, fault);
 	}
 }
 
@@ -216,8 +217,9 @@ recover_classify(const json_t *request, struct status *status)
 	if (!open_call(request, &call, status))
 		return NULL;
 	is_stream = read_events(call.out.start, call.out.length, &ending);
-	/* An error that ended nothing, from a call that went well, is an answer written as JSON. */
-	if (call.exited_0 && ending.failed && !ending.finished && !ending.reset) {
+	/* From a call that went well, an error that is quoted or ended nothing is just text. */
+	if (call.exited_0 && ending.failed &&
+	    (ending.amid_text || (!ending.finished && !ending.reset))) {
 		is_stream = ending.message.data != NULL;
 		ending.failed = false;
 	}

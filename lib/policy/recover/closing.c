@@ -122,15 +122,19 @@ is_quoted(const struct screen *screen, size_t line)
 static bool
 is_own_label(const struct screen *screen, size_t line, enum origin origin)
 {
-	const char *label = "Error: ";
+	const char *text = screen->lines[line], *above = line ? screen->lines[line - 1] : "";
+	bool is_codex = false, in_command = false;
 
-	if (line && heading_of(screen->lines[line - 1]) == CLI_HEADER)
-		origin = COMPLAINT;
-	for (size_t i = 0; i < line; i++)
-		if (starts_with(screen->lines[i], "OpenAI Codex") ||
-		    equal(screen->lines[i], "exec"))
-			label = "ERROR: ";
-	return origin == COMPLAINT && starts_with(screen->lines[line], label);
+	/* Codex prints its last error twice. */
+	if (starts_with(text, "ERROR: ") && equal(text, above))
+		return true;
+	for (size_t i = 0; i < line; i++) {
+		is_codex = is_codex || starts_with(screen->lines[i], "OpenAI Codex");
+		if (among(screen->lines[i], "exec codex"))
+			in_command = equal(screen->lines[i], "exec");
+	}
+	return (origin == COMPLAINT || heading_of(above) == CLI_HEADER) && !in_command &&
+	    starts_with(text, is_codex ? "ERROR: " : "Error: ");
 }
 
 /* A quick test that spares most lines the rest.  A banner may be broken over two. */

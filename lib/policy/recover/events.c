@@ -335,7 +335,7 @@ read_events(const char *bytes, size_t length, struct ending *ending)
 {
 	const char *end = bytes + length, *next;
 	size_t events = 0, others = 0;
-	bool ends_in_event = false;
+	bool starts_in_event = false, ends_in_event = false;
 
 	for (const char *at = bytes + bom_length(bytes, length); at < end; at = next) {
 		json_auto_t *event = NULL;
@@ -346,11 +346,15 @@ read_events(const char *bytes, size_t length, struct ending *ending)
 		next = value_end(at, end);
 		event = parse_event(at, (size_t)(next - at));
 		ends_in_event = event && fold(ending, event);
+		starts_in_event = starts_in_event || (ends_in_event && !others);
 		events += ends_in_event;
 		others += !ends_in_event;
 	}
-	if ((ends_in_event && (ending->finished || ending->reset || events > 1 || !others)) ||
-	    (events > 1 && events >= others))
+	ending->amid_text = events == 1 && others;
+	/* Standard error may be mixed in, so the less final the events, the more must be theirs. */
+	if ((ending->finished || ending->reset) && (starts_in_event || ends_in_event))
+		return true;
+	if (events > 1 ? ends_in_event || events >= others : events && !others)
 		return true;
 	ending_release(ending);
 	return false;

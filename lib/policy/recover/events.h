@@ -18,6 +18,7 @@ struct ending {
 	long long http_status;
 	double reset;
 	struct buf message; /* the agent's last; its data is NULL if there was none */
+	bool amid_text;     /* there was just one event, with other text around it */
 	bool has_cost;
 	double cost;
 };

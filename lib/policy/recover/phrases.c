@@ -38,9 +38,9 @@ static struct phrase phrases[] = {
 	"(?:" DOT "[^\\xc2]{0,80})?" DOT "(?:your \\w+ limit )?resets " } },
 { SPENT, BANNER, "claude codex", { "^You(?:'ve| have)? (?:hit|reached) your (?:[\\w'-]+ ){0,3}"
 	"(?:spend(?:ing)? (?:limit|cap)|(?<='s )monthly usage limit|budget)(?: set |" OR_ADVICE ")" } },
-{ LIMITED, BANNER, "claude codex cursor grok", { "^You(?:'ve| have) (?:hit|reached) your "
+{ LIMITED, BANNER, "claude codex cursor grok", { "^You(?:'ve| have)? (?:hit|reached) your "
 	"(?:(?:usage|session|weekly|daily|monthly|individual|free|requests|fast|\\d+-hour|[A-Z]\\w+ ?[\\d.]*) ){0,4}"
-	"limit(?: for [\\w. -]+\\. |" OR_ADVICE ")" } },
+	"limit(?: for [\\w. -]+\\.(?: |$)|" OR_ADVICE ")" } },
 { LIMITED, BANNER, "claude", { "^You're out of (?:extra usage|usage credits).{0,80}\\bresets " } },
 { SPENT, BANNER, "claude", { "^(?:You're|Your org(?:anization)? is) out of (?:extra )?usage"
 	"(?: credits)?" OR_ADVICE } },
@@ -50,11 +50,16 @@ static struct phrase phrases[] = {
 	"limit reached" OR_ADVICE } },
 { LIMITED, BANNER, "claude opencode", { "^(?:(?:Session|Weekly|Daily|Monthly|Usage|Spending) "
 	"(?:usage )?(?:limit|cap)|Limit) reached(?:" DOT "|\\.? )(?:[Rr]esets|It will reset) " } },
+{ LIMITED, BANNER, "grok", { "^You've hit (?:the rate limit for your plan|your team's API rate limit)\\." } },
+{ LIMITED, BANNER, "anthropic openai", { "^(?:This request would exceed (?:your \\w+'s|the) rate limit|"
+	"The usage limit has been reached" STOP "|Server is temporarily limiting requests)" } },
 { LIMITED, BANNER, "gemini", { "^(?:You have exhausted your (?:daily quota|capacity) on this model|"
 	"Usage limit reached for (?:all \\w+ models|gemini))" } },
 { LIMITED, BANNER, "openai groq", { "^Rate limit reached for \\S+"
 	"(?: \\S+)? in organization" } },
 { SPENT, BANNER, "claude", { "^Credit balance (?:is )?too low" STOP } },
+{ SPENT, BANNER, "anthropic grok", { "^(?:Your credit balance is too low to access the Anthropic|"
+	"Grok Build usage balance exhausted" STOP ")" } },
 { SPENT, BANNER, "codex", { "^(?:Quota exceeded\\. Check your plan|Your workspace is out of credits\\.|"
 	"To use Codex with your ChatGPT plan, upgrade)" } },
 { "auth", BANNER, "claude", { "^(?:Invalid (?:API key|auth token)|Not logged in|Login expired|"
@@ -86,6 +91,7 @@ static struct phrase phrases[] = {
 { DOWN, BANNER, "codex claude", { "^(?:Selected model is at capacity\\.|We're currently experiencing "
 	"high demand|Connection failed: error sending request|Opus is experiencing high load|"
 	"Unable to connect to Anthropic services|Repeated 529 Overloaded)" } },
+{ DOWN, BANNER, "gemini grok", { "^(?:The model is overloaded\\. Please|Model is temporarily overloaded\\. )" } },
 { DOWN, BANNER, "opencode", { "^Cannot connect to API: (?!.*(?:ECONNRESET|closed))" } },
 { "transient", BANNER, "claude", { "^Request timed out(?:\\.?$|\\. (?:If the API|Check your))" } },
 { "transient", BANNER, "gemini grok", { "^(?:Model stream ended (?:with|due to)|Invalid stream: The model|"

@@ -18,12 +18,13 @@ static struct pattern ornament = { "^(?:\\[\\d{4}-[\\d:.T-]+Z?\\] | *(?!" TICK_O
 
 /* A label, an HTTP status, or a body. */
 static struct pattern plain_frame = { "^(?:(?:(?:Error(?: code| authenticating)?|ERROR|error|"
-	"Unexpected error|Codex error|\\[Error\\]):|\\[ERROR\\]) +|(?:HTTP )?[45]\\d\\d(?::| -)? |"
+	"Unexpected error|Codex error|Rate limited|(?:Api|API|Gaxios)Error|\\[Error\\]):|\\[ERROR\\]) +|(?:HTTP )?[45]\\d\\d(?::| -)? |"
 	" +message: ['\"]|(?=\\[?\\{ ?(?:$|\"(?:error|type\": ?\"\\w*[Ee]rror)\"))|"
 	"(?=HTTP/[\\d.]+ [45]\\d\\d))+" };
 
 static struct shape own_frames[] = {
 { "claude", { "^(?:  )?API Error(?::| \\() ?" } },
+{ "anthropic openai", { "^(?=\\{\"type\": ?\"error\", ?(?:\"status\": ?\\d+, ?)?\"error\": ?\\{\"type\")" } },
 { "codex", { "^(?:stream error: |Reconnecting\\.\\.\\. (?:\\d+/\\d+ \\(|(?=waiting for network))|"
 	"(?=unexpected status \\d{3} [A-Z<]|exceeded retry limit, last status|"
 	"stream disconnected before completion|Error running remote compact task))" } },
