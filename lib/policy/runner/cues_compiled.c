@@ -47,7 +47,7 @@ go_result(struct scan *scan)
 	if (started && !get(started, name))
 		return;
 	scan->counted |= started != NULL;
-	scan->ran += !equal(verdict, "SKIP");
+	scan->ran += started && !equal(verdict, "SKIP");
 	if (!started)
 		go_speaker(scan);
 	if (!equal(verdict, "FAIL"))

@@ -45,6 +45,9 @@ bats_finish(struct scan *scan)
 		on_trouble(scan);
 }
 
+#define BATS_FILE \
+	"(?:(?:(?:# |  ).*\\n){0,20}?[# ] +\\(?in test file (?<file>.+), line \\d+\\)\\n)?"
+
 struct cue bats_cues[] = {
 	{ ANY, { "^1\\.\\.(?<plan>\\d+)\\n(?=(?:#.*\\n)*+(?:not )?ok 1 [^-#]|\\z)" }, bats_plan,
 	    RUNNING },
@@ -55,12 +58,10 @@ struct cue bats_cues[] = {
 	{ RUNNING, { "^ok \\d+ (?!- ).* # skip\\b" }, bats_skip },
 	{ RUNNING, { "^ok \\d+ (?!- )" }, bats_pass },
 	{ RUNNING,
-	    { "^not ok \\d+ (?!- )(?<name>.+?)(?: #? ?in \\d+ ?ms)?(?: # timeout after .*)?\\n" },
+	    { "^not ok \\d+ (?!- )(?<name>.+?)(?: # (?:in \\d+ ?ms|timeout after .*))?\\n" BATS_FILE },
 	    bats_failure },
-	{ OUTSIDE, { "^ ✗ (?<name>.+?)(?: \\[\\d+\\])?\\n" }, on_failure },
+	{ OUTSIDE, { "^ ✗ (?<name>.+?)(?: \\[\\d+\\])?\\n" BATS_FILE }, on_failure },
 	{ OUTSIDE, { "^\\d+ tests?, \\d+ failures?.*\\n" }, on_totals },
-	{ ANY, { "^[# ] +(?:\\(|\\(from function .* )?in test file (?<file>.+), line \\d+\\)\\n" },
-	    on_detail },
 	{ 0 },
 };
 

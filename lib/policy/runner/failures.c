@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/digest.h"
+#include "base/secret.h"
 #include "base/text.h"
 #include "policy/runner/plain.h"
 #include "policy/runner/runner.h"
@@ -51,15 +52,26 @@ check_is_green(const json_t *check)
 	return get_integer(check, "exitCode", -1) == 0 && !get_flag(check, "timedOut");
 }
 
+/* Ids go into records and prompts, and a test's parameters can be anything. */
+static char *
+make_id(const json_t *failure, const char *joint)
+{
+	const char *unit = get_string(failure, "unit"), *file = get_string(failure, "file");
+	auto_free char *id = xformat("%s%s%s%s%s", unit ? unit : "", unit ? joint : "",
+	    file ? file : "", file ? joint : "", get_string(failure, "name"));
+	struct buf masked = { 0 };
+
+	add_masked(&masked, id, strlen(id));
+	return buf_take(&masked);
+}
+
 static void
 name_failures(struct reading *reading, const struct scan *scan)
 {
 	const char *joint = scan->runner->joint ? scan->runner->joint : " > ";
 
 	each_item (failure, scan->failures) {
-		const char *unit = get_string(failure, "unit"), *file = get_string(failure, "file");
-		auto_free char *id = xformat("%s%s%s%s%s", unit ? unit : "", unit ? joint : "",
-		    file ? file : "", file ? joint : "", get_string(failure, "name"));
+		auto_free char *id = make_id(failure, joint);
 		json_t *first = get(reading->failures, id);
 		long long namesakes = get_integer(first, "namesakes", 1) + 1;
 		auto_free char *numbered = xformat("%s #%lld", id, namesakes);

@@ -1,6 +1,6 @@
 /*
  * All that is known of test runners, as data.  To teach it another, add a row to runners.c
- * with its cues, and a real run of it to t/fixtures/runs.
+ * with its cues, and a real run of it to t/fixtures/runs.ndjson.
  *
  * A runner whose `sign` is in the output reads all of it, a line at a time.  The first cue
  * that fits the line, in the present stage, is acted on.  A cue's pattern starts at the line
