@@ -34,13 +34,14 @@ struct phrase {
  */
 /* clang-format off */
 static struct phrase phrases[] = {
-{ LIMITED, BANNER, "claude", { "^You(?:'ve| have) (?:hit|reached) your [\\w' -]{0,30}(?:limit|budget)"
-	"(?:" DOT "[^\\xc2]{0,80})?" DOT "(?:your \\w+ limit )?resets " } },
+{ LIMITED, BANNER, "claude", { "^You(?:'ve| have) (?:hit|reached) your [\\w' -]{0,30}(?:limit|"
+	"budget)(?:" DOT "[^\\xc2]{0,80})?" DOT "(?:your \\w+ limit )?resets " } },
 { SPENT, BANNER, "claude codex", { "^You(?:'ve| have)? (?:hit|reached) your (?:[\\w'-]+ ){0,3}"
-	"(?:spend(?:ing)? (?:limit|cap)|(?<='s )monthly usage limit|budget)(?: set |" OR_ADVICE ")" } },
+	"(?:spend(?:ing)? (?:limit|cap)|(?<='s )monthly usage limit|budget)(?: set |" OR_ADVICE
+	")" } },
 { LIMITED, BANNER, "claude codex cursor grok", { "^You(?:'ve| have)? (?:hit|reached) your "
-	"(?:(?:usage|session|weekly|daily|monthly|individual|free|requests|fast|\\d+-hour|[A-Z]\\w+ ?[\\d.]*) ){0,4}"
-	"limit(?: for [\\w. -]+\\.(?: |$)|" OR_ADVICE ")" } },
+	"(?:(?:usage|session|weekly|daily|monthly|individual|free|requests|fast|\\d+-hour|"
+	"[A-Z]\\w+ ?[\\d.]*) ){0,4}limit(?: for [\\w. -]+\\.(?: |$)|" OR_ADVICE ")" } },
 { LIMITED, BANNER, "claude", { "^You're out of (?:extra usage|usage credits).{0,80}\\bresets " } },
 { SPENT, BANNER, "claude", { "^(?:You're|Your org(?:anization)? is) out of (?:extra )?usage"
 	"(?: credits)?" OR_ADVICE } },
@@ -50,9 +51,11 @@ static struct phrase phrases[] = {
 	"limit reached" OR_ADVICE } },
 { LIMITED, BANNER, "claude opencode", { "^(?:(?:Session|Weekly|Daily|Monthly|Usage|Spending) "
 	"(?:usage )?(?:limit|cap)|Limit) reached(?:" DOT "|\\.? )(?:[Rr]esets|It will reset) " } },
-{ LIMITED, BANNER, "grok", { "^You've hit (?:the rate limit for your plan|your team's API rate limit)\\." } },
-{ LIMITED, BANNER, "anthropic openai", { "^(?:This request would exceed (?:your \\w+'s|the) rate limit|"
-	"The usage limit has been reached" STOP "|Server is temporarily limiting requests)" } },
+{ LIMITED, BANNER, "grok", { "^You've hit (?:the rate limit for your plan|"
+	"your team's API rate limit)\\." } },
+{ LIMITED, BANNER, "anthropic openai", { "^(?:This request would exceed (?:your \\w+'s|"
+	"the) rate limit|The usage limit has been reached" STOP "|"
+	"Server is temporarily limiting requests)" } },
 { LIMITED, BANNER, "gemini", { "^(?:You have exhausted your (?:daily quota|capacity) on this model|"
 	"Usage limit reached for (?:all \\w+ models|gemini))" } },
 { LIMITED, BANNER, "openai groq", { "^Rate limit reached for \\S+"
@@ -60,22 +63,25 @@ static struct phrase phrases[] = {
 { SPENT, BANNER, "claude", { "^Credit balance (?:is )?too low" STOP } },
 { SPENT, BANNER, "anthropic grok", { "^(?:Your credit balance is too low to access the Anthropic|"
 	"Grok Build usage balance exhausted" STOP ")" } },
-{ SPENT, BANNER, "codex", { "^(?:Quota exceeded\\. Check your plan|Your workspace is out of credits\\.|"
-	"To use Codex with your ChatGPT plan, upgrade)" } },
+{ SPENT, BANNER, "codex", { "^(?:Quota exceeded\\. Check your plan|"
+	"Your workspace is out of credits\\.|To use Codex with your ChatGPT plan, upgrade)" } },
 { "auth", BANNER, "claude", { "^(?:Invalid (?:API key|auth token)|Not logged in|Login expired|"
 	"Missing API key|Authentication error|OAuth token (?:revoked|has expired))" DOT } },
 { "auth", BANNER, "claude", { "^(?:Failed to authenticate[.:] (?:API Error|OAuth)|Please run /login"
 	DOT "|Your (?:account|organization) does not have access to Claude|Your organization has "
 	"disabled (?:Claude|API key)|Your ANTHROPIC_API_KEY belongs to a disabled)" } },
-{ "auth", BANNER, "claude", { "^(?:Session expired\\. Please run /login|Your sign-in was not accepted\\. |"
-	"AWS credentials expired or invalid" STOP "|OAuth token does not meet scope requirement)" } },
+{ "auth", BANNER, "claude", { "^(?:Session expired\\. Please run /login|"
+	"Your sign-in was not accepted\\. |AWS credentials expired or invalid" STOP "|"
+	"OAuth token does not meet scope requirement)" } },
 { "auth", BANNER, "codex", { "^(?:Your access token could not be refreshed|"
 	"Missing environment variable: `\\w+`\\.)" } },
 { "auth", BANNER, "gemini", { "^(?:Please set an Auth method in|Invalid auth method selected|"
-	"When using (?:Gemini API|Vertex AI), you must specify|Failed to (?:login|sign in)\\. Message:|"
-	"Manual authorization is required|GEMINI_API_KEY environment variable not found)" } },
+	"When using (?:Gemini API|Vertex AI), you must specify|Failed to (?:login|"
+	"sign in)\\. Message:|Manual authorization is required|"
+	"GEMINI_API_KEY environment variable not found)" } },
 { "auth", BANNER, "cursor grok", { "^(?:Warning: The provided API key is invalid\\.|"
-	"(?:Authentication required|Not (?:signed in|authenticated))\\b.{0,80}\\b(?:agent|grok) login)" } },
+	"(?:Authentication required|Not (?:signed in|authenticated))\\b.{0,80}\\b(?:agent|"
+	"grok) login)" } },
 { "unknown_model", BANNER, "claude", { "^(?:There's an issue with the selected model \\(|"
 	"Claude \\w+ is not available with the Claude \\w+ plan)" } },
 { "unknown_model", BANNER, "codex", { "^The (?:model `[^`]+` does not exist or you|"
@@ -85,22 +91,26 @@ static struct phrase phrases[] = {
 { TOO_LONG, BANNER, "claude", { "^(?:Prompt is too long" STOP "|Context limit reached" DOT "|"
 	"Input is too long for requested model|Error during compaction: .*too long)" } },
 { TOO_LONG, BANNER, "codex aider", { "^(?:Codex ran out of room in the model's context|"
-	"Model \\S+ has hit a token limit!|Your input exceeds the context window of this model)" } },
+	"Model \\S+ has hit a token limit!|"
+	"Your input exceeds the context window of this model)" } },
 { "bad_request", BANNER, "claude", { "^(?:Request too large \\(max |Image was too large\\. |"
 	"PDF (?:too large \\(max |is password protected\\. ))" } },
-{ DOWN, BANNER, "codex claude", { "^(?:Selected model is at capacity\\.|We're currently experiencing "
-	"high demand|Connection failed: error sending request|Opus is experiencing high load|"
-	"Unable to connect to Anthropic services|Repeated 529 Overloaded)" } },
-{ DOWN, BANNER, "gemini grok", { "^(?:The model is overloaded\\. Please|Model is temporarily overloaded\\. )" } },
+{ DOWN, BANNER, "codex claude", { "^(?:Selected model is at capacity\\.|"
+	"We're currently experiencing high demand|Connection failed: error sending request|"
+	"Opus is experiencing high load|Unable to connect to Anthropic services|"
+	"Repeated 529 Overloaded)" } },
+{ DOWN, BANNER, "gemini grok", { "^(?:The model is overloaded\\. Please|"
+	"Model is temporarily overloaded\\. )" } },
 { DOWN, BANNER, "opencode", { "^Cannot connect to API: (?!.*(?:ECONNRESET|closed))" } },
 { "transient", BANNER, "claude", { "^Request timed out(?:\\.?$|\\. (?:If the API|Check your))" } },
-{ "transient", BANNER, "gemini grok", { "^(?:Model stream ended (?:with|due to)|Invalid stream: The model|"
-	"No response from the model\\b.*(?:timeout|again))" } },
+{ "transient", BANNER, "gemini grok", { "^(?:Model stream ended (?:with|due to)|"
+	"Invalid stream: The model|No response from the model\\b.*(?:timeout|again))" } },
 
 { TOO_LONG, PROVIDER, "anthropic", { "(?i)prompt is too long: \\d|prompt_too_long|"
 	"`?max_tokens`? exceed context limit|input is too long for requested model" } },
 { TOO_LONG, PROVIDER, "openai xai litellm", { "context_length_exceeded|exceeds the context window|"
-	"(?:model|endpoint)'s maximum (?:context|prompt) length|Context(?:WindowExceeded|Overflow)Error" } },
+	"(?:model|endpoint)'s maximum (?:context|prompt) length|Context(?:WindowExceeded|"
+	"Overflow)Error" } },
 { TOO_LONG, PROVIDER, "google groq", { "input token count \\S* ?exceeds the maximum|"
 	"Request too large for .{1,200}\\(TPM\\)|prompt token count of \\d+ exceeds" } },
 { DOWN, PROVIDER, "google", { "No capacity available for model|MODEL_CAPACITY_EXHAUSTED" } },
@@ -109,60 +119,70 @@ static struct phrase phrases[] = {
 { SPENT, PROVIDER, "openai", { "insufficient_quota|billing_(?:hard_limit_reached|not_active)|"
 	"usage_not_included|exceeded your current quota.{0,160}platform\\.openai\\.com" } },
 { SPENT, PROVIDER, "google xai", { "prepayment credits are depleted|BILLING_DISABLED|"
-	"used all available credits|doesn't have any credits|exceeded its (?:monthly )?spending cap" } },
+	"used all available credits|doesn't have any credits|"
+	"exceeded its (?:monthly )?spending cap" } },
 { SPENT, PROVIDER, "openrouter opencode litellm", { "requires more credits, or fewer max_tokens|"
-	"Insufficient credits.{0,120}openrouter|(?:Insufficient balance|No payment method)\\. .*opencode|"
-	"Budget has been exceeded!|\\bCreditsError|no resource package" } },
+	"Insufficient credits.{0,120}openrouter|(?:Insufficient balance|"
+	"No payment method)\\. .*opencode|Budget has been exceeded!|\\bCreditsError|"
+	"no resource package" } },
 { LIMITED, PROVIDER, "google", { "Quota exceeded for (?:quota )?metric|RetryInfo|"
 	"exceeded your current quota.{0,160}(?:ai\\.google\\.dev|RESOURCE_EXHAUSTED|retry in \\d)|"
 	"exhausted your (?:daily quota|capacity)|Resource has been exhausted \\(e" } },
 { SPENT, PROVIDER, "openai", { "You exceeded your current quota, please check your plan" } },
 { LIMITED, PROVIDER, "anthropic openai openrouter", { "\\brate_limit_error|usage_limit_reached|"
-	"would exceed (?:your \\w+'s|the) rate limit|The usage limit has been reached|free-models-per-|"
-	"(?:Free|Go)UsageLimitError|Provider rate limit exceeded|Usage limit reached for \\d+ hour|"
-	"Rate limit reached for .{1,80} in organization|rate-limited upstream|exceeded token rate limit" } },
+	"would exceed (?:your \\w+'s|the) rate limit|The usage limit has been reached|"
+	"free-models-per-|(?:Free|Go)UsageLimitError|Provider rate limit exceeded|"
+	"Usage limit reached for \\d+ hour|Rate limit reached for .{1,80} in organization|"
+	"rate-limited upstream|exceeded token rate limit" } },
 { "auth", PROVIDER, "anthropic", { "invalid x-api-key|x-api-key header is required|"
 	"\\bauthentication_error|OAuth token has (?:expired|been revoked)|"
 	"API key does not have permission to use|This organization has been disabled" } },
 { "auth", PROVIDER, "openai openrouter opencode", { "Incorrect API key provided|"
-	"Missing bearer or basic auth|No auth credentials found|API key is missing\\. Pass it using|"
-	"ProviderAuthError|refresh_token_(?:reused|expired)" } },
-{ "auth", PROVIDER, "google", { "API key not valid\\. Please|API_KEY_INVALID|API key expired\\. Please|"
-	"Request had invalid authentication credentials|doesn't allow unregistered callers" } },
-{ "unknown_model", PROVIDER, "anthropic openai", { "not_found_error.{1,40}model: |\\bmodel_not_found|"
-	"model \\S+ does not exist or you|model is not supported when using Codex|"
-	"^model: claude-\\S+$" } },
+	"Missing bearer or basic auth|No auth credentials found|"
+	"API key is missing\\. Pass it using|ProviderAuthError|refresh_token_(?:reused|"
+	"expired)" } },
+{ "auth", PROVIDER, "google", { "API key not valid\\. Please|API_KEY_INVALID|"
+	"API key expired\\. Please|Request had invalid authentication credentials|"
+	"doesn't allow unregistered callers" } },
+{ "unknown_model", PROVIDER, "anthropic openai", { "not_found_error.{1,40}model: |"
+	"\\bmodel_not_found|model \\S+ does not exist or you|"
+	"model is not supported when using Codex|^model: claude-\\S+$" } },
 { "unknown_model", PROVIDER, "google gateways", { "is not found for API version|"
 	"ProviderModelNotFoundError|is not a valid model ID|No endpoints found for|"
 	"LLM Provider NOT provided|provided model identifier is invalid|DeploymentNotFound" } },
-{ DOWN, PROVIDER, "anthropic openai google", { "\\boverloaded_error|^Overloaded$|server_is_overloaded|"
-	"The model is overloaded|servers are currently overloaded|server had an error while processing" } },
+{ DOWN, PROVIDER, "anthropic openai google", { "\\boverloaded_error|^Overloaded$|"
+	"server_is_overloaded|The model is overloaded|servers are currently overloaded|"
+	"server had an error while processing" } },
 { DOWN, PROVIDER, "anthropic", { "\"type\": ?\"api_error\", ?\"message\": ?\"Internal server error" } },
 { "transient", PROVIDER, "codex cursor", { "^(?:request timed out|Connection stalled)$" } },
 { "bad_request", PROVIDER, "anthropic google", { "^messages\\.\\d+[.:]|"
 	"^Request contains an invalid argument" } },
 
 { SPENT, LOOSE, "gateways", { "(?i)insufficient[ _](?:account )?(?:credit|balance|funds)|"
-	"credit balance (?:is )?too low|out of credits|payment required|(?:credits?|balance) (?:is |are )?"
-	"(?:exhausted|depleted)|(?:usage credits|extra usage) (?:is |are )?required" } },
-{ LIMITED, LOOSE, "gateways", { "(?i)rate[ _-]?limit(?!-)|too many requests|(?<!not your )usage limit|"
-	"resource[ _]exhausted|limiting requests|throttl|(?:Terminal|Retryable)QuotaError(?!.*: 5\\d\\d)" } },
+	"credit balance (?:is )?too low|out of credits|payment required|(?:credits?|"
+	"balance) (?:is |are )?(?:exhausted|depleted)|(?:usage credits|extra usage) (?:is |"
+	"are )?required" } },
+{ LIMITED, LOOSE, "gateways", { "(?i)rate[ _-]?limit(?!-)|too many requests|"
+	"(?<!not your )usage limit|resource[ _]exhausted|limiting requests|throttl|(?:Terminal|"
+	"Retryable)QuotaError(?!.*: 5\\d\\d)" } },
 { TOO_LONG, LOOSE, "gateways", { "(?i)(?:prompt|input|conversation) (?:is )?too long|"
 	"(?:exceed|maximum|reached).{0,40}context (?:length|window|size|limit)|"
 	"context (?:length|window) exceeded|exceeded model token limit" } },
 { "auth", LOOSE, "gateways", { "(?i)(?:invalid|incorrect|missing)[ _](?:api[ _]?key|bearer token)|"
-	"api[ _]?key (?:is )?(?:invalid|missing|not set)|authentication[ _]?(?:error|fail|required)|"
-	"unauthenticated|not logged in|no_credential|invalid_grant|security token .{0,40}(?:invalid|expired)|"
-	"could not load (?:the default )?credentials|PermissionDeniedError" } },
+	"api[ _]?key (?:is )?(?:invalid|missing|not set)|authentication[ _]?(?:error|fail|"
+	"required)|unauthenticated|not logged in|no_credential|invalid_grant|"
+	"security token .{0,40}(?:invalid|expired)|could not load (?:the default )?credentials|"
+	"PermissionDeniedError" } },
 { "unknown_model", LOOSE, "gateways", { "(?i)(?:unknown|invalid|unsupported) model\\b|"
 	"model ?not ?found|model[ _]not[ _]supported|requested model is not supported|"
-	"\\bmodel \\S+ (?:does not exist|(?:was |is )?not found|has been (?:deprecated|decommissioned))|"
-	"Requested entity was not found|litellm\\.NotFoundError" } },
+	"\\bmodel \\S+ (?:does not exist|(?:was |is )?not found|has been (?:deprecated|"
+	"decommissioned))|Requested entity was not found|litellm\\.NotFoundError" } },
 { DOWN, LOOSE, "all", { "(?i)overloaded|at capacity|high demand|service ?unavailable|bad gateway|"
 	"internal ?server ?error|An internal error has occurred|no healthy upstream|"
 	"upstream connect error|\\[unavailable\\]" } },
 { "transient", LOOSE, "all", { "(?i)ECONNRESET|EPIPE|socket hang up|(?:other side|peer) closed|"
-	"connection (?:was )?(?:reset|closed|dropped|lost)|mid-(?:response|stream)|server disconnected" } },
+	"connection (?:was )?(?:reset|closed|dropped|lost)|mid-(?:response|stream)|"
+	"server disconnected" } },
 { DOWN, LOOSE, "all", { "(?i)ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH|fetch failed|"
 	"connection ?(?:refused|error)|(?:unable to|cannot|can't) (?:connect|reach)|"
 	"waiting for network" } },
@@ -174,8 +194,8 @@ static struct phrase last_resorts[] = {
 	"unsupported (?:parameter|value)|invalid (?:value|schema)" } },
 { "auth", LOOSE, "all", { "(?i)unauthorized|permission_(?:error|denied)" } },
 { DOWN, LOOSE, "all", { "\\b(?:server_error|api_error|UNAVAILABLE)\\b" } },
-{ "transient", LOOSE, "all", { "(?i)time[d ]*out|stalled|stream (?:disconnected|ended|closed|error)|"
-	"\\bterminated\\b|INVALID_STREAM|premature close|network error|connection_failed|"
+{ "transient", LOOSE, "all", { "(?i)time[d ]*out|stalled|stream (?:disconnected|ended|closed|"
+	"error)|\\bterminated\\b|INVALID_STREAM|premature close|network error|connection_failed|"
 	"empty response|error decoding response|\\[aborted\\]" } },
 };
 /* clang-format on */

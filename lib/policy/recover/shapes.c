@@ -18,9 +18,9 @@ static struct pattern ornament = { "^(?:\\[\\d{4}-[\\d:.T-]+Z?\\] | *(?!" TICK_O
 
 /* A label, an HTTP status, or a body. */
 static struct pattern plain_frame = { "^(?:(?:(?:Error(?: code| authenticating)?|ERROR|error|"
-	"Unexpected error|Codex error|Rate limited|(?:Api|API|Gaxios)Error|\\[Error\\]):|\\[ERROR\\]) +|(?:HTTP )?[45]\\d\\d(?::| -)? |"
-	" +message: ['\"]|(?=\\[?\\{ ?(?:$|\"(?:error|type\": ?\"\\w*[Ee]rror)\"))|"
-	"(?=HTTP/[\\d.]+ [45]\\d\\d))+" };
+	"Unexpected error|Codex error|Rate limited|(?:Api|API|Gaxios)Error|\\[Error\\]):|"
+	"\\[ERROR\\]) +|(?:HTTP )?[45]\\d\\d(?::| -)? | +message: ['\"]|(?=\\[?\\{ ?(?:$|"
+	"\"(?:error|type\": ?\"\\w*[Ee]rror)\"))|(?=HTTP/[\\d.]+ [45]\\d\\d))+" };
 
 static struct shape own_frames[] = {
 { "claude", { "^(?:  )?API Error(?::| \\() ?" } },
@@ -28,13 +28,16 @@ static struct shape own_frames[] = {
 { "codex", { "^(?:stream error: |Reconnecting\\.\\.\\. (?:\\d+/\\d+ \\(|(?=waiting for network))|"
 	"(?=unexpected status \\d{3} [A-Z<]|exceeded retry limit, last status|"
 	"stream disconnected before completion|Error running remote compact task))" } },
-{ "gemini", { "^(?:(?:[A-Z].{0,400}[\\w.:])?\\[API Error: |An unexpected critical error occurred: ?|"
-	"Error when talking to Gemini API|(?=(?:(?:Terminal|Retryable)Quota|_Api|FatalAuthentication)Error: )|"
-	"Attempt \\d+ failed(?=.*(?:Retrying with backoff|Retrying after \\d+ms|Max attempts reached)))" } },
+{ "gemini", { "^(?:(?:[A-Z].{0,400}[\\w.:])?\\[API Error: |"
+	"An unexpected critical error occurred: ?|Error when talking to Gemini API|"
+	"(?=(?:(?:Terminal|Retryable)Quota|_Api|FatalAuthentication)Error: )|"
+	"Attempt \\d+ failed(?=.*(?:Retrying with backoff|Retrying after \\d+ms|"
+	"Max attempts reached)))" } },
 { "opencode", { "^(?=\\(?AI_(?:APICall|Retry|LoadAPIKey)Error|Provider(?:Auth|ModelNotFound)Error|"
 	"Error from provider \\()" } },
 { "aider", { "^(?=litellm\\.(?:exceptions\\.)?\\w*(?:Error|Timeout): )" } },
-{ "cursor", { "^(?:ConnectError: (?=\\[[a-z_]+\\])|(?:(?:Non)?Retriable|ActionRequired)Error: )" } },
+{ "cursor", { "^(?:ConnectError: (?=\\[[a-z_]+\\])|(?:(?:Non)?Retriable|"
+	"ActionRequired)Error: )" } },
 { "grok", { "^(?:Internal error: (?=[{\"])|(?=API error \\(status \\d))" } },
 };
 
@@ -55,7 +58,8 @@ static struct shape trailers[] = {
 { "aider", { "^(?:The API provider|There is a problem with the API|Open URL for more|Tokens: |"
 	"Token counts below|(?:Input|Output|Total) tokens: |To reduce |- (?:Use|Ask|Break) )" } },
 { "cursor", { "^The API key was loaded from" } },
-{ "scripts", { "(?i)^\\W?(?:(?:claude code )?process |command )?exit(?:ed with)? (?:code|status)" } },
+{ "scripts", { "(?i)^\\W?(?:(?:claude code )?process |command )?exit(?:ed with)? (?:code|"
+	"status)" } },
 };
 
 static struct {
@@ -63,12 +67,13 @@ static struct {
 	struct pattern pattern;
 } headings[] = {
 { CLI_HEADER, { "^> \\w+ \\xc2\\xb7 \\S+$" } },
-{ FILE_SHOWN, { "^(?:\\$ |\\S*sh -lc ['\"]?|\\xe2\\x97\\x8f Bash\\()(?:cat|tail|head|sed|grep|rg|echo|"
-	"git show|curl(?!.*https://))\\b" } },
+{ FILE_SHOWN, { "^(?:\\$ |\\S*sh -lc ['\"]?|\\xe2\\x97\\x8f Bash\\()(?:cat|tail|head|sed|grep|rg|"
+	"echo|git show|curl(?!.*https://))\\b" } },
 { QUOTATION, { "(?i)^(?!let me|now |next|i'll|i will).*\\b(?:reads?|says?|prints?|shows?|sees?|"
 	"returns?|is|are|was|be|as|like|follows|contains?|message|text|copy|banner|line|example|"
 	"fixture|output|string|wording)(?: now)?: *$" } },
-{ SENTENCE, { "^(?:codex$|thinking$|\\xe2\\x97\\x8f |(?:I|Now|Next|Let me|The|That|This)\\b.*[.:]$)" } },
+{ SENTENCE, { "^(?:codex$|thinking$|\\xe2\\x97\\x8f |(?:I|Now|Next|Let me|The|That|"
+	"This)\\b.*[.:]$)" } },
 };
 /* clang-format on */
 
