@@ -88,6 +88,11 @@ print_of() {
 
 @test "a complaint after the last report is a failure that has no name" {
 	is "$({ printed jest/fail && echo 'src/a.js:1:2: unused'; } | failures 1 -r complete)" false
+	local id
+	for id in node24-spec mocha bats maven-junit5; do
+		is "$id $(printed "$id/fail" | failures 1 -r complete)" "$id true"
+		is "$id $({ printed "$id/fail" && echo '3 errors'; } | failures 1 -r complete)" "$id false"
+	done
 	is "$({ echo 'sh: 1: tsc: not found' && printed jest/fail; } | failures 1 -r complete)" false
 	is "$({ printed jest/fail && echo 'npm error Lifecycle script failed'; } | failures 1 -r complete)" true
 }

@@ -13,7 +13,7 @@ setup() {
 
 # The id of the one failing test is new in each run.
 run_id() {
-	tc-profile baseline repo=. -r baseline.failing_ids "$@"
+	tc-profile baseline repo=. -r baseline.failing_ids
 }
 
 @test "it runs the first test command, and writes and prints the record" {

@@ -63,8 +63,10 @@ choose_commands(const json_t *request, const json_t *old, const char *repo)
 		    json_pack("{ss sO ss}", "kind", "test", "cmd", get(request, "command"),
 			"source", "request"));
 	if (!old || get(old, "checks") ||
-	    member_is(get_path(old, "commands.0"), "source", "request"))
-		found = discover_commands(survey = survey_repository(repo));
+	    member_is(get_path(old, "commands.0"), "source", "request")) {
+		survey = survey_repository(repo);
+		found = discover_commands(survey);
+	}
 	each_item (command, get(found ? found : old, "commands"))
 		if (!member_is(command, "cmd", get_string(request, "command")))
 			json_array_append(commands, command);

@@ -269,5 +269,6 @@ struct cue maven_cues[] = {
 	      ".*There was (?:a timeout|an error) in the fork|.* \\.* ?SKIPPED\\n|"
 	      "Failed to execute goal (?!.*There are test failures))" },
 	    on_trouble },
+	{ OUTSIDE, { "^\\[(?:INFO|WARNING|ERROR)\\].*\\n" } },
 	{ 0 },
 };

@@ -72,6 +72,7 @@ struct cue node_tap_cues[] = {
 	{ 0 },
 };
 
+#define INDENTED "(?:(?:  .*)?\\n)*+"
 #define SPEC_RESULT "✖ (?<result>(?<name>.*?)(?: \\([\\d.]+ms\\))?)\\n"
 
 static void
@@ -105,11 +106,12 @@ spec_failure(struct scan *scan)
 
 struct cue node_spec_cues[] = {
 	{ ANY, { "^✖ failing tests:\\n" }, NULL, LISTING },
-	{ ANY, { "^(?:test at .*\\n| *)✖ .*ms\\) # .*\\n" } },
-	{ LISTING, { "^test at (?<file>.*):(?<line>\\d+):\\d+\\n" SPEC_RESULT }, spec_failure },
+	{ ANY, { "^(?:test at .*\\n| *)(?:✖|⚠) .*ms\\) # .*\\n" INDENTED } },
+	{ LISTING, { "^test at (?<file>.*):(?<line>\\d+):\\d+\\n" SPEC_RESULT INDENTED },
+	    spec_failure },
 	{ ANY, { "^(?<indent> *)▶ (?<name>.*)" }, spec_suite, RUNNING },
-	{ LISTING, { "^✖ " } },
-	{ ANY, { "^(?<indent> *)" SPEC_RESULT }, spec_result },
+	{ RUNNING, { "^(?<indent> *)" SPEC_RESULT }, spec_result },
+	{ OUTSIDE, { "^(?<indent> *)" SPEC_RESULT }, spec_result },
 	{ ANY, { "^ℹ Error: .*(?:asynchronous activity|coverage does not meet)" }, on_trouble },
 	{ ANY, { NODE_TOTALS("ℹ") }, on_totals, OUTSIDE },
 	{ 0 },
@@ -201,6 +203,7 @@ struct cue mocha_cues[] = {
 	    { "^ +at (?:.* \\()?(?!node:|.*node_modules/)(?<file>[^\\s(]+" SCRIPT
 	      "):\\d+:\\d+\\)?\\n" },
 	    on_detail },
+	{ LISTING, { "^ +at .*\\n" } },
 	{ 0 },
 };
 

@@ -60,6 +60,7 @@ struct cue bats_cues[] = {
 	{ RUNNING,
 	    { "^not ok \\d+ (?!- )(?<name>.+?)(?: # (?:in \\d+ ?ms|timeout after .*))?\\n" BATS_FILE },
 	    bats_failure },
+	{ RUNNING, { "^#.*\\n" } },
 	{ OUTSIDE, { "^ ✗ (?<name>.+?)(?: \\[\\d+\\])?\\n" BATS_FILE }, on_failure },
 	{ OUTSIDE, { "^\\d+ tests?, \\d+ failures?.*\\n" }, on_totals },
 	{ 0 },

@@ -107,7 +107,7 @@ read_as(struct reading *reading, struct runner *runner)
 	name_failures(reading, &scan);
 	json_array_extend(reading->red_at, scan.red_at);
 	if (scan.read_to > reading->read_to)
-		reading->read_to = runner->trails ? reading->text.length : scan.read_to;
+		reading->read_to = scan.read_to;
 	reading->ran += scan.ran > 0 ? scan.ran : 0;
 	reading->counted |= scan.counted || idle;
 	reading->idle |= idle;
@@ -149,8 +149,13 @@ read_make_errors(struct reading *reading)
 static bool
 make_errors_are_explained(const json_t *offsets, const json_t *red_at)
 {
+	enum {
+		MOST_COMMANDS = 200
+	};
 	json_int_t from = -1;
 
+	if (json_array_size(offsets) > MOST_COMMANDS)
+		return false;
 	each_item (offset, offsets) {
 		bool explained = false;
 

@@ -6,6 +6,7 @@
  * that fits the line, in the present stage, is acted on.  A cue's pattern starts at the line
  * and may look at the lines after it; every line ends with a newline.  Tests can print
  * look-alikes, so a cue is tied to a stage or to its neighbours wherever the format allows.
+ * An error after the last cue is taken for another program's, so a report's tail needs cues too.
  */
 #ifndef TC_RUNNER_H
 #define TC_RUNNER_H
@@ -23,6 +24,7 @@ enum stage {
 
 struct scan;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that a row is read. */
 struct cue {
 	enum stage stage;
 	struct pattern pattern;
@@ -39,7 +41,6 @@ struct runner {
 	struct pattern failed, ran, skipped;
 	const char *joint;   /* between a file and a name in an id; by default " > " */
 	struct pattern idle; /* how it says, with no report, that it found no tests */
-	bool trails;         /* failures are spelt out after the last cue */
 	void (*finish)(struct scan *);
 };
 

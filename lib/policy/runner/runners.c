@@ -39,7 +39,6 @@ struct runner runners[] = {
 	    .sign = { "(?m)^ℹ tests \\d+\\nℹ suites |^ *(?:✔|✖) .* \\(\\d+\\.\\d{4,}ms\\)$" },
 	    .cues = node_spec_cues,
 	    NODE_COUNTS,
-	    .trails = true,
 	},
 	{
 	    .name = "jest",
@@ -66,7 +65,6 @@ struct runner runners[] = {
 	    .failed = { "(\\d+) failing" },
 	    .ran = { "(\\d+) (?:failing|passing)" },
 	    .idle = { "(?m)^Error: No test files found" },
-	    .trails = true,
 	},
 	{
 	    .name = "bun",
@@ -103,7 +101,6 @@ struct runner runners[] = {
 	    .failed = { "(\\d+) (?:failure|timed out)" },
 	    .ran = { "(\\d+) test" },
 	    .skipped = { "(\\d+) (?:skipped|not run)" },
-	    .trails = true,
 	    .finish = bats_finish,
 	},
 	{
@@ -161,7 +158,6 @@ struct runner runners[] = {
 	    .ran = { "Tests run: (\\d+)" },
 	    .skipped = { "Skipped: (\\d+)" },
 	    .idle = { "(?m)^\\[INFO\\] No tests to run" },
-	    .trails = true,
 	},
 	{ 0 },
 };
