@@ -30,20 +30,25 @@ load run
 	is "$(events step.ended 'select(.step == "gate" or .step == "review") | .step')" 'review review gate'
 }
 
-@test "without a PASS nothing lands: FAIL, prose, silence, a crash, a timeout, a hushed write" {
-	preset '.seats.reviewer.timeout = 0.5'
-	plan '.tasks = [task("fail", "prose", "silent", "crash", "late", "writes")]'
+@test "without a PASS nothing lands: FAIL, prose, silence, a crash, a hushed write" {
+	plan '.tasks = [task("fail", "prose", "silent", "crash", "writes")]'
 	agent fail.reviewer 'fail no'
 	agent prose.reviewer 'echo Looks good.; pass'
 	agent silent.reviewer :
 	agent crash.reviewer 'pass; exit 1'
-	agent late.reviewer 'pass; trap "exit 0" TERM; tail -f /dev/null & wait'
 	agent writes.reviewer '{ echo fixed >src/writes; } 2>/dev/null; pass'
 	go 1 -j 6
 	is "$(field .status | uniq)" quarantined
 	is "$(ended prose)" 'quarantined review_void:invalid_verdict'
 	is "$(ended writes)" 'quarantined review_void:write_attempt'
 	is "$(landed)" ''
+}
+
+@test "a PASS from a reviewer that runs past its deadline is none" {
+	preset '.seats |= (.reviewer.timeout = 0.2 | .fixer = .coder | .resolver = .coder) | .requireIndependent = true'
+	agent reviewer 'pass; trap "exit 0" TERM; tail -f /dev/null & wait'
+	go 1
+	is "$(calls a\ reviewer) $(landed)" '2 '
 }
 
 @test "low risk skips the review, with its reason in the journal and the trailer" {
