@@ -1,0 +1,31 @@
+# `make fuzz` gives each reader FUZZ_SECONDS in turn; `make fuzz-plan` runs one.  An input that
+# fails is kept in $(FUZZ)/found, and the target runs it again when given its path.
+FUZZ_SECONDS ?= 300
+FUZZ = $(BUILD)/fuzz
+FUZZ_TARGETS = request journal verdict failure runner plan preset
+FUZZ_CFLAGS = $(SANITIZERS) -fsanitize=float-cast-overflow,fuzzer-no-link
+# See harness.c.
+FUZZ_RENAMES = -Dopen=fuzz_open -Dmkdir=fuzz_mkdir -Dscandir=fuzz_scandir
+FUZZ_OBJECTS = $(patsubst %.c,$(FUZZ)/obj/%.o,$(wildcard cmd/*.c) $(LIB_SOURCES) \
+	t/fuzz/harness.c t/fuzz/mutate.c)
+
+$(FUZZ)/obj/lib/%.o: RENAMES = $(FUZZ_RENAMES)
+$(FUZZ)/obj/cmd/%.o: RENAMES = -Dmain=$(patsubst tc-%.o,main_%,$(@F)) -Dfilter_main=enrol \
+	-Wno-missing-prototypes
+
+$(FUZZ)/obj/%.o: %.c t/fuzz/fuzz.mk
+	@mkdir -p $(@D)
+	clang $(TC_CFLAGS) $(FUZZ_CFLAGS) $(RENAMES) -MMD -MP -c -o $@ $<
+
+$(FUZZ_TARGETS:%=$(FUZZ)/%): $(FUZZ)/%: $(FUZZ)/obj/t/fuzz/%.o $(FUZZ_OBJECTS)
+	clang $(FUZZ_CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+
+$(FUZZ_TARGETS:%=fuzz-%): fuzz-%: all $(FUZZ)/%
+	@t/fuzz/run $(FUZZ) $(FUZZ_SECONDS) $*
+
+fuzz: all $(FUZZ_TARGETS:%=$(FUZZ)/%)
+	@t/fuzz/run $(FUZZ) $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
+-include $(wildcard $(FUZZ_OBJECTS:.o=.d) $(FUZZ)/obj/t/fuzz/*.d)
+
+.PHONY: fuzz $(FUZZ_TARGETS:%=fuzz-%)
