@@ -48,7 +48,7 @@ load run
 	preset '.seats |= (.reviewer.timeout = 0.2 | .fixer = .coder | .resolver = .coder) | .requireIndependent = true'
 	agent reviewer 'pass; trap "exit 0" TERM; tail -f /dev/null & wait'
 	go 1
-	is "$(calls a\ reviewer) $(landed)" '2 '
+	is "$(calls a\ reviewer) $(landed)" '3 '
 }
 
 @test "low risk skips the review, with its reason in the journal and the trailer" {
