@@ -91,6 +91,7 @@ signal_run() {
 	agent b.coder 'echo b >src/b; ((n > 1)) || exit 78'
 	go 1
 	steer 0 clean
+	SPOILT=1 # the logs that a replay would read are gone
 	[[ ! -e $STATE/tasks/a && ! -e $STATE/checkpoint ]]
 	is "$(git show refs/tc/r/b/work:src/b) $(cat "$STATE/tasks/b/workspace/src/b")" 'b b'
 	steer 0 release
