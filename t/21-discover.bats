@@ -124,6 +124,8 @@ build: npm run build (package.json)'
 @test "python: tox and nox, unless the tests' needs are declared" {
 	given 'tox.ini=[testenv]\ncommands = pytest'
 	finds 'tox -e py' null
+	given pyproject.toml 'tox.toml=env_list = ["3.13"]'
+	finds 'tox -e py' null
 	given 'noxfile.py=@nox.session\ndef tests(session):'
 	finds 'nox -s tests' null
 	also 'requirements-dev.txt=pytest'
@@ -274,6 +276,72 @@ build: npm run build (package.json)'
 	given 'requirements.txt=pytest' a.py 'Makefile=test:'
 	ci 'make test'
 	finds "$IN_VENV -m pytest"
+}
+
+@test "Rust that extends a Python package gives way to that package's tests" {
+	given "pyproject.toml=[build-system]\nrequires = [\n'maturin',\n]\n$PYTEST" uv.lock Cargo.toml {a,b}.rs
+	finds 'uv run pytest'
+	also "pyproject.toml=[build-system]\nrequires = ['maturin']\n[tool.maturin]\nbindings = 'bin'\n$PYTEST"
+	finds 'cargo test --no-fail-fast'
+}
+
+@test "cargo: all features, where the maintainers never test without them" {
+	given Cargo.toml 'CONTRIBUTING.md=Run:\n\n    cargo test --all-features'
+	finds 'cargo test --all-features --no-fail-fast'
+	ci 'cargo test --verbose'
+	finds 'cargo test --no-fail-fast'
+	given Cargo.toml
+	ci 'cargo nextest run --all-features' 'cargo test --doc'
+	finds 'cargo test --all-features --no-fail-fast'
+	ci 'cargo +nightly test --all-features'
+	finds 'cargo test --no-fail-fast'
+}
+
+@test "tests that are off by default are turned on" {
+	local meson='meson test -C build --print-errorlogs'
+	given meson.build "meson.options=option('docs', value: false)\noption('tests',\n  value : false)"
+	finds "meson setup build -Dtests=true && $meson"
+	also "meson.options=option('tests', type: 'feature', value: 'disabled')"
+	finds "meson setup build -Dtests=enabled && $meson"
+	also "meson.options=option('tests', value: true)\noption('docs', value: false)"
+	finds "meson setup build && $meson"
+	given 'CMakeLists.txt=enable_testing()' 'core/CMakeLists.txt=option(core_build_tests "" OFF)'
+	lists build 'cmake -S . -B build -Dcore_build_tests=ON && cmake --build build'
+	also tests/a.c
+	lists build 'cmake -S . -B build && cmake --build build'
+	also 'CMakeLists.txt=option(A_DEVELOPER_MODE "" OFF)'
+	lists build 'cmake -S . -B build -DA_DEVELOPER_MODE=ON && cmake --build build'
+}
+
+@test "CI's make test is not the top makefile's after cmake, or in another folder" {
+	given 'Makefile=test:' 'CMakeLists.txt=enable_testing()' a.c
+	ci $'cd out\ncmake ..\nmake test'
+	run -0 tc-profile repo=repo
+	is "$(field '.commands[0].source')" CMakeLists.txt
+	given 'Makefile=test:' go.mod a.go
+	ci 'make -C ui test'
+	finds 'go test ./...'
+}
+
+@test "a suite with a makefile of its own" {
+	given 'Makefile=all:' 'tests/Makefile=check:'
+	finds 'make && make -C tests check'
+	also 'Makefile=include tests/Makefile'
+	finds 'make check'
+	given configure.ac Makefile.am regress/Makefile
+	finds 'make && make -C regress'
+	also regress/Makefile.am
+	finds 'make check -k'
+}
+
+@test "with no tests at the top, the largest project in a subfolder is taken" {
+	given 'package.json={}' "ui/$JEST" ui/a.js services/api/{go.mod,a.go,b.go} "examples/a/$JEST" \
+		'a b'/{go.mod,{a,b,c}.go} big/package.json big/{a,b,c}.js
+	finds 'cd services/api && go test ./...' 'cd services/api && go mod download'
+	is "$(field '.commands[0].source')" services/api/go.mod
+	is "$(tc-profile gate repo=repo -r gate.0.cmd)" 'cd services/api && go test ./... -v'
+	also "$JEST"
+	finds 'npm test'
 }
 
 @test "CI fills only what no manifest names" {

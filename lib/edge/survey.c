@@ -5,14 +5,17 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "edge/file.h"
+#include "policy/discover/discover.h"
 #include "policy/discover/evidence.h"
 
 enum {
 	MOST_PATHS = 20000,
 	/* Below the top, so that one folder of generated files cannot outweigh the rest. */
 	MOST_IN_A_FOLDER = 500,
+	MOST_PROJECTS = 24,
 	LARGEST_FILE = 1 << 20,
 };
 
@@ -65,13 +68,59 @@ read_file(const struct tree *tree, const char *path, struct buf *text)
 		buf_release(text);
 }
 
-json_t *
-survey_repository(const char *repo)
+static json_t *
+survey_folder(const char *repo, json_t *paths)
 {
-	json_auto_t *paths = json_object(), *queue = json_pack("[s]", "");
+	json_auto_t *queue = json_pack("[s]", "");
 
 	each_item (folder, queue)
 		if (json_object_size(paths) < MOST_PATHS)
 			list_folder(repo, json_string_value(folder), paths, queue);
 	return evidence_survey(&(struct tree){ paths, read_file, repo });
+}
+
+/* The largest project with tests, one or two folders down, by a name that a shell reads plainly. */
+static json_t *
+survey_inner(const char *repo, const json_t *paths)
+{
+	static struct pattern manifest = {
+		"^(?!tests?/|tools/|scripts/|bench)(\\w[\\w.-]*(?:/\\w[\\w.-]*)?)/"
+		"(?:package\\.json|pyproject\\.toml|setup\\.py|manage\\.py|go\\.mod|Cargo\\.toml|"
+		"pom\\.xml|gradlew|Gemfile|composer\\.json|mix\\.exs)\\z"
+	};
+	json_auto_t *seen = json_object();
+	json_t *inner = NULL;
+	struct match match;
+	double most = 0;
+
+	each_member (path, present, paths)
+		if (json_object_size(seen) < MOST_PROJECTS &&
+		    pattern_find(&manifest, path, strlen(path), &match)) {
+			auto_free char *folder = span_string(match.group[1]);
+
+			put_flag(seen, folder, true);
+		}
+	each_member (folder, present, seen) {
+		auto_free char *place = xformat("%s/%s", repo, folder);
+		json_auto_t *own = json_object(), *survey = survey_folder(place, own);
+		double weight = discover_tested_files(survey);
+
+		if (weight > most) {
+			most = weight;
+			json_decref(inner);
+			inner = json_pack("{ss sO}", "folder", folder, "survey", survey);
+		}
+	}
+	return inner;
+}
+
+json_t *
+survey_repository(const char *repo)
+{
+	json_auto_t *paths = json_object(), *survey = survey_folder(repo, paths);
+	json_auto_t *inner = discover_tested_files(survey) ? NULL : survey_inner(repo, paths);
+
+	if (inner)
+		put(survey, "inner", inner);
+	return json_incref(survey);
 }

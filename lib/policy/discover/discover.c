@@ -240,8 +240,8 @@ install_command(const struct parts *parts)
 	return NULL;
 }
 
-json_t *
-discover_commands(const json_t *survey)
+static json_t *
+commands_at_top(const json_t *survey)
 {
 	auto_parts struct parts parts = weigh(survey);
 	json_t *answer = json_pack("{s[]}", "commands");
@@ -249,6 +249,40 @@ discover_commands(const json_t *survey)
 	put_string(answer, "install", install_command(&parts));
 	for (size_t i = 0; i < COUNT(kinds); i++)
 		add_commands(answer, &parts, kinds[i]);
+	return answer;
+}
+
+double
+discover_tested_files(const json_t *survey)
+{
+	auto_parts struct parts parts = weigh(survey);
+	json_auto_t *answer = commands_at_top(survey);
+
+	return lists(get(answer, "commands"), "kind", "test") ? 1 + parts.each[0].files : 0;
+}
+
+static void
+prefix_member(json_t *object, const char *key, const char *prefix)
+{
+	auto_free char *whole = xformat("%s%s", prefix, get_string_or(object, key, ""));
+
+	if (get(object, key))
+		put_string(object, key, whole);
+}
+
+json_t *
+discover_commands(const json_t *survey)
+{
+	const char *folder = get_string(get(survey, "inner"), "folder");
+	json_t *answer = commands_at_top(folder ? get_path(survey, "inner.survey") : survey);
+	auto_free char *enter = folder ? xformat("cd %s && ", folder) : xstrdup("");
+	auto_free char *inside = folder ? xformat("%s/", folder) : xstrdup("");
+
+	prefix_member(answer, "install", enter);
+	each_item (command, get(answer, "commands")) {
+		prefix_member(command, "cmd", enter);
+		prefix_member(command, "source", inside);
+	}
 	return answer;
 }
 

@@ -9,6 +9,8 @@
  * `counting` is what the first test command needs added to say how many tests ran.
  */
 json_t *discover_commands(const json_t *survey);
+/* 0 if there is no test command at the top, else a weight that grows with the project. */
+double discover_tested_files(const json_t *survey);
 /* [{key, value, evidence}].  No value is copied from a script or a workflow. */
 json_t *discover_facts(const json_t *survey);
 

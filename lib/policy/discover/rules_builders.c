@@ -6,6 +6,9 @@
 #define TARGET(names) "^(" names "):(?!.*(?:\\bwatch(?:All|exec)?\\b(?!=false)|\\bentr\\b))"
 #define CHECK(names) TARGET(names) "(?!.*--(?:fix|write)\\b)"
 #define TESTS "tests|unit-?tests?|test[-_]unit"
+#define SUITE "tests/Makefile|test/Makefile"
+/* That is the makefile which CMake wrote, and not the repository's own. */
+#define CI_TESTS_AFTER_CMAKE CI_RUNS "cmake\\b.*(?:\\n.*){0,3}\\bmake(?: [^&|;\\n]*)? test\\b"
 #define TYPES "type-?check|mypy"
 
 const struct clue make_clues[] = {
@@ -22,7 +25,10 @@ const struct clue make_clues[] = {
 	{ "type-target", MAKEFILE, CHECK(TYPES) },
 	{ "build-target", MAKEFILE, TARGET("build") },
 	{ "all-target", MAKEFILE, TARGET("all") },
-	{ "ci-test", WORKFLOWS, CI_RUNS "make(?: [^&|;\\n]*)? test(?: |$)" },
+	{ "ci-test", WORKFLOWS, CI_RUNS "make(?!.* -C)(?: [^&|;\\n]*)? test(?: |$)" },
+	{ "ci-cmake", WORKFLOWS, CI_TESTS_AFTER_CMAKE },
+	{ "suite-target", SUITE, TARGET("test|check") },
+	{ "includes-suite", MAKEFILE, "^-?include .*\\btests?/Makefile$" },
 	{ 0 },
 };
 
@@ -36,9 +42,15 @@ const struct rule make_rules[] = {
 	{ "test", "{test-target}", "make test" },
 	{ "test", "{includes} {included-test}", "make test" },
 	{ "test", "{forwards} {forwarded-test}", "make test" },
-	{ "in-ci", "{test} {ci-test}" },
+	{ "cmake-tests", "{ci-cmake} CMakeLists.txt" },
+	{ "in-ci", "{test} {ci-test} !{cmake-tests}" },
+	{ "aside", "{cmake-tests}" },
 	{ "test", "{other-target}", "make {other-target}" },
 	{ "test", "{includes} {included-check}", "make check" },
+	{ "test", "{includes-suite} {suite-target}", "make {suite-target}" },
+	{ "guess", "{suite-target} tests/Makefile", "make && make -C tests {suite-target}" },
+	{ "guess", "{suite-target}", "make && make -C test {suite-target}" },
+	{ "guess", "regress/Makefile", "make && make -C regress" },
 	{ "lint", "{lint-target}", "make lint" },
 	{ "lint", "{includes} {included-lint}", "make lint" },
 	{ "typecheck", "{type-target}", "make {type-target}" },
@@ -47,7 +59,13 @@ const struct rule make_rules[] = {
 	{ 0 },
 };
 
+#define MESON_OPTIONS "meson.options|meson_options.txt"
+#define MESON_SWITCH(off) \
+	"^option\\(\\s*'((?:(?:build|enable|with|unit)[-_])?test(?:s|ing)?)'[^)]*\\bvalue\\s*:\\s*" off
+
 const struct clue meson_clues[] = {
+	{ "boolean", MESON_OPTIONS, MESON_SWITCH("'?false") },
+	{ "feature", MESON_OPTIONS, MESON_SWITCH("'disabled'") },
 	{ "cxx", "meson.build", "^project\\([^)]*'cpp'" },
 	{ "aside", "pyproject.toml", "^build-system\\.build-backend: .mesonpy" },
 	{ "in-ci", WORKFLOWS, CI_RUNS "(?:meson test|ninja\\b.* test)\\b" },
@@ -58,21 +76,31 @@ const struct rule meson_rules[] = {
 	{ "language", "{cxx}", "c++" },
 	{ "language", "", "c" },
 	{ "system", "", "meson" },
-	{ "test", "", "meson setup build && meson test -C build --print-errorlogs" },
-	{ "build", "", "meson setup build && meson compile -C build" },
+	{ "options", "{boolean}", " -D{boolean}=true" },
+	{ "options", "{feature}", " -D{feature}=enabled" },
+	{ "test", "", "meson setup build{options} && meson test -C build --print-errorlogs" },
+	{ "build", "", "meson setup build{options} && meson compile -C build" },
 	{ 0 },
 };
+
+#define OPTION(name) "^\\s*(?i:\\w*option)\\s*\\(\\s*(" name ")\\s+"
+#define FOR_TESTS \
+	"(?:\\w+_)?(?i:(?:build|enable|with)_?(?:unit_?)?test(?:s|ing)?)|" \
+	"(?:BUILD_|ENABLE_)?[A-Za-z0-9]+_TEST(?:S|ING)?"
+#define IS_OFF "\"[^\"]*\"\\s*(?:(?i:OFF|FALSE)\\b|\\))"
 
 const struct clue cmake_clues[] = {
 	{ "only-c", "CMakeLists.txt", "(?i)^\\s*project\\s*\\((?![^)]*\\bCXX\\b)[^)]*\\sC\\b" },
 	{ "tested", "CMakeLists.txt",
 	    "(?i)^\\s*(?:enable_testing|add_test|include\\s*\\(\\s*CTest)" },
 	{ "test-folder", "CMakeLists.txt", "(?i)^\\s*add_subdirectory\\s*\\(\\s*\\S*test" },
-	{ "switch", "CMakeLists.txt",
-	    "^\\s*(?i:\\w*option)\\s*\\(\\s*((?:\\w+_)?(?i:(?:build|enable|with)_?(?:unit_?)?test(?:s|ing)?)|"
-	    "[A-Za-z0-9]+_TESTS?)\\s+\"[^\"]*\"\\s*(?:OFF\\b|\\))" },
+	{ "switch", "CMakeLists.txt", OPTION(FOR_TESTS) IS_OFF },
+	{ "switch", "CMakeLists.txt", OPTION("\\w+_DEVELOP(?:ER_MODE|MENT_BUILD)") IS_OFF },
+	{ "switch", "cmake/*.cmake", OPTION(FOR_TESTS) IS_OFF },
+	{ "inner-switch", "*/CMakeLists.txt", OPTION(FOR_TESTS) IS_OFF },
 	{ "aside", "pyproject.toml", "^build-system\\.build-backend: .scikit_build" },
 	{ "in-ci", WORKFLOWS, CI_RUNS "ctest\\b" },
+	{ "in-ci", WORKFLOWS, CI_TESTS_AFTER_CMAKE },
 	{ 0 },
 };
 
@@ -81,6 +109,8 @@ const struct rule cmake_rules[] = {
 	{ "language", "", "c++" },
 	{ "system", "", "cmake" },
 	{ "options", "{switch}", " -D{switch}=ON" },
+	/* Beside a folder of tests, a subfolder's switch is likely that of a bundled library. */
+	{ "options", "{inner-switch} !test|tests", " -D{inner-switch}=ON" },
 	{ "build", "", "cmake -S . -B build{options} && cmake --build build" },
 	/* ctest builds nothing, and is content to find no tests. */
 	{ "ctest", "", "{build} && ctest --test-dir build --output-on-failure --no-tests=error" },
@@ -91,7 +121,7 @@ const struct rule cmake_rules[] = {
 };
 
 const struct clue autotools_clues[] = {
-	{ "target", "Makefile.am|Makefile.in|Makefile.pre.in", TARGET("test") },
+	{ "target", "Makefile.am|Makefile.in|Makefile.pre.in *.mk", TARGET("test") },
 	{ "in-ci", WORKFLOWS, CI_RUNS "make(?: [^&|;\\n]*)? (?:test|check|distcheck)\\b" },
 	{ 0 },
 };
@@ -108,6 +138,8 @@ const struct rule autotools_rules[] = {
 	{ "install", "{generates} configure", "./configure" },
 	{ "install", "{generates}", "autoreconf -i && ./configure" },
 	{ "test", "{target}", "make test" },
+	/* A makefile with no template is one that `make check` does not reach. */
+	{ "test", "regress/Makefile Makefile.am !regress/Makefile.*", "make && make -C regress" },
 	{ "test", "configure.ac|configure {generates}", "make check -k" },
 	{ "build", "configure.ac|configure {generates}", "make" },
 	{ 0 },

@@ -22,6 +22,7 @@ const struct clue python_clues[] = {
 	{ "hatch-pytest", "pyproject.toml hatch.toml", "envs\\.default\\.[\\w-]+" NEEDS_PYTEST },
 	{ "tox", "tox.ini setup.cfg", "^(?:testenv|tox|tox:tox)[.:]" },
 	{ "tox", "pyproject.toml", "^tool\\.tox[.:]" },
+	{ "tox", "tox.toml", "^env" },
 	{ "nox", "noxfile.py", "^def (tests?|unit|pytest)\\(" },
 	{ "spin", "pyproject.toml", "^tool\\.spin\\.commands.*[.:]test\\b" },
 

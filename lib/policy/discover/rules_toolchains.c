@@ -1,10 +1,22 @@
 /* Languages whose own tool runs the tests: Rust, Go, Elixir, the JVM's, PHP and Ruby. */
 #include "policy/discover/ecosystem.h"
 
+#define GUIDE "CONTRIBUTING.md .github/CONTRIBUTING.md"
+#define CARGO_TEST "cargo (?:test|nextest run)\\b"
+#define ALL_FEATURES CARGO_TEST "[^&|;\\n]* --all-features\\b"
+
 const struct clue cargo_clues[] = {
 	{ "workspace", "Cargo.toml", "^workspace[.:]" },
 	{ "aside", "Cargo.toml", "^lib\\.crate-type: \\[.staticlib.\\]" },
-	{ "in-ci", WORKFLOWS, CI_RUNS "(?:cargo|cross)\\b.* (?:test|nextest)\\b" },
+	{ "extends-python", "pyproject.toml",
+	    "^build-system\\.[\\w-]+: .*(?:maturin|setuptools.rust)" },
+	{ "is-program", "pyproject.toml", "^tool\\.maturin\\.bindings: .bin" },
+	{ "pytest", "pyproject.toml", "\\bpytest\\b" },
+	{ "in-ci", WORKFLOWS, CI_RUNS "(?i:cargo|cross|\\S*\\bcargo)\\b.* (?:test|nextest)\\b" },
+	{ "told-features", GUIDE, "^[ $]*" ALL_FEATURES },
+	{ "ci-features", WORKFLOWS, CI_RUNS ALL_FEATURES },
+	{ "plain", WORKFLOWS " " GUIDE,
+	    "^(?:line:)?[ $]*" CARGO_TEST "(?!.*(?:features|--doc|--test|--lib| -p |\\$))" },
 	{ 0 },
 };
 
@@ -12,8 +24,12 @@ const struct rule cargo_rules[] = {
 	{ "language", "", "rust" },
 	{ "system", "", "cargo" },
 	{ "all", "{workspace}", " --workspace" },
+	{ "aside", "{extends-python} {pytest} !{is-program}" },
+	/* Only where the maintainers never test without, as a feature may need a nightly compiler.
+	 */
+	{ "features", "{told-features}|{ci-features} !{plain}", " --all-features" },
 	{ "install", "", "cargo fetch" },
-	{ "test", "", "cargo test{all} --no-fail-fast" },
+	{ "test", "", "cargo test{all}{features} --no-fail-fast" },
 	{ "lint", "", "cargo clippy{all}" },
 	{ "build", "", "cargo build{all}" },
 	{ 0 },
@@ -99,7 +115,8 @@ const struct clue composer_clues[] = {
 	{ "pest", "composer.json", "^require-dev\\.pestphp/pest: " },
 	{ "phpunit", "composer.json", "^require-dev\\.phpunit/phpunit: " },
 	{ "bridge", "composer.json", "^require-dev\\.symfony/phpunit-bridge: " },
-	{ "in-ci", WORKFLOWS, CI_RUNS "(?:\\S*(?:phpunit|pest)|composer (?:run\\S* )?tests?)\\b" },
+	{ "in-ci", WORKFLOWS,
+	    CI_RUNS "(?:\\S*(?:phpunit|pest)|composer (?:run\\S* )?tests?|artisan test)\\b" },
 	{ 0 },
 };
 
