@@ -123,7 +123,7 @@ on_halt(const struct run_view *run, struct task_view *task, json_t *event)
 static void
 on_woken(const struct run_view *run, const json_t *event)
 {
-	for (struct task_view *task = run->tasks; task < run->tasks + run->task_count; task++)
+	each_task (task, run)
 		if (task->park && same_member(task->park, event, "provider")) {
 			keep(&task->park, NULL);
 			keep(&task->intent, NULL);

@@ -9,6 +9,11 @@
 #include "base/json.h"
 
 #define auto_overview __attribute__((cleanup(overview_release)))
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define each_task(task, run) \
+	for (struct task_view *task = (run)->tasks; \
+	     task && task < (run)->tasks + (run)->task_count; task++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* What needs a person most comes first. */
 enum standing {

@@ -208,8 +208,7 @@ draw_caveats(struct canvas *canvas, const struct run_view *run)
 	json_auto_t *red = json_array(), *seen = json_object();
 	json_auto_t *unreviewed = json_array(), *self_reviewed = json_array();
 
-	for (const struct task_view *task = run->tasks; task < run->tasks + run->task_count;
-	     task++) {
+	each_task (task, run) {
 		each_item (test, get(task->commit, "notProven"))
 			if (!get(seen, json_string_value(test))) {
 				put_flag(seen, json_string_value(test), true);

@@ -108,8 +108,7 @@ draw_timeline(struct canvas *canvas, const struct overview *overview, const stru
 	draw_heading(canvas, overview, run);
 	canvas_end_line(canvas);
 	draw_axis(canvas, name_cells, run_seconds(run), cells);
-	for (const struct task_view *task = run->tasks; task < run->tasks + run->task_count;
-	     task++) {
+	each_task (task, run) {
 		double seconds[DOING_OTHER];
 
 		for (enum activity activity = 0; activity < DOING_OTHER; activity++)
