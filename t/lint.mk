@@ -3,7 +3,7 @@ C_SOURCES = $(wildcard cmd/*.c t/*.c t/*/*.c) $(LIB_SOURCES)
 C_HEADERS = $(wildcard lib/*/*.h lib/*/*/*.h t/*/*.h)
 SHELL_FILES = $(sort $(shell grep -rlE '^.!.*(bash|bats|/sh)$$' scripts presets t .ci) \
 	$(shell find scripts presets t -name '*.sh' -o -name '*.bash'))
-PYTHON_FILES = $(shell find t -name '*.py' -not -path '*/fixtures/*')
+PYTHON_FILES = $(sort $(shell grep -rlE '^.!.*python3$$' t; find t -name '*.py'))
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy
 	@mkdir -p $(@D)
@@ -18,9 +18,12 @@ lint-c: $(C_SOURCES:%.c=$(BUILD)/tidy/%.ok)
 
 lint-shell:
 	shellcheck -x -P SCRIPTDIR $(SHELL_FILES)
+	@mkdir -p $(BUILD)
+	{ echo '#!/bin/bash'; cat scripts/run/*.sh; sed '/^{$$/,/^}/d' scripts/tc-run; } >$(BUILD)/tc-run.whole
+	shellcheck --norc $(BUILD)/tc-run.whole
 
 lint-python:
-	flake8 --max-line-length 100 $(or $(PYTHON_FILES),/dev/null)
+	flake8 --max-line-length 100 $(PYTHON_FILES)
 
 lint-man:
 	mandoc -Tlint -Wwarning $(wildcard man/*.[157])

@@ -192,7 +192,7 @@ journal_read(const char *path, struct journal_query *query, journal_visitor *vis
 		return false;
 	while ((!query->up_to || chain.seq < query->up_to) && next_entry(&reader, &entry)) {
 		json_auto_t *event = NULL;
-		const char *type;
+		const char *type = NULL;
 
 		if ((query->torn = is_torn(&entry)))
 			break;

@@ -41,13 +41,15 @@ add_words(json_t *command, const char *const *words)
 static bool
 can_cover_tmp(const struct boundary *boundary, const json_t *argv)
 {
+	const char *programs = getenv("PATH");
+
 	each_member (path, rule, boundary->rules)
 		if (path_within(path, "/tmp") && !equal(path, boundary->scratch))
 			return false;
 	each_item (word, argv)
 		if (strstr(json_string_value(word), "/tmp/"))
 			return false;
-	return !getenv("PATH") || !strstr(getenv("PATH"), "/tmp/");
+	return !programs || !strstr(programs, "/tmp/");
 }
 
 static int
