@@ -231,34 +231,3 @@ add_json(struct buf *out, const json_t *value)
 		json_dump_callback(mended, add_piece, out, flags);
 	}
 }
-
-json_t *
-parse_document(const char *bytes, size_t length, struct status *status)
-{
-	size_t bom = bom_length(bytes, length);
-	json_error_t error;
-	json_t *value = json_loadb(bytes + bom, length - bom, JSON_REJECT_DUPLICATES, &error);
-
-	return value ? value : bad_input(status, "line %d: not JSON: %s", error.line, error.text);
-}
-
-int
-json_line_of(const char *bytes, size_t length, const char *key)
-{
-	auto_free char *quoted = xformat("\"%s\"", key);
-	const char *end = bytes + length, *found = bytes;
-	int line = 1;
-
-	while ((found = memmem(found, (size_t)(end - found), quoted, strlen(quoted)))) {
-		const char *after = found + strlen(quoted);
-
-		while (after < end && (unsigned char)*after <= ' ')
-			after++;
-		if (after < end && *after == ':')
-			break;
-		found++;
-	}
-	for (; found && bytes < found; bytes++)
-		line += *bytes == '\n';
-	return found ? line : 0;
-}

@@ -59,9 +59,5 @@ void copy_members(json_t *to, const json_t *from, const char *word_list);
 json_t *json_as_utf8(const json_t *);
 /* Adds the value on one line, compact, with no newline after it. */
 void add_json(struct buf *, const json_t *);
-/* One whole document as people save it.  A repeated key is refused; errors name the line. */
-json_t *parse_document(const char *bytes, size_t length, struct status *);
-/* The first line of a document on which `key` names a member, or 0.  Jansson keeps no places. */
-int json_line_of(const char *bytes, size_t length, const char *key);
 
 #endif

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/document.h"
 #include "base/text.h"
 
 enum {
@@ -74,8 +75,8 @@ file_in_memory(const struct buf *bytes)
 	return fd;
 }
 
-static ssize_t
-read_more(int fd, struct buf *out)
+ssize_t
+file_read_more(int fd, struct buf *out)
 {
 	ssize_t got;
 
@@ -95,7 +96,7 @@ file_read(const char *path, size_t limit, struct buf *out, struct status *status
 
 	if (fd < 0)
 		return false;
-	while ((got = read_more(fd, out)) > 0)
+	while ((got = file_read_more(fd, out)) > 0)
 		if (out->length - start > limit) {
 			bad_input(status, "%s is over the limit of %g MiB", path,
 			    (double)limit / (1 << 20));
@@ -126,7 +127,7 @@ file_read_tail(const char *path, size_t limit, struct buf *out, struct status *s
 		return false;
 	if (fstat(fd, &info) == 0 && S_ISREG(info.st_mode) && (size_t)info.st_size > limit)
 		lseek(fd, -(off_t)limit, SEEK_END);
-	while ((got = read_more(fd, out)) > 0)
+	while ((got = file_read_more(fd, out)) > 0)
 		if (out->length - start > 2 * limit)
 			keep_last(out, start, limit);
 	keep_last(out, start, limit);

@@ -6,6 +6,8 @@
 #ifndef TC_FILE_H
 #define TC_FILE_H
 
+#include <sys/types.h>
+
 #include "base/json.h"
 
 #define REQUEST_LIMIT ((size_t)16 << 20)
@@ -18,6 +20,8 @@ bool write_all(int fd, const void *bytes, size_t length);
 int file_open(const char *path, struct status *);
 /* A nameless file that holds these bytes, or none, to be read from its start; or -1. */
 int file_in_memory(const struct buf *);
+/* Adds what one read gives, and returns as read() does. */
+ssize_t file_read_more(int fd, struct buf *);
 /* Adds the whole file, refusing one over `limit`. */
 bool file_read(const char *path, size_t limit, struct buf *, struct status *);
 /* Adds the last `limit` bytes, seeking where it can. */

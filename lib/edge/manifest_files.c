@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/document.h"
 #include "base/setting.h"
 #include "base/text.h"
 #include "edge/file.h"
@@ -70,41 +71,18 @@ manifest_gather_stored(const struct call *call, json_t *request, struct status *
 	return manifest_gather_paths(call, request, status);
 }
 
-/* The first key, at any depth, that the table does not have. */
-static const char *
-unknown_key(const struct field *table, const json_t *value)
-{
-	const char *found = NULL;
-
-	each_item (item, value)
-		if ((found = unknown_key(table, item)))
-			return found;
-	each_member (key, member, value) {
-		const struct field *field = field_find(table, key);
-
-		if (!field)
-			return key;
-		if (field->members && (found = unknown_key(field->members, member)))
-			return found;
-	}
-	return NULL;
-}
-
 /* Only here is the text at hand, so a mistyped key is refused here, with its line. */
 static json_t *
 parse_plan(const struct buf *text, struct status *status)
 {
 	json_auto_t *plan = parse_document(buf_string(text), text->length, status);
-	const char *key;
 
 	if (!plan)
 		return NULL;
 	if (get_integer(plan, "schema_version", 1) != 1 ||
 	    fields_check_strictly(plan_fields, plan, status))
 		return json_incref(plan);
-	if ((key = unknown_key(plan_fields, plan)) && strstr(status->message, key))
-		status_locate(status, "line %d", json_line_of(text->data, text->length, key));
-	return NULL;
+	return locate_unknown_key(plan, text, status);
 }
 
 bool

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/document.h"
 #include "base/text.h"
 #include "edge/file.h"
 #include "policy/seat/preset.h"
@@ -66,22 +67,6 @@ find_preset(const char *name, struct status *status)
 	    status, "no preset \"%.200s\": give a file, or the name of one in %s", name, folder);
 }
 
-static void
-name_the_line(const struct buf *text, struct status *status)
-{
-	static const char lead[] = "unknown key \"";
-	const char *start = strstr(status->message, lead);
-	auto_free char *key = NULL;
-	int line;
-
-	if (!start)
-		return;
-	start += strlen(lead);
-	key = xstrndup(start, strcspn(start, "\""));
-	if ((line = json_line_of(text->data, text->length, key)))
-		status_locate(status, "line %d", line);
-}
-
 static json_t *
 read_preset(const char *path, struct status *status)
 {
@@ -95,7 +80,7 @@ read_preset(const char *path, struct status *status)
 		return NULL;
 	if (!(preset = parse_document(text.data, text.length, status)) ||
 	    !preset_check_shape(preset, status)) {
-		name_the_line(&text, status);
+		locate_unknown_key(preset, &text, status);
 		return status_locate(status, "%s", path);
 	}
 	if (!get(preset, "name") && *name)

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/file.h>
 
+#include "base/document.h"
 #include "base/instant.h"
 #include "base/setting.h"
 #include "base/text.h"

@@ -4,13 +4,12 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "base/document.h"
 #include "base/text.h"
 #include "edge/file.h"
 
 enum {
-	READ_SIZE = 64 * 1024,
 	DEEPEST = 200,
 };
 
@@ -26,12 +25,8 @@ read_more(struct stream *stream)
 		stream->used = 0;
 	}
 	fflush(stdout);
-	do
-		got = read(stream->fd, buf_reserve(bytes, READ_SIZE), READ_SIZE);
-	while (got < 0 && errno == EINTR);
-	if (got < 0)
+	if ((got = file_read_more(stream->fd, bytes)) < 0)
 		stream->error = errno;
-	buf_resize(bytes, bytes->length + (got > 0 ? (size_t)got : 0));
 	stream->ended = got <= 0;
 	return got > 0;
 }
@@ -137,6 +132,8 @@ take_record(struct stream *stream, struct status *status)
 	}
 	record = json_loadb(stream->bytes.data + stream->used, length,
 	    JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);
+	if (!record)
+		not_json(stream->bytes.data + stream->used, length, &error, status);
 	if (closed)
 		skip(stream, length);
 	else
@@ -152,7 +149,7 @@ take_record(struct stream *stream, struct status *status)
 		skip_line(stream);
 	if (closed && error.line > 1)
 		stream->record_line += (size_t)error.line - 1;
-	return bad_input(status, "not JSON: %s", error.text);
+	return NULL;
 }
 
 bool

@@ -129,7 +129,9 @@ check_binding(const json_t *binding, struct status *status)
 			return bad_input(status,
 			    "fallback: expected a seat's name, a binding or an array of them");
 		if (json_is_object(fallback) && !check_binding(fallback, status))
-			return status_locate(status, "fallback");
+			return json_is_array(get(binding, "fallback"))
+			    ? status_locate(status, "fallback.%zu", fallback_index)
+			    : status_locate(status, "fallback");
 	}
 	return true;
 }
