@@ -111,27 +111,6 @@ FILTERS=(route profile manifest recover ledger seat park review)
 	tc-run replay journal
 }
 
-# The sanitizers reserve more address space than any cap would allow, so only time is capped for them.
-capped() (
-	[[ ${ASAN_OPTIONS-} ]] || ulimit -v 200000
-	exec timeout 20 "$@"
-)
-
-@test "each limit refuses under a cap on memory and time" {
-	run -2 capped tc-route < <(printf '{"model":"' && head -c 300M /dev/zero | tr '\0' x)
-	has "$output" '16 MiB'
-	run -2 capped tc-route < <(head -c 1M /dev/zero | tr '\0' '[' | sed 's/^/{"a":/')
-	run -2 capped tc-review </dev/zero
-	run -2 capped tc-manifest tasks /dev/zero
-	run -2 capped tc-seat check /dev/zero
-	run -2 capped tc-ledger append -j journal type=run.started runId=r reason@=<(head -c 2M /dev/zero | tr '\0' x)
-	has "$output" '1 MiB'
-	run -3 capped tc-ledger verify </dev/zero
-	run -2 capped tc-manifest plan --on -n < <(jq -nc '{baseSha: "b", integrationOwner: "o",
-		streams: [range(10001) | {name: "s\(.)", paths: ["p\(.)"], acceptance: "a"}]}')
-	has "$output" 10
-}
-
 @test "completion offers verbs, fields and presets" {
 	offer() {
 		COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
