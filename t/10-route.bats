@@ -43,11 +43,10 @@ routes() {
 }
 
 @test "the ceiling is never passed, and never raises a tier" {
-	for LOKI_SESSION_MODEL in development SONNET claude-sonnet-4-6 claude-3-7-Sonnet; do
-		export LOKI_SESSION_MODEL
-		routes 'sonnet development session_ceiling' taskClass=planning
-		routes 'sonnet development task_class' taskClass=review
-		routes 'haiku fast task_class' taskClass=verification
+	for ceiling in development SONNET claude-sonnet-4-6 claude-3-7-Sonnet; do
+		LOKI_SESSION_MODEL=$ceiling routes 'sonnet development session_ceiling' taskClass=planning
+		LOKI_SESSION_MODEL=$ceiling routes 'sonnet development task_class' taskClass=review
+		LOKI_SESSION_MODEL=$ceiling routes 'haiku fast task_class' taskClass=verification
 	done
 }
 

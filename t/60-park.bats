@@ -88,8 +88,8 @@ wrapper() {
 @test "a probe that succeeds ends a park, and probes are bounded" {
 	run -0 tc-park wait waitSeconds=9000 probeSeconds=10 'probe=echo >>probes; test $(wc -l <probes) = 3'
 	is "$(field '.reason // empty') $(wc -l <probes)" 'probe 3'
-	run -0 tc-park wait waitSeconds=9000 probeSeconds=10 maxProbes=2 'probe=echo >>more; false'
-	is "$(field '.reason // empty') $(wc -l <more)" 'reset 2'
+	run -0 tc-park wait waitSeconds=9000 probeSeconds=10 maxProbes=2 'probe=echo >>again; false'
+	is "$(field '.reason // empty') $(wc -l <again)" 'reset 2'
 }
 
 @test "a wrapper starts in the workspace with the prompt and the contract's variables" {

@@ -12,7 +12,7 @@ attempt() {
 }
 
 park() {
-	add type=park.parked provider=p resetAt=1900000000 parkCount=1 "$@"
+	add type=park.parked provider=p resetAt=1900000000 parkCount=1
 }
 
 counts() {

@@ -16,11 +16,12 @@ lint: lint-c lint-shell lint-python lint-man
 lint-c: $(C_SOURCES:%.c=$(BUILD)/tidy/%.ok)
 	clang-format --dry-run -Werror $(C_SOURCES) $(C_HEADERS)
 
+# Only as one script does tc-run show which of its variables nothing uses.
 lint-shell:
 	shellcheck -x -P SCRIPTDIR $(SHELL_FILES)
 	@mkdir -p $(BUILD)
-	{ echo '#!/bin/bash'; cat scripts/run/*.sh; sed '/^{$$/,/^}/d' scripts/tc-run; } >$(BUILD)/tc-run.whole
-	shellcheck --norc $(BUILD)/tc-run.whole
+	cat scripts/tc-run scripts/run/*.sh >$(BUILD)/tc-run.whole
+	shellcheck --norc -i SC2034 $(BUILD)/tc-run.whole
 
 lint-python:
 	flake8 --max-line-length 100 $(PYTHON_FILES)
