@@ -142,6 +142,12 @@ result() {
 	is "${#output}" 1000000
 }
 
+@test "half of an emoji, or a vast integer, does not hide an event" {
+	settles 0 claude 0 <<<'{"type":"result","is_error":false,"total_cost_usd":1,"result":"\ud83d\ude00 \\ud83d \ud83d \uDE00"}'
+	is "$output $(result .costUsd)" '😀 \ud83d � � 1'
+	settles 75 claude 1 <<<'{"type":"result","is_error":true,"api_error_status":429,"result":"Try again in 5s","n":18446744073709552000}'
+}
+
 @test "a BOM, CRLF and no last newline make no difference" {
 	settles 0 codex 0 < <(printf '\xef\xbb\xbf%s\r\n%s' \
 		'{"type":"item.completed","item":{"type":"agent_message","text":"Done."}}' '{"type":"turn.completed"}')

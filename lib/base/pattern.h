@@ -1,7 +1,8 @@
 /*
  * PCRE2 patterns over any bytes.  A pattern is compiled when it is first used, so a
  * table of them costs nothing at start-up, and lives as long as its struct.  Matching
- * has a fixed budget: a pattern that would backtrack beyond it does not match.
+ * has a fixed budget at each place where it starts: a pattern that would backtrack
+ * beyond it does not match.
  */
 #ifndef TC_PATTERN_H
 #define TC_PATTERN_H

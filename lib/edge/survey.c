@@ -108,7 +108,8 @@ survey_inner(const char *repo, const json_t *paths)
 		if (weight > most) {
 			most = weight;
 			json_decref(inner);
-			inner = json_pack("{ss sO}", "folder", folder, "survey", survey);
+			inner =
+			    json_pack("{so sO}", "folder", string_new(folder), "survey", survey);
 		}
 	}
 	return inner;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/instant.h"
+#include "base/pattern.h"
 #include "base/text.h"
 
 static const char *
@@ -316,10 +317,13 @@ value_end(const char *at, const char *end)
 	return newline ? newline : end;
 }
 
+/* Jansson refuses two things that JavaScript writes: half of an emoji, and a vast integer. */
 static json_t *
 parse_event(const char *at, size_t length)
 {
-	auto_buf struct buf valid = { 0 };
+	static struct pattern half = { "\\\\(?:u(?i:d[89ab]..\\\\ud[c-f])|\\\\)(*SKIP)(*FAIL)|"
+				       "\\\\u(?i:d[89a-f][0-9a-f]{2})" };
+	auto_buf struct buf valid = { 0 }, whole = { 0 };
 	json_t *event;
 
 	if (length < 2 || (*at != '{' && memcmp(at, "[{", 2) != 0))
@@ -327,7 +331,8 @@ parse_event(const char *at, size_t length)
 	if ((event = json_loadb(at, length, JSON_ALLOW_NUL, NULL)))
 		return event;
 	add_utf8(&valid, at, length);
-	return json_loadb(valid.data, valid.length, JSON_ALLOW_NUL, NULL);
+	pattern_replace(&half, valid.data, valid.length, "\xef\xbf\xbd", &whole);
+	return json_loadb(whole.data, whole.length, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, NULL);
 }
 
 bool
