@@ -68,6 +68,7 @@ static const struct field next_fields[] = {
 	{ "workspaceTree", FIELD_STRING },
 	{ "landedCommit", FIELD_STRING },
 	{ "watching", FIELD_STRING },
+	{ "append", FIELD_FLAG, .option = "--append" },
 	{ 0 },
 };
 
@@ -88,6 +89,14 @@ append(const struct call *call, const json_t *request, struct status *status)
 		json_array_append_new(kept, json_masked(clipped));
 	}
 	return journal_append(path, kept, status);
+}
+
+static bool
+gather_next(const struct call *call, json_t *request, struct status *status)
+{
+	if (get_flag(request, "append") && !call->record)
+		return bad_input(status, "--append goes with --record JOURNAL");
+	return ledger_gather_task(call, request, status);
 }
 
 static json_t *
@@ -209,7 +218,7 @@ static const struct verb verbs[] = {
 	    .fields = next_fields,
 	    .prints = ORDER_PRINTS,
 	    .input = INPUT_JOURNAL,
-	    .gather = ledger_gather_task,
+	    .gather = gather_next,
 	    .recall = ledger_gather_task,
 	    .decide = next_decide,
 	},

@@ -38,6 +38,7 @@ const struct field dispatch_fields[] = {
 	{ "promptFile", FIELD_STRING },
 	{ "stdoutFile", FIELD_STRING },
 	{ "stderrFile", FIELD_STRING },
+	{ "boundary", FIELD_STRING },
 	{ "protect", FIELD_STRINGS },
 	{ "writable", FIELD_STRINGS },
 	{ "seatName", FIELD_STRING },
@@ -238,7 +239,7 @@ dispatch(const struct call *call, const json_t *request, struct observer *observ
 	parking_start_clock(request);
 	json_array_extend(writable, get(binding, "writable"));
 	json_array_extend(writable, get(request, "writable"));
-	ran = boundary_open(&boundary, cwd, observer, writable, get(request, "protect"), status);
+	ran = boundary_open(&boundary, cwd, observer, writable, request, status);
 	put_string(result, "boundary", boundary_name(boundary.kind));
 	put_number(result, "parkCount", get_number(request, "initialParkCount", 0));
 	if (ran && observer && !boundary.kind)

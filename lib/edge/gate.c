@@ -30,6 +30,7 @@ const struct field gate_fields[] = {
 	{ "name", FIELD_STRING },
 	{ "cmd", FIELD_STRING },
 	{ "outputDir", FIELD_STRING },
+	{ "boundary", FIELD_STRING },
 	{ "protect", FIELD_STRINGS },
 	{ "writable", FIELD_STRINGS },
 	{ "keep", FIELD_FLAG },
@@ -154,8 +155,7 @@ gate_run(const json_t *request, struct status *status)
 
 	if (!logs)
 		return NULL;
-	if (boundary_open(
-		&boundary, cwd, false, get(request, "writable"), get(request, "protect"), status)) {
+	if (boundary_open(&boundary, cwd, false, get(request, "writable"), request, status)) {
 		tree_guard_init(&guard, cwd, logs);
 		answer = run_checks(request, checks, &boundary, &guard, status);
 		tree_guard_release(&guard);

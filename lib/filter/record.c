@@ -12,6 +12,7 @@
 #include "edge/journal.h"
 #include "filter/operands.h"
 #include "filter/output.h"
+#include "policy/ledger/event.h"
 
 /* A request or an answer longer than this is kept in a file beside the journal. */
 #define INLINE_LIMIT (JOURNAL_LINE_LIMIT / 4)
@@ -53,9 +54,20 @@ move_aside_if_long(const char *journal, json_t *event, const char *key, struct s
 	return file_replace(path, text.data, text.length, status);
 }
 
+/* With `append`, the events that were decided on share the decision's write and its sync. */
+static void
+add_decided_events(json_t *events, const json_t *request, const json_t *answer)
+{
+	each_item (event, get_flag(request, "append") ? get(answer, "events") : NULL) {
+		json_auto_t *clipped = event_clipped(event);
+
+		json_array_append_new(events, json_masked(clipped));
+	}
+}
+
 bool
 record_decision(
-    const struct call *call, const json_t *request, const json_t *answer, struct status *status)
+    const struct call *call, const json_t *request, json_t *answer, struct status *status)
 {
 	json_auto_t *event = json_pack("{ss}", "type", "decision");
 	json_auto_t *events = json_pack("[O]", event), *written = NULL;
@@ -68,9 +80,15 @@ record_decision(
 	put_string(event, "verb", call->verb->name);
 	put_new(event, "request", recorded_request(call->verb, request));
 	put_new(event, "answer", recorded_answer(answer));
-	return move_aside_if_long(call->record, event, "request", status) &&
-	    move_aside_if_long(call->record, event, "answer", status) &&
-	    (written = journal_append(call->record, events, status));
+	add_decided_events(events, request, answer);
+	if (!move_aside_if_long(call->record, event, "request", status) ||
+	    !move_aside_if_long(call->record, event, "answer", status) ||
+	    !(written = journal_append(call->record, events, status)))
+		return false;
+	each_item (stored, written)
+		if (event_is(stored, "park.parked"))
+			put(answer, "parked", stored);
+	return true;
 }
 
 static json_t *

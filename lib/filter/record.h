@@ -4,8 +4,8 @@
 
 #include "filter/filter.h"
 
-bool record_decision(
-    const struct call *, const json_t *request, const json_t *answer, struct status *);
+/* If it appends a park.parked with the decision, the answer gains that event as `parked`. */
+bool record_decision(const struct call *, const json_t *request, json_t *answer, struct status *);
 /* Prints a line for each of this program's decisions, and returns the exit code. */
 int replay_decisions(struct call *);
 

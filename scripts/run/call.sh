@@ -15,7 +15,7 @@ ask_for_reviewer() {
 # dispatch PROGRAM BINDING.  The binding's env may hold keys, so it stays off the command line.
 dispatch() {
 	decided in_workspace "$1" run - --once --sh "cwd=$ws" "promptFile=$logs/prompt" \
-		"stdoutFile=$logs/stdout" "stderrFile=$logs/stderr" \
+		"stdoutFile=$logs/stdout" "stderrFile=$logs/stderr" "boundary=$boundary" \
 		"protect+=$run" "protect+=$repo" "protect+=$git_dir" \
 		"seatName=$tc_seat" "taskId=$id" "attempt=$tc_attempt" <<<"{\"binding\":$2}" >"$logs/result"
 	step_collect

@@ -58,7 +58,7 @@ commit_message() {
 }
 
 make_candidate() {
-	candidate=$(commit_message | store_git commit-tree -p "$head" "$moved")
+	commit_message >"$logs/message" && candidate=$(store_git commit-tree -F "$logs/message" -p "$head" "$moved")
 }
 
 # Sets `moved` to the task's diff on top of the head, and `conflicts` to where it would not go.
@@ -96,7 +96,7 @@ step_checkpoint() {
 		return
 	fi
 	thrice make_candidate
-	rm -f -- "$logs/setup-failed"
+	remove "$logs/setup-failed"
 	prove_commit "$candidate" "$task" "$([[ $tc_repaired != true ]] || printf %s "$repair")"
 	if attribute gate "$head"; then
 		keep_baseline "$candidate"

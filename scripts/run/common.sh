@@ -58,8 +58,9 @@ capture() {
 }
 
 # recorded FILTER...: the decision goes into the journal, under the task if there is one.
+# It takes the shell's place, so it is for `ask`, `capture` and pipelines.
 recorded() {
-	"$@" --record "$journal" "runId=$run_id" ${id:+"taskId=$id"}
+	exec "$@" --record "$journal" "runId=$run_id" ${id:+"taskId=$id"}
 }
 
 # thrice COMMAND...: for a write of our own that can be repeated.
@@ -67,18 +68,14 @@ thrice() {
 	"$@" || "$@" || "$@" || broken "cannot ${1//_/ }; mend the cause, then give the same command again"
 }
 
-# append [OPERAND...]: journals the event on standard input, and tells --notify of it.
+# append [OPERAND...]: journals the event on standard input, and leaves its line in `stored`.
 append() {
-	local stored event
 	stored=$(tc-ledger append -j "$journal" --clip - "$@") || exit 3
-	[[ $notify ]] || return 0
-	while IFS= read -r event; do
-		case $event in
-		*'"type":"park.parked"'* | *'"type":"task.quarantined"'* | *'"type":"run.ended"'*)
-			send_notice "$event" || say "--notify failed; the run goes on"
-			;;
-		esac
-	done <<<"$stored"
+}
+
+# announce EVENT: to --notify.
+announce() {
+	[[ ! $notify || ! $1 ]] || send_notice "$1" || say "--notify failed; the run goes on"
 }
 
 send_notice() (

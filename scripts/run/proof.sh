@@ -1,6 +1,11 @@
 # shellcheck shell=bash
 # Judging a task's tree: its scope, and the gate in its own workspace.
 
+list_escapes() (
+	recorded tc-manifest scope - "changedPaths@=$logs/changed" "foreignPaths@=$logs/foreign" \
+		-z -r outOfScope <<<"$task" >"$logs/escaped"
+)
+
 step_scope() {
 	local escaped
 	make_logs
@@ -9,8 +14,7 @@ step_scope() {
 	foreign=()
 	[[ ! $tc_hasForeign ]] || thrice snapshot
 	printf '%s\0' "${foreign[@]}" >"$logs/foreign" || exit 3
-	if ! decided recorded tc-manifest scope - "changedPaths@=$logs/changed" "foreignPaths@=$logs/foreign" \
-		-z -r outOfScope <<<"$task" >"$logs/escaped"; then
+	if ! decided list_escapes; then
 		undo_escape
 		finish outcome=failed failureClass=scope "outOfScope@=$logs/escaped" "savedRef=$escaped" "taskHead=$found"
 		return

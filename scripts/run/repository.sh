@@ -69,12 +69,12 @@ first_dirt() {
 	printf '%s\n' "${dirt:3}"
 }
 
-# Sets `head` to the branch's commit, or to nothing, and `checked_out` to where it is in use.
+# Sets `head` and `head_tree` from the branch, or to nothing, and `checked_out` to where it is in use.
 read_branch() {
 	local name
-	name=$(checkout_git for-each-ref --format='%(objectname) %(refname) %(worktreepath)' \
+	name=$(checkout_git for-each-ref --format='%(objectname) %(tree) %(refname) %(worktreepath)' \
 		"refs/heads/$branch") || return
-	read -r head name checked_out <<<"$name"
+	read -r head head_tree name checked_out <<<"$name"
 	[[ ! $name || $name == "refs/heads/$branch" ]] ||
 		refuse "the branch ${name#refs/heads/} is in the way of $branch: choose another runId"
 }

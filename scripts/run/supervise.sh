@@ -118,6 +118,7 @@ end_run() {
 	3) reason=broken ;;
 	esac
 	append_for_run run.ended "outcome=$outcome" "reason=$reason" "exitCode=$1" "branch=$branch"
+	announce "$stored"
 }
 
 report() {

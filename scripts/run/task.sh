@@ -21,13 +21,13 @@ run_task() {
 }
 
 next_step() {
-	ask tc-ledger next - -j "$journal" --record "$journal" "maxCost=$max_cost" \
+	ask tc-ledger next - -j "$journal" --record "$journal" --append "maxCost=$max_cost" \
 		"watching=$watching" "${facts[@]}" <<<"$task"
 	local step=$tc_step base=$tc_baseHead tree=$tc_taskHead receipt=$tc_receipt
 	local logs=$home/$tc_serial absorbed=()
 	[[ $step == commit ]] || exec 5>&-
 	[[ $step == park ]] || { exec 4>&- && watching=''; }
-	[[ $tc_events == '[]' ]] || append <<<"{\"events\":$tc_events}"
+	announce "$tc_parked"
 	[[ ! $tc_restore ]] || { make_logs && restore_workspace; }
 	case $step in
 	prepare) step_prepare ;;
@@ -58,24 +58,20 @@ finish() {
 }
 
 make_logs() {
-	thrice mkdir -p -- "$logs"
+	[[ -d $logs ]] || thrice mkdir -p -- "$logs"
 }
 
 step_prepare() {
 	thrice read_branch
-	base=$head
-	tree=$(store_git rev-parse "$base^{tree}") || exit 3
-	make_logs
-	rm -f -- "$home/ready"
-	open_workspace
+	base=$head tree=$head_tree
+	renew_workspace
 	finish outcome=passed "baseHead=$base" "baseTree=$tree" "taskHead=$tree" "workspace=$ws"
 }
 
 step_rollback() {
 	make_logs
 	save_workspace
-	rm -f -- "$home/ready"
-	open_workspace
+	renew_workspace "$tree"
 	finish outcome=passed "savedRef=$saved_ref"
 }
 
@@ -110,6 +106,7 @@ step_quarantine() {
 	saved_ref=''
 	[[ ! $base ]] || thrice save_tree work "$tree"
 	finish "workRef=$saved_ref" "workspace=${base:+$ws}"
+	announce "$stored"
 }
 
 step_done() {

@@ -27,7 +27,12 @@ make_template() {
 
 # Agents and tests leave folders that cannot be written, as Go's module cache is.
 remove() {
-	rm -rf -- "$@" 2>/dev/null || { chmod -R u+rwX -- "$@" 2>/dev/null; rm -rf -- "$@"; }
+	local path
+	for path; do
+		[[ -e $path || -L $path ]] || continue
+		rm -rf -- "$@" 2>/dev/null || { chmod -R u+rwX -- "$@" 2>/dev/null; rm -rf -- "$@"; }
+		return
+	done
 }
 
 # give_git COMMIT: the workspace's own .git, for its agent and its tests, with the index as it is.
@@ -70,7 +75,7 @@ check_out() {
 # Sets `found` to the workspace's tree, committed or not, and `foreign` to what changed in
 # submodules and nested repositories.  Those are never entered: they have their own config.
 snapshot() {
-	local path others spec=(.) complaint
+	local path others spec=(.)
 	foreign=()
 	workspace_git ls-files -z --others --exclude-standard >"$home/others" 2>/dev/null || return
 	mapfile -t -d '' others <"$home/others"
@@ -79,9 +84,9 @@ snapshot() {
 	done
 	each_submodule note_submodule_changes || return
 	# A name that git cannot hold, such as .GIT, is as good as ignored.
-	complaint=$(LC_ALL=C workspace_git add -A --ignore-errors -- "${spec[@]}" 2>&1) ||
-		[[ $complaint == *'invalid path'* ]] || {
-		say "$complaint"
+	LC_ALL=C workspace_git add -A --ignore-errors -- "${spec[@]}" &>"$home/complaint" ||
+		[[ $(<"$home/complaint") == *'invalid path'* ]] || {
+		say "$(<"$home/complaint")"
 		chmod -R u+rwX -- "$ws"
 		return 1
 	}
@@ -99,7 +104,8 @@ is_corrupt() {
 
 # run_checks NAME TASK OPERAND...: inside the boundary, with the answer in $logs/NAME.json.
 run_checks() {
-	decided in_workspace tc-review gate - "cwd=$ws" "outputDir=$logs/$1" \
+	make_logs
+	decided in_workspace tc-review gate - "cwd=$ws" "outputDir=$logs/$1" "boundary=$boundary" \
 		"protect+=$run" "protect+=$repo" "protect+=$git_dir" "${@:3}" <<<"$2" >"$logs/$1.json"
 }
 
@@ -141,13 +147,16 @@ ensure_setup() {
 	echo "$1" >"$home/set-up" || exit 3
 }
 
-# The task's workspace at its last snapshot, built if it is not there.  A setup that
-# fails is tried again before the gate, where it counts.
-open_workspace() {
-	[[ ! -e $home/ready || ! -d $ws ]] || return 0
-	thrice build_workspace "$base" "$tree"
+# renew_workspace [TREE].  A setup that fails is tried again before the gate, where it counts.
+renew_workspace() {
+	thrice build_workspace "$base" "$@"
 	ensure_setup "$tree"
 	: >"$home/ready" || exit 3
+}
+
+# The task's workspace at its last snapshot, built if it is not there.
+open_workspace() {
+	[[ -e $home/ready && -d $ws ]] || renew_workspace "$tree"
 }
 
 # Keeps what is in the workspace under a ref, unless it is just the last snapshot.

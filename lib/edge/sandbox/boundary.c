@@ -103,10 +103,13 @@ allow_caches(struct boundary *boundary, const char *cwd)
 
 bool
 boundary_open(struct boundary *boundary, const char *cwd, bool read_only, const json_t *writable,
-    const json_t *protect, struct status *status)
+    const json_t *request, struct status *status)
 {
 	*boundary = (struct boundary){ .rules = json_object() };
-	if (!boundary_detect(&boundary->kind, status) ||
+	for (enum boundary_kind kind = BOUNDARY_BWRAP; kind < COUNT(kinds); kind++)
+		if (member_is(request, "boundary", kinds[kind].name))
+			boundary->kind = kind;
+	if ((!boundary->kind && !boundary_detect(&boundary->kind, status)) ||
 	    !(boundary->scratch = make_scratch(status)))
 		return false;
 	boundary->tmp = xformat("%s/tmp", boundary->scratch);
@@ -120,7 +123,7 @@ boundary_open(struct boundary *boundary, const char *cwd, bool read_only, const 
 	each_member (path, rule, boundary->rules)
 		if (read_only && path_within(path, cwd))
 			put_flag(boundary->rules, path, false);
-	each_item (path, protect)
+	each_item (path, get(request, "protect"))
 		add_rule(boundary, json_string_value(path), false);
 	put_flag(boundary->rules, boundary->scratch, true);
 	return true;

@@ -27,11 +27,12 @@ bool boundary_detect(enum boundary_kind *, struct status *);
 const char *boundary_name(enum boundary_kind);
 
 /*
- * Around `cwd`, a real path.  `writable` and `protect` are arrays of paths, where ~/ is the
- * home folder; a writable one that ends in / is made if it is missing.  Close it either way.
+ * Around `cwd`, a real path.  `writable` and the request's `protect` are arrays of paths, where
+ * ~/ is the home folder; a writable one that ends in / is made if it is missing.  The request's
+ * `boundary` names one that is known to work, which saves trying it.  Close it either way.
  */
 bool boundary_open(struct boundary *, const char *cwd, bool read_only, const json_t *writable,
-    const json_t *protect, struct status *);
+    const json_t *request, struct status *);
 void boundary_close(struct boundary *);
 
 /* For the child, after fork(): it enters, and then executes this in place of `argv`. */

@@ -9,7 +9,7 @@
 	"binding attempt attempts history costSpent parkCount resumed failure logFile " \
 	"coderBinding authors unhealthyBindings provider resetAt waitSeconds hasForeign only " \
 	"targets allowFewerTests repaired review ontoHead movedTree candidate status result " \
-	"events receipt"
+	"events receipt parked"
 
 struct transition {
 	bool (*holds)(const struct situation *); /* NULL always does */
