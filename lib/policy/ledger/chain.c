@@ -91,16 +91,18 @@ known_opening(const struct chain *chain, const char *line, size_t length)
 {
 	static const char types[] = " " EVENT_TYPES " ";
 	const char *end = line + length, *at, *type;
+	char word[32] = " ";
 
 	at = after_text(line, end, "{\"schema_version\":1,\"seq\":");
 	at = after_text(after_number(at, end, chain->seq + 1), end, ",\"ts\":\"");
 	type = after_text(closing_quote(at, end), end, "\",\"type\":\"");
-	if (!(at = closing_quote(type, end)) || at == type ||
-	    memchr(type, ' ', (size_t)(at - type)))
+	if (!(at = closing_quote(type, end)) || (length = (size_t)(at - type)) > sizeof(word) - 3)
 		return NULL;
-	length = (size_t)(at - type);
-	at = memmem(types, sizeof(types) - 1, type, length);
-	return at && at[-1] == ' ' && at[length] == ' ' ? type : NULL;
+	memcpy(word + 1, type, length);
+	if (strcspn(word + 1, " ") != length)
+		return NULL;
+	word[length + 1] = ' ';
+	return strstr(types, word) ? type : NULL;
 }
 
 json_t *
