@@ -74,6 +74,13 @@ saved() {
 		capped tc-recover classify exitCode=1 outputFile=- -r failureClass)" auth
 }
 
+@test "a long line of one word, over and over, is not read again from each of them" {
+	yes sk- | tr -d '\n' | head -c 4M >log
+	run -0 capped tc-recover classify exitCode=1 stdout@=<(cat log) --record saved -r failureClass
+	yes 1. | tr -d '\n' | head -c 4M >log
+	is "$(capped tc-profile failures exitCode=1 outputFile=log -r complete)" false
+}
+
 @test "nesting with no end is refused, not followed" {
 	letters 1M | tr x '[' >deep.json
 	refuses 2 depth tc-manifest tasks deep.json

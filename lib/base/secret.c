@@ -39,9 +39,11 @@ static const struct {
 	{ "token=", 12 },
 };
 
-/* A run this long after a prefix is a key even with no digit in it, unless it is words. */
 enum {
-	SURELY_A_KEY = 16
+	/* A run this long after a prefix is a key even with no digit in it, unless it is words. */
+	SURELY_A_KEY = 16,
+	/* Words are followed no further, or a line of prefixes would be read once for each. */
+	SURELY_WORDS = 128,
 };
 
 bool
@@ -69,7 +71,7 @@ key_length(const char *bytes, size_t length, size_t least)
 	size_t size = 0, word = 0;
 	bool random = false;
 
-	for (; size < length && bytes[size]; size++) {
+	for (; size < length && bytes[size] && (random || size < SURELY_WORDS); size++) {
 		unsigned char byte = (unsigned char)bytes[size];
 
 		if (!isalnum(byte) && !strchr("-_.", byte))

@@ -26,7 +26,7 @@ static struct rewrite noise[] = {
 	/* Dates, clock times and durations. */
 	{ { "\\b\\d{4}[-/]\\d\\d[-/]\\d\\dT?|\\d\\d?:\\d\\d:\\d\\d(?:[.,]\\d++)?" }, "" },
 	{ { "\\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? +(?:\\w{3} +\\d++|\\d++ \\w{3})" }, "" },
-	{ { "\\b\\d[\\d.]*+ ?(?:[mnu]?s|µs|m|min|(?:milli)?sec(?:ond)?s?|wallclock)(?![a-z])" },
+	{ { "\\b\\d[\\d.]*+(*SKIP) ?(?:[mnu]?s|µs|m|min|(?:milli)?sec(?:ond)?s?|wallclock)(?![a-z])" },
 	    "" },
 	{ { "\\b\\d++\\.\\d++|\\b\\d{4,}+\\b|\\(cached\\)" }, "" },
 	/* Positions in a run, and progress. */
