@@ -132,6 +132,10 @@ build: npm run build (package.json)'
 	finds "$IN_VENV -m pytest" "$NEW_VENV -r requirements-dev.txt"
 	given 'tox.ini=[pytest]\naddopts = -x'
 	finds 'python3 -m pytest --maxfail=0' null
+	given 'pytest.ini=[pytest]\naddopts = -v -rxs'
+	finds 'python3 -m pytest -rfE'
+	given 'pytest.ini=[pytest]\naddopts = -ra -rsf'
+	finds 'python3 -m pytest'
 }
 
 @test "python: what has to be installed goes into a virtual environment in the workspace" {
@@ -189,6 +193,8 @@ build: npm run build (package.json)'
 @test "Ruby and Composer" {
 	given Gemfile .rspec
 	finds 'bundle exec rspec' 'bundle config set --local path vendor/bundle && bundle install'
+	also .rspec=--fail-fast
+	finds 'bundle exec rspec --no-fail-fast'
 	given Gemfile 'Rakefile=Rake::TestTask.new do |t|'
 	finds 'bundle exec rake test'
 	given Gemfile bin/rails

@@ -69,6 +69,22 @@ print_of() {
 	is "$(field '[.complete, .testsRun]')" '[false,null]'
 }
 
+@test "a runner that gives up in silence is not believed where its command was echoed" {
+	is "$({ echo '> mocha --bail test' && printed mocha/fail; } | failures 3 -r complete)" false
+	is "$({ echo '> mocha --bail --no-bail' && printed mocha/fail; } | failures 3 -r complete)" true
+}
+
+@test "pytest's ids are whole, whatever their parameters hold" {
+	cat >test_a.py <<-'END'
+		import pytest
+		@pytest.mark.parametrize("v", ["x", "x] - y", "a - b", "[1] - [2]"])
+		def test_p(v): assert [1] == [2]
+	END
+	run -1 env CI=1 pytest
+	run -0 failures 1 <<<"$output"
+	is "$(field '[.complete, .failingIds[][17:]]')" '[true,"[x]","[x] - y]","[a - b]","[[1] - [2]]"]'
+}
+
 @test "several reports in one output are all read" {
 	run -0 failures 1 < <(printed pytest-q/fail jest/fail)
 	is "$(field '[(.failingIds | length), .complete, .testsRun]')" '[6,true,14]'

@@ -127,3 +127,15 @@ three_tasks() {
 	is "$(why idle)" 'test: test/test_old.py::test_old fails, and is a target'
 	is "$(why undoes)" 'test: test/test_old.py::test_old fails'
 }
+
+@test "a project in a subfolder is found, and an old failure in a changed file is not excused" {
+	pytest_project
+	mkdir api && mv src test api && mv pytest.ini api && touch api/pyproject.toml
+	commit_all
+	tasks '[task("adds", "edits") + {paths: ["api"]}]'
+	agent coder 'touch api/src/new.py'
+	agent edits.coder 'echo >>api/test/test_old.py'
+	go 1
+	is "$(landed)" adds
+	is "$(why edits)" 'test: test/test_old.py::test_old fails, and its file was changed'
+}

@@ -61,7 +61,8 @@ const struct rule make_rules[] = {
 
 #define MESON_OPTIONS "meson.options|meson_options.txt"
 #define MESON_SWITCH(off) \
-	"^option\\(\\s*'((?:(?:build|enable|with|unit)[-_])?test(?:s|ing)?)'[^)]*\\bvalue\\s*:\\s*" off
+	"^option\\(\\s*'((?:(?:build|enable|with|unit)[-_])?test(?:s|ing)?)'" \
+	"[^)]*\\bvalue\\s*:\\s*" off
 
 const struct clue meson_clues[] = {
 	{ "boolean", MESON_OPTIONS, MESON_SWITCH("'?false") },
@@ -168,7 +169,8 @@ const struct rule just_rules[] = {
 
 const struct clue script_clues[] = {
 	{ "script",
-	    "script/test scripts/test scripts/test.sh test.sh runtest runtests.sh run-tests.sh run_tests.sh",
+	    "script/test scripts/test scripts/test.sh test.sh runtest "
+	    "runtests.sh run-tests.sh run_tests.sh",
 	    "\\A#!" },
 	{ 0 },
 };

@@ -52,6 +52,8 @@ const struct clue python_clues[] = {
 	{ "pytest", TEST_FILES, "^(?:import pytest|from pytest|(?:async )?def test_)" },
 	{ "stops-early", "pytest.ini " SETTINGS,
 	    "addopts: .*(?:(?<![\\w-])-x\\b|--maxfail|--exitfirst)" },
+	{ "names-none", "pytest.ini " SETTINGS,
+	    "addopts: .*(?<![\\w-])-r[ \"',]*(?![a-zA-Z]*[afA])[EsxXpPwN]+\\b" },
 	{ "ruff", "pyproject.toml", "^tool\\.ruff[.:]" },
 	{ "flake8", SETTINGS, "^flake8[.:]" },
 	{ "mypy-files", "mypy.ini " SETTINGS, "^(?:tool\\.)?mypy\\.(?:files|packages): " },
@@ -121,6 +123,8 @@ const struct rule python_rules[] = {
 	{ "isolated", "{needs-venv}|{system=poetry}|{system=pipenv}" },
 
 	{ "keep-going", "{stops-early}", " --maxfail=0" },
+	/* Failed tests are named in the summary, which a project's own -r may leave them out of. */
+	{ "naming", "{names-none}", " -rfE" },
 	{ "test", "{system=hatch} {hatch-script}", "hatch run {hatch-script}" },
 	{ "test", "{system=hatch} {hatch-env-script}", "hatch run test:{hatch-env-script}" },
 	{ "test", "{system=hatch} {hatch-test}", "hatch test" },
@@ -128,7 +132,7 @@ const struct rule python_rules[] = {
 	{ "test", "{system=nox}", "nox -s {nox}" },
 	{ "test", "{spin}", "{run}spin test" },
 	{ "test", "{harness} !{pytest-settings}|pytest.ini", "{python} {harness}" },
-	{ "test", "{pytest}", "{run}pytest{keep-going}" },
+	{ "test", "{pytest}", "{run}pytest{keep-going}{naming}" },
 	{ "test", "manage.py", "{python} manage.py test" },
 	{ "test", "{tox}", "tox -e py" },
 	{ "test", "{nox}", "nox -s {nox}" },

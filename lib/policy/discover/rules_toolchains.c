@@ -138,10 +138,12 @@ const struct rule composer_rules[] = {
 
 const struct clue ruby_clues[] = {
 	{ "test-task", "Rakefile",
-	    "^[^#\\n]*(?:TestTask\\.(?:new|create)\\b(?![( ]+[:\"'](?!test\\b))|task[( ]+[:\"']?test\\b(?!:\\w)|"
+	    "^[^#\\n]*(?:TestTask\\.(?:new|create)\\b(?![( ]+[:\"'](?!test\\b))|"
+	    "task[( ]+[:\"']?test\\b(?!:\\w)|"
 	    "%[wi][(\\[]test\\b)" },
 	{ "rspec", "Gemfile *.gemspec Rakefile",
 	    "^[^#\\n]*(?:[\"']rspec(?:-rails|-core)?[\"']|RSpec::Core)" },
+	{ "stops-early", ".rspec", "^[^#\\n]*--fail-fast\\b" },
 	{ "default-task", "Rakefile", "^\\s*task[( ]+:?default\\b.*(?:test|spec)" },
 	{ "in-ci", WORKFLOWS, CI_RUNS "(?:bin/)?(?:rake|rspec|rails test)\\b" },
 	{ 0 },
@@ -153,6 +155,7 @@ const struct rule ruby_rules[] = {
 	{ "system", "Rakefile", "rake" },
 	{ "exec", "Gemfile", "bundle exec " },
 	{ "install", "Gemfile", "bundle config set --local path vendor/bundle && bundle install" },
+	{ "test", "{stops-early}", "{exec}rspec --no-fail-fast" },
 	{ "test", ".rspec", "{exec}rspec" },
 	{ "test", "{test-task}", "{exec}rake test" },
 	{ "test", "{rspec}", "{exec}rspec" },

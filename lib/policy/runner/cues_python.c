@@ -2,9 +2,9 @@
 #include "base/text.h"
 #include "policy/runner/runner.h"
 
-/* A parameter id may hold " - " and brackets, so it ends at the first `]` that the message follows.
- */
-#define PYTEST_ID "(?<file>[^\\n]+?)::(?<name>[^[\\n]+?(?:\\[.*?\\])?)(?: - .*)?\\n"
+/* Parameters may hold " - " and brackets, so they end where no later `]` is left unopened. */
+#define PARAMETERS "\\[.*?\\](?!(?:[^][\\n]|\\[[^][\\n]*\\])*+\\](?: - |\\n))"
+#define PYTEST_ID "(?<file>[^\\n]+?)::(?<name>[^[\\n]+?(?:" PARAMETERS ")?)(?: - .*)?\\n"
 #define PYTEST_TOTALS "(?:(?:\\d+ [a-z ]+?(?:, )?)+|no tests ran) in [\\d.]+s(?: \\([\\d:]+\\))?"
 
 static void

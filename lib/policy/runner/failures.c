@@ -30,6 +30,11 @@ static struct pattern casualty = {
 	"Aborted|Killed)|(?:Segmentation fault|Aborted|Killed|Bus error)"
 	"(?: \\(core dumped\\))?$)"
 };
+/* Some runners give up in silence, but npm, Yarn, Bun, tox and `sh -x` echo the option. */
+static struct pattern told_to_stop = {
+	"(?m)^(?:[>$+]|\\S+: commands\\[\\d+\\]>) (?!.*(?:--no-(?:bail|fail-fast)|--bail=0))"
+	".* (?:--bail|--fail-fast|--?failfast|--stop-on-(?:failure|defect))(?: |=\\d+|$)"
+};
 /* After the last report: a complaint, other than a wrapper's about the exit code. */
 static struct pattern afterthought = {
 	"(?im)^(?!g?make\\b|npm (?:error|ERR!)|.*ELIFECYCLE|error Command failed|"
@@ -176,6 +181,8 @@ is_complete(const struct reading *reading, const json_t *make_errors)
 		return false;
 	if (!json_object_size(reading->failures))
 		return reading->idle && !reading->ran;
+	if (holds(&told_to_stop, &reading->text, 0))
+		return false;
 	return reading->exit_fits && make_errors_are_explained(make_errors, reading->red_at) &&
 	    !holds(&afterthought, &reading->text, reading->read_to);
 }
