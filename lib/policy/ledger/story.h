@@ -117,6 +117,8 @@ void story_release(struct story *);
 void story_add_new(struct story *, json_t *event);
 /* Notes the hash of the task's entry.  Work done for another entry goes back to the coder. */
 void story_retell(struct story *, const char *task_hash);
+/* Keeps a failure as the lesson for the next seat. */
+void story_learn(struct story *, const json_t *failure);
 /* A new event of the task at its present heads. */
 json_t *story_event(const struct story *, const char *type, const char *phase);
 
