@@ -225,6 +225,15 @@ END
 	is "$(tc-ledger next runId=r taskId=t -r step <j)" prepare
 }
 
+@test "next --append writes its events with the decision, and only with one" {
+	add type=run.started
+	run -2 tc-ledger next runId=r taskId=t -j j --append
+	has "$output" '--append goes with --record'
+	run -0 tc-ledger next runId=r taskId=t -j j --record j --append
+	is "$(jq -sc 'map([.type, .step // empty])' j)" '[["run.started"],["decision"],["step.started","prepare"]]'
+	run -0 tc-ledger --replay j
+}
+
 @test "10,000 random histories end, land only what is proven, and pass no limit" {
 	run -0 "$BUILD/histories" 10000 1
 }
