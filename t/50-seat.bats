@@ -99,7 +99,7 @@ reviewed_by() {
 	refused 'unknown seat "ghost": the preset has coder' seatName=coder
 	refused 'unknown seat "nobody"' seatName=nobody
 	seats '{coder: (b("a") + {fallback: [b("b"), {model: "c"}]})}'
-	refused 'seats.coder: fallback: wrapper is missing' seatName=coder
+	refused 'seats.coder: fallback.1: wrapper is missing' seatName=coder
 }
 
 @test "only an engine that is down or keeps timing out falls back" {
