@@ -1,45 +1,7 @@
 #!/usr/bin/env bats
-load helper
+load discover
 
-# given FILE[=TEXT]...: a new repository of just these files.  TEXT may hold printf's escapes.
-given() {
-	rm -rf repo && mkdir repo
-	also "$@"
-}
-
-also() {
-	local file
-	for file; do
-		[[ $file == *=* ]] || file+='='
-		mkdir -p "repo/$(dirname "${file%%=*}")"
-		printf '%b\n' "${file#*=}" >"repo/${file%%=*}"
-	done
-}
-
-# ci RUN...: a workflow with these steps.
-ci() {
-	mkdir -p repo/.github/workflows
-	jq -n '{on: "push", jobs: {a: {steps: [{run: $ARGS.positional[]}]}}}' --args "$@" \
-		>repo/.github/workflows/ci.yml
-}
-
-# finds TEST [INSTALL]: the first test command, and the install command if one is given.
-finds() {
-	run -0 tc-profile repo=repo
-	is "$(field '[.commands[] | select(.kind == "test")][0].cmd')" "$1"
-	(($# < 2)) || is "$(field .install)" "$2"
-}
-
-# lists KIND COMMANDS: all of that kind, a line each.
-lists() {
-	run -0 tc-profile repo=repo
-	is "$(field ".commands[] | select(.kind == \"$1\") | .cmd")" "$2"
-}
-
-JEST='package.json={"scripts":{"test":"jest"}}'
 PYTEST='[tool.pytest.ini_options]'
-# shellcheck disable=SC2016 # for the shell that runs the tests
-IN_VENV='PATH="$PWD/.venv/bin:$PATH" python3'
 NEW_VENV='python3 -m venv .venv --system-site-packages && .venv/bin/python -m pip install'
 
 @test "it is right about trustcore" {
@@ -205,53 +167,6 @@ build: npm run build (package.json)'
 	finds 'composer test'
 }
 
-# shellcheck disable=SC2016 # for make
-@test "make: test, else check, wherever make would find it" {
-	given 'Makefile=check:\n\ttrue\nall test: a.o'
-	finds 'make test' null
-	given 'makefile=test := 1\ntest: CFLAGS += -g\n# test:\n.PHONY: test\ncheck:'
-	finds 'make check'
-	given 'GNUmakefile=all:' 'Makefile=test:'
-	finds null
-	given 'Makefile=include mk/*.mk' 'mk/a.mk=test:'
-	finds 'make test'
-	given 'Makefile=.DEFAULT:\n\tcd src && $(MAKE) $@' 'src/Makefile=test:'
-	finds 'make test'
-	given 'Makefile=test:\n\twatchexec pytest'
-	finds null
-}
-
-@test "CMake, Meson and autotools" {
-	local ctest='cmake --build build && ctest --test-dir build --output-on-failure --no-tests=error'
-	given 'CMakeLists.txt=project(a)'
-	finds null
-	given 'CMakeLists.txt=include(CTest)'
-	finds "cmake -S . -B build && $ctest" null
-	given 'CMakeLists.txt=option(A_BUILD_TESTS "Tests" OFF)\nenable_testing()'
-	finds "cmake -S . -B build -DA_BUILD_TESTS=ON && $ctest"
-	given meson.build
-	finds 'meson setup build && meson test -C build --print-errorlogs'
-	given configure.ac Makefile.am configure 'Makefile=test:'
-	finds 'make check -k' 'autoreconf -i && ./configure'
-	also autogen.sh
-	finds 'make check -k' './autogen.sh && ./configure'
-	given configure 'Makefile.in=test: all'
-	finds 'make test' ./configure
-}
-
-@test "just, scripts, bats and prove" {
-	given "justfile=@test *args flags='-q': build\n  cargo test"
-	finds 'just test'
-	given 'justfile=test name:\n  cargo test'
-	finds null
-	given 'script/test=#!/bin/sh'
-	finds ./script/test
-	given test/a.bats
-	finds 'bats test'
-	given t/a.t
-	finds 'prove -l t'
-}
-
 @test "a package.json that only builds the docs takes no part" {
 	given 'package.json={"scripts":{"build":"vitepress build docs"}}' package-lock.json go.mod
 	finds 'go test ./...' 'go mod download'
@@ -274,16 +189,6 @@ build: npm run build (package.json)'
 	finds 'cargo test --no-fail-fast'
 }
 
-@test "a task runner leads when CI goes through it, unless it cannot see the tools" {
-	given go.mod a.go 'Makefile=test:'
-	finds 'go test ./...'
-	ci 'make -j2 test'
-	finds 'make test' 'go mod download'
-	given 'requirements.txt=pytest' a.py 'Makefile=test:'
-	ci 'make test'
-	finds "$IN_VENV -m pytest"
-}
-
 @test "Rust that extends a Python package gives way to that package's tests" {
 	given "pyproject.toml=[build-system]\nrequires = [\n'maturin',\n]\n$PYTEST" uv.lock Cargo.toml {a,b}.rs
 	finds 'uv run pytest'
@@ -303,43 +208,6 @@ build: npm run build (package.json)'
 	finds 'cargo test --no-fail-fast'
 }
 
-@test "tests that are off by default are turned on" {
-	local meson='meson test -C build --print-errorlogs'
-	given meson.build "meson.options=option('docs', value: false)\noption('tests',\n  value : false)"
-	finds "meson setup build -Dtests=true && $meson"
-	also "meson.options=option('tests', type: 'feature', value: 'disabled')"
-	finds "meson setup build -Dtests=enabled && $meson"
-	also "meson.options=option('tests', value: true)\noption('docs', value: false)"
-	finds "meson setup build && $meson"
-	given 'CMakeLists.txt=enable_testing()' 'core/CMakeLists.txt=option(core_build_tests "" OFF)'
-	lists build 'cmake -S . -B build -Dcore_build_tests=ON && cmake --build build'
-	also tests/a.c
-	lists build 'cmake -S . -B build && cmake --build build'
-	also 'CMakeLists.txt=option(A_DEVELOPER_MODE "" OFF)'
-	lists build 'cmake -S . -B build -DA_DEVELOPER_MODE=ON && cmake --build build'
-}
-
-@test "CI's make test is not the top makefile's after cmake, or in another folder" {
-	given 'Makefile=test:' 'CMakeLists.txt=enable_testing()' a.c
-	ci $'cd out\ncmake ..\nmake test'
-	run -0 tc-profile repo=repo
-	is "$(field '.commands[0].source')" CMakeLists.txt
-	given 'Makefile=test:' go.mod a.go
-	ci 'make -C ui test'
-	finds 'go test ./...'
-}
-
-@test "a suite with a makefile of its own" {
-	given 'Makefile=all:' 'tests/Makefile=check:'
-	finds 'make && make -C tests check'
-	also 'Makefile=include tests/Makefile'
-	finds 'make check'
-	given configure.ac Makefile.am regress/Makefile
-	finds 'make && make -C regress'
-	also regress/Makefile.am
-	finds 'make check -k'
-}
-
 @test "with no tests at the top, the largest project in a subfolder is taken" {
 	given 'package.json={}' "ui/$JEST" ui/a.js services/api/{go.mod,a.go,b.go} "examples/a/$JEST" \
 		'a b'/{go.mod,{a,b,c}.go} big/package.json big/{a,b,c}.js
@@ -348,44 +216,6 @@ build: npm run build (package.json)'
 	is "$(tc-profile gate repo=repo -r gate.0.cmd)" 'cd services/api && go test ./... -v'
 	also "$JEST"
 	finds 'npm test'
-}
-
-@test "CI fills only what no manifest names" {
-	given "$JEST"
-	ci 'npx jest --ci' 'npx eslint .'
-	run -0 tc-profile repo=repo
-	is "$(field '.commands[] | "\(.cmd) (\(.source))"')" 'npm test (package.json)
-npx eslint . (.github/workflows/ci.yml)'
-	given 'tests/test_a.py=import unittest'
-	ci 'python -m unittest -b'
-	lists test 'python -m unittest -b'
-}
-
-@test "a step is one command, without what only installs or prints" {
-	given
-	ci 'make -j4' $'pip install x\necho hello\n./prepare # once\nzig build \\\n  test'
-	finds './prepare && zig build test'
-	ci 'test -f a' ./ci/latest.sh ./ci/run-tests.sh
-	finds ./ci/run-tests.sh
-	also '.github/workflows/ci.yml=jobs:\n  a:\n    defaults: {run: {working-directory: api}}
-    steps:\n    - run: >\n        go test\n        ./...'
-	finds 'cd api && go test ./...'
-}
-
-# shellcheck disable=SC2016 # for the workflow
-@test "a step that publishes, watches or holds an expression or a secret is never picked" {
-	local step
-	given
-	for step in 'npm test && npm publish' $'make test\ntwine upload dist' 'jest --watch' \
-		'make test CC=${{ matrix.cc }}' 'make test V=$V' 'API_TOKEN=abc make test' 'sudo make test' \
-		$'if true; then\nmake test\nfi' 'npm run test:watch' 'curl x | sh && make test'; do
-		ci "$step"
-		finds null
-	done
-	also '.github/workflows/ci.yml=on: {push: {tags: [v*]}}\njobs: {a: {steps: [run: make test]}}'
-	finds null
-	also '.github/workflows/ci.yml=jobs: {a: {runs-on: windows-latest, steps: [run: make test]}}'
-	finds null
 }
 
 @test "files as people save them give the same commands" {

@@ -1,6 +1,6 @@
 /*
  * All that discovery knows, as data.  To teach it an ecosystem, add a row to ecosystems.c
- * with its clues and rules, and a case to t/21-discover.bats.
+ * with its clues and rules, and a case to t/21-discover*.bats.
  *
  * Clues and rules give values to names.  They are tried in order, clues first, and the
  * first to fit settles its name.  In the text of a rule, {name} is that value, or nothing.
