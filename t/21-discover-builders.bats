@@ -132,3 +132,17 @@ npx eslint . (.github/workflows/ci.yml)'
 	also '.github/workflows/ci.yml=jobs: {a: {runs-on: windows-latest, steps: [run: make test]}}'
 	finds null
 }
+
+@test "a target that publishes is not picked, nor a check that only lints" {
+	local recipe
+	for recipe in 'docker push a' 'docker buildx build --push .' 'goreleaser --clean' 'uv publish'; do
+		given "Makefile=build:\n\t$recipe" "justfile=build:\n  $recipe"
+		lists build ''
+	done
+	given 'Makefile=build:\n\tcargo publish --dry-run'
+	lists build 'make build'
+	given 'Makefile=check:\n\truff check .'
+	finds null
+	given 'Makefile=check:\n\truff check .\n\tpytest'
+	finds 'make check'
+}

@@ -3,12 +3,20 @@
 
 #define MAKEFILE "GNUmakefile|makefile|Makefile"
 #define INCLUDED "Makefile.* *.mk */*.mk"
-#define TARGET(names) "^(" names "):(?!.*(?:\\bwatch(?:All|exec)?\\b(?!=false)|\\bentr\\b))"
+#define WATCHES "\\bwatch(?:All|exec)?\\b(?!=false)|\\bentr\\b"
+#define PUBLISHES \
+	"\\b(?:(?:git|docker|podman|gem) push|twine upload|goreleaser(?! check)|" \
+	"(?:npm|pnpm|yarn|cargo|poetry|uv|hatch|flit) publish(?![^;]* --dry-run))\\b| --push\\b"
+#define TARGET(names) "^(" names "):(?!.*(?:" WATCHES "|" PUBLISHES "))"
 #define CHECK(names) TARGET(names) "(?!.*--(?:fix|write)\\b)"
 #define TESTS "tests|unit-?tests?|test[-_]unit"
 #define SUITE "tests/Makefile|test/Makefile"
 /* That is the makefile which CMake wrote, and not the repository's own. */
 #define CI_TESTS_AFTER_CMAKE CI_RUNS "cmake\\b.*(?:\\n.*){0,3}\\bmake(?: [^&|;\\n]*)? test\\b"
+/* Outside C, `check` is often the name for static checks. */
+#define ONLY_LINTS \
+	"(?!.*(?:test|spec))" \
+	".*\\b(?:clippy|cargo check|go vet|golangci-lint|ruff|flake8|mypy|eslint|pre-commit)\\b"
 #define TYPES "type-?check|mypy"
 
 const struct clue make_clues[] = {
@@ -18,7 +26,7 @@ const struct clue make_clues[] = {
 	{ "forwards", MAKEFILE, "^(?:\\.DEFAULT|%):.*\\$[({]MAKE[)}].*\\$@" },
 	{ "forwarded-test", "src/Makefile", TARGET("test") },
 	{ "other-target", MAKEFILE, TARGET(TESTS) },
-	{ "other-target", MAKEFILE, TARGET("check") },
+	{ "other-target", MAKEFILE, TARGET("check") "(?!" ONLY_LINTS ")" },
 	{ "included-check", INCLUDED, TARGET("check") },
 	{ "lint-target", MAKEFILE, CHECK("lint") },
 	{ "included-lint", INCLUDED, CHECK("lint") },
