@@ -146,3 +146,39 @@ npx eslint . (.github/workflows/ci.yml)'
 	given 'Makefile=check:\n\truff check .\n\tpytest'
 	finds 'make check'
 }
+
+@test "a target for the unit tests leads when CI has no other way to them" {
+	given go.mod a.go 'Makefile=test: test-ui test-unit\ntest-unit:'
+	ci 'make test-unit'
+	finds 'make test-unit' 'go mod download'
+	ci 'make test-unit' 'make test'
+	finds 'make test'
+	ci 'make test-unit' 'go test ./...'
+	finds 'go test ./...'
+	given go.mod a.go 'Makefile=test:'
+	ci 'make test-unit'
+	finds 'go test ./...'
+}
+
+# shellcheck disable=SC2016 # Markdown
+@test "the contributors' guide says what leads when CI does not" {
+	given go.mod a.go 'Makefile=test:' 'CONTRIBUTING.md=Please make tests, and make test data small.'
+	finds 'go test ./...'
+	also 'CONTRIBUTING.md=Run `make test` first.'
+	finds 'make test' 'go mod download'
+	ci 'go test ./...'
+	finds 'go test ./...'
+}
+
+@test "script/test leads when CI or the guide goes through it" {
+	given Gemfile .rspec a.rb 'script/test=#!/bin/sh'
+	finds 'bundle exec rspec'
+	ci 'bash script/test'
+	finds ./script/test 'bundle config set --local path vendor/bundle && bundle install'
+	ci script/test-docs
+	finds 'bundle exec rspec'
+	also '.github/CONTRIBUTING.markdown=    $ script/test'
+	finds ./script/test
+	ci 'bundle exec rspec'
+	finds 'bundle exec rspec'
+}

@@ -26,6 +26,9 @@
 #define WORKFLOWS ".github/workflows/*.y*ml"
 /* Starts a pattern for something that CI runs; see workflow.h. */
 #define CI_RUNS "^line: (?:.*[ ;&(])?"
+#define GUIDE "CONTRIBUTING* .github/CONTRIBUTING* DEVELOP*.md HACKING*"
+/* Starts a pattern for a command that a guide shows, on a line of its own or as code. */
+#define GUIDE_SHOWS "(?:^[ \\t$]*|`)"
 
 /* A search of some files, as outline.h presents them. */
 struct clue {

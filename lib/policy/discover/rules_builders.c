@@ -9,7 +9,12 @@
 	"(?:npm|pnpm|yarn|cargo|poetry|uv|hatch|flit) publish(?![^;]* --dry-run))\\b| --push\\b"
 #define TARGET(names) "^(" names "):(?!.*(?:" WATCHES "|" PUBLISHES "))"
 #define CHECK(names) TARGET(names) "(?!.*--(?:fix|write)\\b)"
-#define TESTS "tests|unit-?tests?|test[-_]unit"
+#define UNIT "unit[-_]?tests?|tests?[-_](?:unit|backend|go)|go[-_]?test"
+#define TESTS "tests|" UNIT
+#define CI_MAKES(names) CI_RUNS "make(?!.* -C)(?: [^&|;\\n]*)? (?:" names ")(?: |$)"
+#define CI_NEEDS_NO_RUNNER \
+	CI_RUNS "(?:(?:go|cargo|mix|npm|pnpm|yarn|bun)(?: run)? test|cargo nextest|gotestsum|" \
+		"pytest|rake|rspec|\\S*(?:phpunit|mvnw?|gradlew))\\b"
 #define SUITE "tests/Makefile|test/Makefile"
 /* That is the makefile which CMake wrote, and not the repository's own. */
 #define CI_TESTS_AFTER_CMAKE CI_RUNS "cmake\\b.*(?:\\n.*){0,3}\\bmake(?: [^&|;\\n]*)? test\\b"
@@ -33,7 +38,11 @@ const struct clue make_clues[] = {
 	{ "type-target", MAKEFILE, CHECK(TYPES) },
 	{ "build-target", MAKEFILE, TARGET("build") },
 	{ "all-target", MAKEFILE, TARGET("all") },
-	{ "ci-test", WORKFLOWS, CI_RUNS "make(?!.* -C)(?: [^&|;\\n]*)? test(?: |$)" },
+	{ "ci-test", WORKFLOWS, CI_MAKES("test") },
+	{ "unit-target", MAKEFILE, TARGET(UNIT) },
+	{ "ci-unit", WORKFLOWS, CI_MAKES(UNIT) },
+	{ "ci-direct", WORKFLOWS, CI_NEEDS_NO_RUNNER },
+	{ "told", GUIDE, GUIDE_SHOWS "make test(?:`|$)" },
 	{ "ci-cmake", WORKFLOWS, CI_TESTS_AFTER_CMAKE },
 	{ "suite-target", SUITE, TARGET("test|check") },
 	{ "includes-suite", MAKEFILE, "^-?include .*\\btests?/Makefile$" },
@@ -47,11 +56,16 @@ const struct rule make_rules[] = {
 	{ "language", "{cxx}", "c++" },
 	{ "system", "", "make" },
 	{ "install", "configure", "./configure" },
+	{ "by-unit", "{unit-target} {ci-unit} !{ci-test}|{ci-direct}|{ci-cmake}" },
+	{ "test", "{by-unit}", "make {unit-target}" },
 	{ "test", "{test-target}", "make test" },
 	{ "test", "{includes} {included-test}", "make test" },
 	{ "test", "{forwards} {forwarded-test}", "make test" },
 	{ "cmake-tests", "{ci-cmake} CMakeLists.txt" },
 	{ "in-ci", "{test} {ci-test} !{cmake-tests}" },
+	{ "in-ci", "{by-unit}" },
+	/* The guide stands in for a CI that is elsewhere, or hidden in scripts. */
+	{ "in-ci", "{test} {told} !{ci-direct}|CMakeLists.txt" },
 	{ "aside", "{cmake-tests}" },
 	{ "test", "{other-target}", "make {other-target}" },
 	{ "test", "{includes} {included-check}", "make check" },
@@ -175,15 +189,22 @@ const struct rule just_rules[] = {
 	{ 0 },
 };
 
+#define ENTRY "(?:\\./)?scripts?/test(?:\\.sh)?(?:[ `]|$)"
+
 const struct clue script_clues[] = {
 	{ "script",
 	    "script/test scripts/test scripts/test.sh test.sh runtest "
 	    "runtests.sh run-tests.sh run_tests.sh",
 	    "\\A#!" },
+	{ "ci-script", WORKFLOWS, CI_RUNS ENTRY },
+	{ "ci-direct", WORKFLOWS, CI_NEEDS_NO_RUNNER },
+	{ "told", GUIDE, GUIDE_SHOWS ENTRY },
 	{ 0 },
 };
 
 const struct rule script_rules[] = {
+	{ "in-ci", "script/test|scripts/test|scripts/test.sh {ci-script}|{told} !{ci-direct}" },
+	{ "test", "{script} {in-ci}", "./{script}" },
 	{ "guess", "{script}", "./{script}" },
 	{ "guess", "test/*.bats", "bats test" },
 	{ "guess", "tests/*.bats", "bats tests" },

@@ -1,7 +1,6 @@
 /* Languages whose own tool runs the tests: Rust, Go, Elixir, the JVM's, PHP and Ruby. */
 #include "policy/discover/ecosystem.h"
 
-#define GUIDE "CONTRIBUTING.md .github/CONTRIBUTING.md"
 #define CARGO_TEST "cargo (?:test|nextest run)\\b"
 #define ALL_FEATURES CARGO_TEST "[^&|;\\n]* --all-features\\b"
 
