@@ -239,3 +239,16 @@ build: npm run build (package.json)'
 	run -0 tc-profile repo=repo
 	lacks "$(field .install)" touch
 }
+
+# shellcheck disable=SC2016 # Markdown
+@test "gradle: the task that the maintainers test with" {
+	given build.gradle gradlew
+	ci './gradlew --scan testFreeDebugUnitTest'
+	finds './gradlew testFreeDebugUnitTest --continue'
+	ci './gradlew check' './gradlew clean test'
+	finds './gradlew test --continue'
+	ci './gradlew check -x test' './gradlew build -x jvmTest' './gradlew publish'
+	finds './gradlew test --continue'
+	also 'CONTRIBUTING.md=Run `./gradlew check` to test it.'
+	finds './gradlew check --continue'
+}

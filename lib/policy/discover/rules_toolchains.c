@@ -85,8 +85,16 @@ const struct rule maven_rules[] = {
 	{ 0 },
 };
 
+#define GRADLE(tasks) \
+	"(?:\\./)?gradlew?(?!.* (?:-x|--exclude-task) (?:test|check)\\b)" \
+	"(?: [^&|;#`\\n]*)?(?<!-x) (" tasks ")(?:[ `]|$)"
+#define TESTING_TASKS "check|qa|verify|(?:all|jvm|unit)Tests?|test\\w*UnitTest"
+
 const struct clue gradle_clues[] = {
-	{ "task", WORKFLOWS, CI_RUNS "(?:\\./)?gradlew?\\b.* (test)(?: |$)(?<!-x test|-x test )" },
+	{ "task", WORKFLOWS, CI_RUNS GRADLE("test") },
+	{ "task", GUIDE, GUIDE_SHOWS GRADLE("test") },
+	{ "task", WORKFLOWS, CI_RUNS GRADLE(TESTING_TASKS) },
+	{ "task", GUIDE, GUIDE_SHOWS GRADLE(TESTING_TASKS) },
 	{ "multiplatform", "build.gradle.kts build.gradle */build.gradle.kts",
 	    "kotlin\\(.multiplatform.\\)|kotlin[.-]?[Mm]ultiplatform" },
 	{ "in-ci", WORKFLOWS, CI_RUNS "(?:\\./)?gradlew?\\b.*[ :](?:\\w*[Tt]est|check|build)\\b" },
