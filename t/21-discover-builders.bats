@@ -182,3 +182,18 @@ npx eslint . (.github/workflows/ci.yml)'
 	ci 'bundle exec rspec'
 	finds 'bundle exec rspec'
 }
+
+@test "autoconf with no makefile template" {
+	given configure.ac buildconf
+	finds 'make test' './buildconf && ./configure'
+	also 'template/Makefile.in=check:'
+	finds 'make check -k'
+	given configure.ac buildconf Makefile.am
+	finds 'make check -k' 'autoreconf -i && ./configure'
+}
+
+@test "cmake: the guide's switches turn on the tests of each part" {
+	given 'CMakeLists.txt=enable_testing()' 'a/CMakeLists.txt=option(a_build_tests "" OFF)' \
+		'CONTRIBUTING.md=    cmake -G Ninja -Da_build_tests=ON -Db_build_tests=ON ..; touch x'
+	lists build 'cmake -S . -B build -Da_build_tests=ON -Db_build_tests=ON && cmake --build build'
+}

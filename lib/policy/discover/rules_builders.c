@@ -120,6 +120,7 @@ const struct clue cmake_clues[] = {
 	{ "switch", "CMakeLists.txt", OPTION(FOR_TESTS) IS_OFF },
 	{ "switch", "CMakeLists.txt", OPTION("\\w+_DEVELOP(?:ER_MODE|MENT_BUILD)") IS_OFF },
 	{ "switch", "cmake/*.cmake", OPTION(FOR_TESTS) IS_OFF },
+	{ "told-switches", GUIDE, GUIDE_SHOWS "cmake\\b.*?((?: -D(?:" FOR_TESTS ")=ON\\b)+)" },
 	{ "inner-switch", "*/CMakeLists.txt", OPTION(FOR_TESTS) IS_OFF },
 	{ "aside", "pyproject.toml", "^build-system\\.build-backend: .scikit_build" },
 	{ "in-ci", WORKFLOWS, CI_RUNS "ctest\\b" },
@@ -132,6 +133,7 @@ const struct rule cmake_rules[] = {
 	{ "language", "", "c++" },
 	{ "system", "", "cmake" },
 	{ "options", "{switch}", " -D{switch}=ON" },
+	{ "options", "{told-switches}", "{told-switches}" },
 	/* Beside a folder of tests, a subfolder's switch is likely that of a bundled library. */
 	{ "options", "{inner-switch} !test|tests", " -D{inner-switch}=ON" },
 	{ "build", "", "cmake -S . -B build{options} && cmake --build build" },
@@ -145,6 +147,7 @@ const struct rule cmake_rules[] = {
 
 const struct clue autotools_clues[] = {
 	{ "target", "Makefile.am|Makefile.in|Makefile.pre.in *.mk", TARGET("test") },
+	{ "checks", "*/Makefile.in *.mk", TARGET("check") },
 	{ "in-ci", WORKFLOWS, CI_RUNS "make(?: [^&|;\\n]*)? (?:test|check|distcheck)\\b" },
 	{ 0 },
 };
@@ -155,12 +158,17 @@ const struct rule autotools_rules[] = {
 	{ "language", "{generates}", "c" },
 	{ "system", "configure.ac|configure {generates}", "autotools" },
 	{ "bootstrap", "autogen.sh|bootstrap|bootstrap.sh" },
+	{ "bootstrap", "buildconf !Makefile.am" },
 	/* In a checkout, `configure` may be a product that a clone lacks. */
 	{ "install", "{generates} {bootstrap}", "./{bootstrap} && ./configure" },
 	{ "install", "Makefile.am", "autoreconf -i && ./configure" },
 	{ "install", "{generates} configure", "./configure" },
 	{ "install", "{generates}", "autoreconf -i && ./configure" },
 	{ "test", "{target}", "make test" },
+	/* Only a template gives `check`; where configure writes the makefile itself, `test` is
+	   usual. */
+	{ "test", "configure.ac {generates} !*akefile.am|*akefile*.in|*/Makefile.am|{checks}",
+	    "make test" },
 	/* A makefile with no template is one that `make check` does not reach. */
 	{ "test", "regress/Makefile Makefile.am !regress/Makefile.*", "make && make -C regress" },
 	{ "test", "configure.ac|configure {generates}", "make check -k" },
