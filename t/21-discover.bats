@@ -252,3 +252,14 @@ build: npm run build (package.json)'
 	also 'CONTRIBUTING.md=Run `./gradlew check` to test it.'
 	finds './gradlew check --continue'
 }
+
+@test "lint and types: Hatch's own environments, and scripts filed under test" {
+	given pyproject.toml ruff.toml 'hatch.toml=[envs.hatch-test]\n[envs.types.scripts]\ncheck = "mypy"'
+	lists lint 'hatch fmt --check'
+	lists typecheck 'hatch run types:check'
+	also 'hatch.toml=[envs.default]\ndependencies = ["pytest", "ruff"]'
+	lists lint 'hatch run ruff check --no-fix .'
+	given 'package.json={"scripts":{"test:lint":"eslint .","test:typecheck":"tsc"}}'
+	lists lint 'npm run test:lint'
+	lists typecheck 'npm run test:typecheck'
+}

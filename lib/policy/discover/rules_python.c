@@ -20,6 +20,8 @@ const struct clue python_clues[] = {
 	    "envs\\.test\\.scripts\\.(" NAME "): .*\\bpytest\\b" },
 	{ "hatch-test", "pyproject.toml hatch.toml", "envs\\.hatch-test[.:]" },
 	{ "hatch-pytest", "pyproject.toml hatch.toml", "envs\\.default\\.[\\w-]+" NEEDS_PYTEST },
+	{ "hatch-types", "pyproject.toml hatch.toml", "envs\\.types\\.scripts\\.check: " },
+	{ "hatch-ruff", "pyproject.toml hatch.toml", "envs\\.default\\.[\\w-]+: .*\\bruff\\b" },
 	{ "tox", "tox.ini setup.cfg", "^(?:testenv|tox|tox:tox)[.:]" },
 	{ "tox", "pyproject.toml", "^tool\\.tox[.:]" },
 	{ "tox", "tox.toml", "^env" },
@@ -140,6 +142,9 @@ const struct rule python_rules[] = {
 	{ "guess", "test/test*.py !test/__init__.py", "{python} -m unittest discover -s test" },
 	{ "guess", "**/test_*.py", "{python} -m unittest discover" },
 
+	/* Hatch keeps these tools in environments of their own. */
+	{ "lint", "{ruff}|ruff.toml|.ruff.toml {system=hatch} !{hatch-ruff}", "hatch fmt --check" },
+	{ "typecheck", "{hatch-types} {system=hatch}", "hatch run types:check" },
 	{ "lint", "{ruff}|ruff.toml|.ruff.toml", "{run}ruff check --no-fix ." },
 	{ "lint", "{flake8}|.flake8", "{run}flake8" },
 	{ "typecheck", "{mypy-files}", "{run}mypy" },
