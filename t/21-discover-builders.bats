@@ -168,6 +168,9 @@ npx eslint . (.github/workflows/ci.yml)'
 	finds 'make test' 'go mod download'
 	ci 'go test ./...'
 	finds 'go test ./...'
+	given 'tox.ini=[testenv]' a.py 'Makefile=test:' 'CONTRIBUTING.md=    make test'
+	ci 'tox -e py'
+	finds 'tox -e py'
 }
 
 @test "script/test leads when CI or the guide goes through it" {

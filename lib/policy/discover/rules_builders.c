@@ -14,7 +14,8 @@
 #define CI_MAKES(names) CI_RUNS "make(?!.* -C)(?: [^&|;\\n]*)? (?:" names ")(?: |$)"
 #define CI_NEEDS_NO_RUNNER \
 	CI_RUNS "(?:(?:go|cargo|mix|npm|pnpm|yarn|bun)(?: run)? test|cargo nextest|gotestsum|" \
-		"pytest|rake|rspec|\\S*(?:phpunit|mvnw?|gradlew))\\b"
+		"pytest|tox|nox|hatch (?:run )?test|meson test|ctest|" \
+		"rake|rspec|\\S*(?:phpunit|mvnw?|gradlew))\\b"
 #define SUITE "tests/Makefile|test/Makefile"
 /* That is the makefile which CMake wrote, and not the repository's own. */
 #define CI_TESTS_AFTER_CMAKE CI_RUNS "cmake\\b.*(?:\\n.*){0,3}\\bmake(?: [^&|;\\n]*)? test\\b"
@@ -165,8 +166,7 @@ const struct rule autotools_rules[] = {
 	{ "install", "{generates} configure", "./configure" },
 	{ "install", "{generates}", "autoreconf -i && ./configure" },
 	{ "test", "{target}", "make test" },
-	/* Only a template gives `check`; where configure writes the makefile itself, `test` is
-	   usual. */
+	/* Only a template gives `check`.  Without one, `test` is the likelier name. */
 	{ "test", "configure.ac {generates} !*akefile.am|*akefile*.in|*/Makefile.am|{checks}",
 	    "make test" },
 	/* A makefile with no template is one that `make check` does not reach. */
