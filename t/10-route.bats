@@ -51,8 +51,7 @@ routes() {
 }
 
 @test "a pin on the ceiling's tier applies" {
-	export LOKI_SESSION_MODEL=fast LOKI_MODEL_FAST=small
-	routes 'small fast explicit_override' taskClass=planning
+	LOKI_SESSION_MODEL=fast LOKI_MODEL_FAST=small routes 'small fast explicit_override' taskClass=planning
 }
 
 @test "a session model that only contains a model's word sets no ceiling" {

@@ -199,7 +199,7 @@ load run
 @test "a repository, state and plan under a path with spaces and accents work in the C locale" {
 	mv "$PWD" "$BATS_TEST_TMPDIR/dépôt à moi"
 	cd "$BATS_TEST_TMPDIR/dépôt à moi"
-	STATE="$BATS_TEST_TMPDIR/état d'ici" JOURNAL=$STATE/journal.ndjson
+	state_in "$BATS_TEST_TMPDIR/état d'ici"
 	plan '.tasks[0].paths = ["src/é x"]'
 	{ printf '\xef\xbb\xbf' && sed 's/$/\r/' "$PLAN"; } >plan.ignored && mv plan.ignored "$PLAN"
 	agent coder 'mkdir "src/é x" && echo a >"src/é x/$(printf "a\nb\377")"'

@@ -91,7 +91,7 @@ signal_run() {
 	agent b.coder 'echo b >src/b; ((n > 1)) || exit 78'
 	go 1
 	steer 0 clean
-	SPOILT=1 # the logs that a replay would read are gone
+	forgo_replay # the logs that a replay would read are gone
 	[[ ! -e $STATE/tasks/a && ! -e $STATE/checkpoint ]]
 	is "$(git show refs/tc/r/b/work:src/b) $(cat "$STATE/tasks/b/workspace/src/b")" 'b b'
 	steer 0 release
@@ -117,7 +117,7 @@ signal_run() {
 @test "a damaged journal stops the run with exit 3 and no call" {
 	agent coder 'exit 77'
 	go 1
-	SPOILT=1
+	forgo_replay
 	sed -i '3s/"ts":"2/"ts":"3/' "$JOURNAL"
 	go 3
 	has "$stderr" 'line 3'
@@ -154,7 +154,7 @@ signal_run() {
 @test "a decision whose bulk input is gone is unverifiable" {
 	go 0
 	steer 0 clean
-	SPOILT=1
+	forgo_replay
 	run -0 --separate-stderr tc-run replay "$JOURNAL"
 	is "$(field .result | sort -u)" unverifiable
 }

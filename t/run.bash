@@ -6,7 +6,7 @@ load helper
 setup() {
 	seal
 	export TC_NOW=2030-01-01T00:00:00Z AGENTS=$BATS_TEST_TMPDIR/agents
-	STATE=$BATS_TEST_TMPDIR/state JOURNAL=$BATS_TEST_TMPDIR/state/journal.ndjson
+	state_in "$BATS_TEST_TMPDIR/state"
 	PLAN=$BATS_TEST_TMPDIR/r.json PRESET=$AGENTS/preset.json
 	mkdir -p "$AGENTS/log" src
 	: >"$AGENTS/log/calls"
@@ -28,6 +28,15 @@ teardown() {
 	cd / && TC_NOW=2040-06-01T00:00:00Z TZ=Asia/Tokyo LOKI_SESSION_MODEL=haiku LOKI_SMART_RETRY=0 \
 		LOKI_RECOVERY_MAX_ATTEMPTS=1 run -0 --separate-stderr tc-run replay "$JOURNAL"
 	is "$output" ''
+}
+
+state_in() {
+	STATE=$1 JOURNAL=$1/journal.ndjson
+}
+
+# For a test that damages its journal or the logs that it names.
+forgo_replay() {
+	SPOILT=1
 }
 
 # agent [TASK.]SEAT SCRIPT: see fixtures/agent.

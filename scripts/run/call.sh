@@ -35,8 +35,8 @@ begin_call() {
 step_work() {
 	local binding
 	begin_call
-	capture binding seated chain "seatName=$tc_seat" -r "chain.$tc_hop" && [[ $binding ]] ||
-		refuse 'the preset has changed under the run: give the same command again'
+	capture binding seated chain "seatName=$tc_seat" -r "chain.$tc_hop"
+	[[ $binding ]] || refuse 'the preset has changed under the run: give the same command again'
 	[[ -f $tc_logFile ]] || tc_logFile=''
 	thrice write_prompt "resumed=$tc_resumed" "logFile=$tc_logFile" failure@=<(echo "${tc_failure:-null}")
 	dispatch tc-park "$binding"

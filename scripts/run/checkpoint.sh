@@ -86,11 +86,11 @@ step_checkpoint() {
 	make_logs
 	lock_branch
 	[[ $head == "$base" ]] || thrice move_diff
-	thrice list_changes "$head" "$moved" "$logs/changed"
+	note_changes "$head" "$moved"
 	onto=("ontoHead=$head" "movedTree=$moved")
 	# A rename on the branch can carry an edit out of the task's scope.
 	if [[ $conflicted ]] || ! ask recorded tc-manifest validate --on - "name=$id" "baseSha=$head" \
-		"headSha=$head" "changedPaths@=$logs/changed" acceptanceMet=true <<<"$task"; then
+		"headSha=$head" "changedPaths@=$home/changed" acceptanceMet=true <<<"$task"; then
 		finish outcome=failed failureClass=conflict "${onto[@]}" \
 			"reason=conflict with the branch: ${conflicts[*]:0:20}${tc_detail-}"
 		return

@@ -53,6 +53,7 @@ ask() {
 # capture VARIABLE COMMAND...: as `decided`, with the output in the variable.
 capture() {
 	local -n captured=$1
+	# shellcheck disable=SC2034 # it stands for the caller's variable
 	captured=$("${@:2}")
 	yes_or_no $?
 }

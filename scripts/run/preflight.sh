@@ -78,7 +78,7 @@ check_seats() {
 		ask tc-seat roster ${preset:+--preset "$preset"} "routes:=$routes" || exit 2
 		seats+="${seats:+,}\"$class\":$tc_seats"
 	done
-	seats={$seats} preset_name=$tc_name independent=$tc_independent
+	seats="{$seats}" preset_name=$tc_name independent=$tc_independent
 	metered_keys=$tc_meteredKeys fallback_after=$tc_fallbackAfterParkSeconds
 }
 
@@ -112,7 +112,7 @@ unpunctuated() {
 }
 
 describe_run() {
-	local wave copy commands
+	local wave copy command check=0
 	say "run $run_id on branch $branch, from ${last_head:0:12}, in $run"
 	say "preset $preset_name; boundary $boundary"
 	[[ $independent == true ]] || say 'this preset has no independent reviewer: the coder reviews itself'
@@ -120,9 +120,9 @@ describe_run() {
 		say "wave $wave: ${waves[wave]}"
 	done
 	[[ ! $setup ]] || say "setup: $setup"
-	for ((wave = 0; ; wave++)); do
-		commands=$(tc-profile gate "gate:=$gate" 'setup:=""' -r "gate.$wave.cmd") && [[ $commands ]] || break
-		say "gate: $commands"
+	while command=$(tc-profile gate "gate:=$gate" 'setup:=""' -r "gate.$check.cmd") && [[ $command ]]; do
+		say "gate: $command"
+		check=$((check + 1))
 	done
 	[[ $gate != *'"optional":true'* ]] || say 'a check after the first is dropped if it fails on the untouched tree'
 	say "limits: $(unpunctuated "$limits")${max_cost:+, maxCost $max_cost}"

@@ -1,31 +1,37 @@
 # shellcheck shell=bash
 # Judging a task's tree: its scope, and the gate in its own workspace.
 
+# note_changes FROM TO: the paths that differ are then in $home/changed.
+note_changes() {
+	[[ $listed == "$*" ]] || thrice list_changes "$@" "$home/changed"
+	listed=$*
+}
+
 list_escapes() (
-	recorded tc-manifest scope - "changedPaths@=$logs/changed" "foreignPaths@=$logs/foreign" \
-		-z -r outOfScope <<<"$task" >"$logs/escaped"
+	recorded tc-manifest scope - "changedPaths@=$home/changed" "foreignPaths@=$home/foreign" \
+		-z -r outOfScope <<<"$task" >"$home/escaped"
 )
 
 step_scope() {
 	local escaped
-	make_logs
 	open_workspace
-	thrice list_changes "$base" "$tree" "$logs/changed"
+	note_changes "$base" "$tree"
 	foreign=()
 	[[ ! $tc_hasForeign ]] || thrice snapshot
-	printf '%s\0' "${foreign[@]}" >"$logs/foreign" || exit 3
+	printf '%s\0' "${foreign[@]}" >"$home/foreign" || exit 3
 	if ! decided list_escapes; then
 		undo_escape
-		finish outcome=failed failureClass=scope "outOfScope@=$logs/escaped" "savedRef=$escaped" "taskHead=$found"
+		finish outcome=failed failureClass=scope "outOfScope@=$home/escaped" "savedRef=$escaped" "taskHead=$found"
 		return
 	fi
-	thrice list_changes "$base" "$tree" "$logs/added" --diff-filter=A
-	ask recorded tc-review required - "changedPaths@=$logs/changed" "addedPaths@=$logs/added" "gate:=$gate" <<<"$task"
+	thrice list_changes "$base" "$tree" "$home/added" --diff-filter=A
+	ask recorded tc-review required - "changedPaths@=$home/changed" "addedPaths@=$home/added" "gate:=$gate" <<<"$task"
 	finish outcome=passed "reviewRequired=$tc_required" "reason=$tc_reason"
 }
 
 # Saves the whole workspace, then puts back what lay outside the scope.
 undo_escape() {
+	make_logs
 	save_workspace
 	escaped=$saved_ref
 	[[ $found != "$tree" || $escaped ]] || { thrice save_tree "saved-${tree:0:12}" "$tree" && escaped=$saved_ref; }
@@ -38,7 +44,7 @@ undo_escape() {
 find_tree_in_scope() {
 	local path change paths old_mode old_blob
 	local -A is_escaped=()
-	mapfile -t -d '' paths <"$logs/escaped"
+	mapfile -t -d '' paths <"$home/escaped"
 	for path in "${paths[@]}"; do
 		is_escaped[$path]=1
 	done
@@ -47,20 +53,19 @@ find_tree_in_scope() {
 		read -r old_mode _ old_blob _ <<<"${change#:}"
 		[[ ! ${is_escaped[$path]-} ]] || printf '%s %s\t%s\0' "$old_mode" "$old_blob" "$path"
 	done <"$logs/changes" >"$logs/undo" || return
-	found=$(
-		home=$logs
-		rm -f -- "$home"/index* && workspace_git read-tree "$tree" &&
-			workspace_git update-index -z --index-info <"$logs/undo" && workspace_git write-tree
-	)
+	local home=$logs
+	rm -f -- "$home"/index* && workspace_git read-tree "$tree" &&
+		workspace_git update-index -z --index-info <"$logs/undo" && found=$(workspace_git write-tree)
 }
 
 # attribute NAME BASE: whether the checks in $logs/NAME.json introduced nothing since that commit.
 attribute() {
 	LOKI_DIR=$run/loki/$2 ask recorded tc-profile attribute - "repo=$run" "baseSha=$2" \
-		"changedPaths@=$logs/changed" "targets:=$tc_targets" "allowFewerTests=$tc_allowFewerTests" <"$logs/$1.json"
+		"changedPaths@=$home/changed" "targets:=$tc_targets" "allowFewerTests=$tc_allowFewerTests" <"$logs/$1.json"
 }
 
 # finish_red [OPERAND...]: the receipt for what `attribute` found.
+# shellcheck disable=SC2120 # the checkpoint gives some
 finish_red() {
 	finish outcome=failed failureClass=gate "failureFingerprint=$tc_failureFingerprint" \
 		"failedCheck=$tc_failedCheck" "reason=$tc_reason" "logFile=$tc_logFile" \
@@ -77,7 +82,7 @@ passes() {
 step_gate() {
 	make_logs
 	open_workspace
-	thrice list_changes "$base" "$tree" "$logs/changed"
+	note_changes "$base" "$tree"
 	if ! ensure_setup "$tree"; then
 		attribute setup "$base"
 		finish_red

@@ -17,12 +17,12 @@ each_submodule() {
 
 # Those that the user's checkout has; the others stay empty, as they are there.
 add_submodules() {
-	local pending=() count=0 i
+	local pending=() i own
 	[[ -e $ws/.gitmodules ]] || return 0
 	list_gitlinks "$git_dir" "$(<"$ws/.git/HEAD")" '' || return
 	for ((i = 0; i < ${#pending[@]}; i += 3)); do
-		mkdir -p -- "$home/modules/$((1000 + count))" &&
-			printf '%s\0' "${pending[@]:i:3}" >"$home/modules/$((1000 + count++))/about" || return
+		own=$home/modules/$((1000 + i / 3))
+		mkdir -p -- "$own" && printf '%s\0' "${pending[@]:i:3}" >"$own/about" || return
 	done
 	each_submodule build_submodule
 }

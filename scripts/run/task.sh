@@ -4,25 +4,29 @@
 
 run_task() {
 	local task=${task_lines[$id]} home=$run/tasks/$id ws=$run/tasks/$id/workspace
-	local facts=(${landed[$id]:+"landedCommit=${landed[$id]}"}) watching='' status
-	(
-		if [[ -e $home/ready && -d $ws ]]; then
-			thrice snapshot
-			facts+=("workspaceTree=$found")
-		fi
-		while next_step; do
-			facts=()
-		done
-		[[ $tc_status == green ]]
-	)
+	local watching='' listed='' status
+	(take_steps)
 	status=$?
 	if ((status > 1)); then printf '!' >&6; else free_slot; fi
 	return "$status"
 }
 
+# The first question also says what the branch and the workspace hold, which the journal may not know.
+take_steps() {
+	local news=(${landed[$id]:+"landedCommit=${landed[$id]}"})
+	if [[ -e $home/ready && -d $ws ]]; then
+		thrice snapshot
+		news+=("workspaceTree=$found")
+	fi
+	while next_step "${news[@]}"; do
+		news=()
+	done
+	[[ $tc_status == green ]]
+}
+
 next_step() {
 	ask tc-ledger next - -j "$journal" --record "$journal" --append "maxCost=$max_cost" \
-		"watching=$watching" "${facts[@]}" <<<"$task"
+		"watching=$watching" "$@" <<<"$task"
 	local step=$tc_step base=$tc_baseHead tree=$tc_taskHead receipt=$tc_receipt
 	local logs=$home/$tc_serial absorbed=()
 	[[ $step == commit ]] || exec 5>&-
