@@ -72,7 +72,7 @@ take_baseline() {
 		return
 	fi
 	rm -rf -- "$logs" "$run/checkpoint/ready" && mkdir -- "$logs" || exit 3
-	append_for_run step.started phase=gate step=baseline "baseHead=$commit"
+	append_for_run step.started phase=gate step=baseline "baseHead=$commit" taskIds@=<(echo "$task_ids")
 	prove_commit "$commit" "$settings"
 	if [[ -e $logs/setup-failed && $settings != *'"allowRedBase":true'* ]]; then
 		refuse_base "setup fails on the untouched tree"

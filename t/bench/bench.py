@@ -15,6 +15,15 @@ import time
 
 HERE = pathlib.Path(__file__).resolve().parent
 TRUE = ["/bin/true"]
+PARSE_AND_COUNT = """
+let attempts = 0;
+for (const line of require("fs").readFileSync("long", "utf8").split("\\n")) {
+    const event = line && JSON.parse(line);
+    if (event.taskId === "t7" && event.failureFingerprint === "f7" && event.outcome === "failed")
+        attempts++;
+}
+process.exitCode = attempts === 1 ? 0 : 1;
+"""
 
 
 def seconds(argv: list[str]) -> float:
@@ -86,7 +95,7 @@ def bench_ledger() -> None:
     ask = ["tc-ledger", "disposition", "-j", "long", "runId=r", "taskId=t7", "failureClass=crash",
            "failureFingerprint=f7", f"baseHead={'b' * 40}", f"taskHead={7:040x}"]
     report("tc-ledger disposition, 200,000 events / Node",
-           *medians(7, ask, ["node", str(HERE / "count.js"), "long"]), 0.2)
+           *medians(7, ask, ["node", "-e", PARSE_AND_COUNT]), 0.2)
     measured = subprocess.run(["time", "-f", "%M", *ask], capture_output=True, check=True)
     assert json.loads(measured.stdout)["attempts"] == 1
     peak = int(measured.stderr) / 1024
