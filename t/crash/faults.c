@@ -52,14 +52,17 @@ has_come(const char *kind)
 	return shared && chosen && strcmp(chosen, kind) == 0 && ++shared->count >= point && point;
 }
 
-/* We stay where we are, for tc-run's death to end us too. */
+/*
+ * On the tether we stay where we are, for tc-run's death to end us too.  Its own last append
+ * is on none, and runs to its end while the next tc-run waits.
+ */
 static void
 kill_point(void)
 {
 	if (!has_come("kill"))
 		return;
 	kill(shared->victim, SIGKILL);
-	for (;;)
+	while (getsid(0) != shared->victim)
 		pause();
 }
 
