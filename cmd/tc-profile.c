@@ -79,6 +79,7 @@ static const struct field baseline_fields[] = {
 static const struct field failures_fields[] = {
 	ABOUT_A_REPO,
 	{ "exitCode", FIELD_INTEGER, .required = true },
+	{ "cmd", FIELD_STRING },
 	{ "timedOut", FIELD_FLAG },
 	{ "output", FIELD_TEXT, .tail = REQUEST_LIMIT },
 	{ "outputFile", FIELD_STRING },
@@ -204,7 +205,7 @@ static const struct verb verbs[] = {
 	    .name = "gate",
 	    .summary = "propose a run's gate and setup, or settle them after a first run",
 	    .fields = gate_fields,
-	    .prints = "gate setup redChecks knownRed",
+	    .prints = "gate setup redChecks knownRed reason logFile",
 	    .input = INPUT_OPTIONAL,
 	    .gather = gather_gate,
 	    .decide = default_gate_decide,

@@ -74,6 +74,17 @@ print_of() {
 	is "$({ echo '> mocha --bail --no-bail' && printed mocha/fail; } | failures 3 -r complete)" true
 }
 
+@test "red tests are not all that went wrong if they kept the rest of a chain from running" {
+	for cmd in 'jest && tsd' 'npx jest a && npx jest b' 'npm test && ./e2e' 'xo && CI=1 nyc mocha && tsd'; do
+		is "$cmd $(printed jest/fail | failures 1 "cmd=$cmd" -r complete)" "$cmd false"
+		is "$cmd $({ echo "> $cmd" && printed jest/fail; } | failures 1 -r complete)" "$cmd false"
+	done
+	for cmd in 'eslint src test && jest' 'npm run test:lint && npm test' 'cd test && jest' 'cargo check && jest'; do
+		is "$cmd $(printed jest/fail | failures 1 "cmd=$cmd" -r complete)" "$cmd true"
+	done
+	is "$(printf '1..1\nok 1 a\n' | cat - <(printed jest/fail) | failures 1 'cmd=bats t && jest' -r complete)" true
+}
+
 @test "pytest's ids are whole, whatever their parameters hold" {
 	cat >test_a.py <<-'END'
 		import pytest

@@ -52,10 +52,19 @@ record_gate_commands(const json_t *gate)
 	return commands;
 }
 
+static json_t *
+read_with_command(const char *command, const json_t *check)
+{
+	json_auto_t *known = json_copy((json_t *)check);
+
+	put_string(known, "cmd", command);
+	return failures_read(known);
+}
+
 json_t *
 record_baseline(const char *command, const json_t *check)
 {
-	json_auto_t *reading = failures_read(check);
+	json_auto_t *reading = read_with_command(command, check);
 	bool timed_out = get_flag(check, "timedOut");
 	bool attributable = check_is_green(check) ||
 	    (get_flag(reading, "complete") && json_array_size(get(reading, "failingIds")));
@@ -65,9 +74,13 @@ record_baseline(const char *command, const json_t *check)
 		"timed_out", timed_out, "failing_ids", get(reading, "failingIds"), "attributable",
 		attributable, "tests_run", get(reading, "testsRun"));
 
-	if (!attributable)
+	if (timed_out)
+		put_string(baseline, "reason", "timed out");
+	else if (get_flag(reading, "chained"))
 		put_string(baseline, "reason",
-		    timed_out ? "timed out" : "it failed, and not by named tests alone");
+		    "its failing tests keep what follows && from running, so give each part a check");
+	else if (!attributable)
+		put_string(baseline, "reason", "it failed, and not by named tests alone");
 	return baseline;
 }
 

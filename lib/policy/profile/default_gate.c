@@ -84,10 +84,27 @@ propose(const json_t *request, struct status *status)
 	return answer;
 }
 
+/* The first one is described, for a person who has to mend it. */
+static void
+note_red(json_t *answer, const json_t *result, const char *why)
+{
+	const char *name = get_string(result, "name");
+	long long code = get_integer(result, "exitCode", 0);
+	auto_free char *reason = xformat("%s is red on the untouched tree: %s", name,
+	    code == 126 || code == 127 ? "a command in it is missing or cannot be run" : why);
+
+	push_string(get(answer, "redChecks"), name);
+	if (get(answer, "reason"))
+		return;
+	put_string(answer, "reason", reason);
+	put(answer, "logFile", get(result, "outputFile"));
+}
+
 /* `excused` is a record of the red checks whose failures can be told from new ones. */
 static void
-keep_check(json_t *answer, json_t *excused, const json_t *check, const json_t *baseline)
+keep_check(json_t *answer, json_t *excused, const json_t *check, const json_t *result)
 {
+	json_auto_t *baseline = record_baseline(get_string(check, "cmd"), result);
 	json_t *kept = json_deep_copy(check);
 
 	json_object_del(kept, "optional");
@@ -95,7 +112,7 @@ keep_check(json_t *answer, json_t *excused, const json_t *check, const json_t *b
 	if (get_flag(baseline, "attributable"))
 		put(get(excused, "checks"), get_string(check, "name"), baseline);
 	else
-		json_array_append(get(answer, "redChecks"), get(check, "name"));
+		note_red(answer, result, get_string(baseline, "reason"));
 }
 
 static json_t *
@@ -103,13 +120,20 @@ settle(const json_t *request, struct status *status)
 {
 	json_auto_t *answer = json_pack("{s[] sn s[]}", "gate", "setup", "redChecks");
 	json_auto_t *excused = json_pack("{s{}}", "checks");
+	const json_t *failed_setup = get_check(get(request, "gate"), "setup")
+	    ? NULL
+	    : get_check(get(request, "checks"), "setup");
 
 	if (!get(request, "gate"))
 		return bad_input(
 		    status, "gate is missing: expected the gate that gave these checks");
-	each_item (check, get(request, "gate")) {
+	/* After a setup that failed no check ran, so none can be dropped or excused. */
+	if (failed_setup) {
+		put(answer, "gate", get(request, "gate"));
+		note_red(answer, failed_setup, "it has to succeed before the checks can run");
+	}
+	each_item (check, failed_setup ? NULL : get(request, "gate")) {
 		const json_t *result = get_check(get(request, "checks"), get_string(check, "name"));
-		json_auto_t *baseline = NULL;
 
 		if (!result)
 			return bad_input(status,
@@ -118,8 +142,7 @@ settle(const json_t *request, struct status *status)
 		if (get_flag(check, "optional") &&
 		    (get_integer(result, "exitCode", -1) != 0 || get_flag(result, "timedOut")))
 			continue;
-		baseline = record_baseline(get_string(check, "cmd"), result);
-		keep_check(answer, excused, check, baseline);
+		keep_check(answer, excused, check, result);
 	}
 	put_setup(answer, request, NULL);
 	put_new(answer, "knownRed", record_known_red(excused));

@@ -10,7 +10,8 @@ bats_plan(struct scan *scan)
 {
 	bats_finish(scan);
 	put_number(scan->notes, "awaited", (double)scan_number(scan, "plan"));
-	scan->reported = scan->counted = true;
+	scan->reports++;
+	scan->counted = true;
 }
 
 static void

@@ -6,6 +6,7 @@
 #include "base/digest.h"
 #include "base/secret.h"
 #include "base/text.h"
+#include "policy/runner/chained.h"
 #include "policy/runner/plain.h"
 #include "policy/runner/runner.h"
 
@@ -16,7 +17,7 @@ struct reading {
 	json_t *failures;      /* by id */
 	json_t *red_at;
 	size_t read_to;
-	long ran;
+	long ran, reports;
 	long long exit_code; /* of the last runner, as far as a wrapper lets on */
 	bool counted, exit_fits, idle, unsure;
 };
@@ -114,6 +115,7 @@ read_as(struct reading *reading, struct runner *runner)
 	if (scan.read_to > reading->read_to)
 		reading->read_to = scan.read_to;
 	reading->ran += scan.ran > 0 ? scan.ran : 0;
+	reading->reports += runner->many_reports ? scan.reports > 0 : scan.reports;
 	reading->counted |= scan.counted || idle;
 	reading->idle |= idle;
 	reading->exit_fits |= scan.failed && exit_code_fits(&scan, reading->exit_code);
@@ -213,7 +215,7 @@ failures_read(const json_t *check)
 		.exit_code = get_integer(check, "exitCode", -1) };
 	json_auto_t *make_errors = NULL;
 	json_t *answer = json_object(), *ids = json_array();
-	bool green = check_is_green(check), whole, complete;
+	bool green = check_is_green(check), whole, chained, complete;
 
 	add_plain(&reading.text, output ? json_string_value(output) : "",
 	    json_string_length(output), get_string(check, "root"));
@@ -223,7 +225,9 @@ failures_read(const json_t *check)
 	if (green)
 		json_object_clear(reading.failures);
 	whole = !get_flag(check, "timedOut") && !holds(&cut, &reading.text, 0);
-	complete = whole && (green || is_complete(&reading, make_errors));
+	chained = json_object_size(reading.failures) &&
+	    chain_was_cut_short(get_string(check, "cmd"), &reading.text, reading.reports);
+	complete = whole && (green || (!chained && is_complete(&reading, make_errors)));
 
 	each_member (id, failure, reading.failures)
 		push_string(ids, id);
@@ -234,6 +238,7 @@ failures_read(const json_t *check)
 	put_new(
 	    answer, "failureFingerprint", green ? NULL : fingerprint(&reading, check, complete));
 	put_new(answer, "failures", reading.failures);
+	put_flag(answer, "chained", chained);
 	json_decref(reading.red_at);
 	buf_release(&reading.text);
 	return answer;
@@ -293,5 +298,6 @@ failures_decide(const json_t *request, struct status *status)
 		return bad_input(status, "output is missing: give it, or an outputFile");
 	answer = failures_read(request);
 	json_object_del(answer, "failures");
+	json_object_del(answer, "chained");
 	return answer;
 }

@@ -41,6 +41,7 @@ struct runner {
 	struct pattern failed, ran, skipped;
 	const char *joint;   /* between a file and a name in an id; by default " > " */
 	struct pattern idle; /* how it says, with no report, that it found no tests */
+	bool many_reports;   /* one run of it has a report for each package or target */
 	void (*finish)(struct scan *);
 };
 
@@ -76,7 +77,8 @@ struct scan {
 	long parents;    /* up to so many of those may only be parents of failed tests */
 	long ran;        /* if `counted` */
 	long unfinished; /* reports that began and did not end */
-	bool reported, counted;
+	long reports;    /* and those that did */
+	bool counted;
 	bool troubled; /* something failed that is no test, or tests were left out */
 };
 

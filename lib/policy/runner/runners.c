@@ -80,6 +80,7 @@ struct runner runners[] = {
 	    .sign = { "(?m)^(?:ok  |FAIL|\\?   )\\t\\S+[\\t ]|^=== RUN   Test|^--- FAIL: Test" },
 	    .cues = go_cues,
 	    .exit_codes = "1",
+	    .many_reports = true,
 	    .finish = go_finish,
 	},
 	{
@@ -89,6 +90,7 @@ struct runner runners[] = {
 	    .exit_codes = "101",
 	    .failed = { "(\\d+) failed" },
 	    .ran = { "(\\d+) (?:failed|passed)" },
+	    .many_reports = true,
 	    .finish = cargo_finish,
 	},
 	{
@@ -158,6 +160,7 @@ struct runner runners[] = {
 	    .ran = { "Tests run: (\\d+)" },
 	    .skipped = { "Skipped: (\\d+)" },
 	    .idle = { "(?m)^\\[INFO\\] No tests to run" },
+	    .many_reports = true,
 	},
 	{ 0 },
 };

@@ -78,7 +78,7 @@ scan_enter(struct scan *scan, size_t depth, const char *name)
 void
 scan_end_report(struct scan *scan, bool red)
 {
-	scan->reported = true;
+	scan->reports++;
 	scan->settled = json_array_size(scan->failures);
 	if (scan->unfinished)
 		scan->unfinished--;
@@ -217,7 +217,7 @@ scan_adds_up(const struct scan *scan)
 {
 	long unnamed = scan->failed - weigh(scan->failures);
 
-	return scan->reported && !scan->troubled && !scan->unfinished && unnamed >= 0 &&
+	return scan->reports && !scan->troubled && !scan->unfinished && unnamed >= 0 &&
 	    unnamed <= scan->parents;
 }
 

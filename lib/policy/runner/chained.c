@@ -1,0 +1,47 @@
+#include "policy/runner/chained.h"
+
+#include <string.h>
+
+#include "base/pattern.h"
+
+/* As npm, pnpm, Yarn and Bun show a script before they run it. */
+static struct pattern echoed = { "(?m)^[>$] (.*&&.*)$" };
+
+static struct pattern runs_tests = {
+	"^[\\s(]*+(?:(?:\\w+=\\S*+|-\\S++|cross-env|env|npx|bunx|nyc|c8|\\S*python[\\d.]*|"
+	"(?:uv|poetry|hatch|pipenv|coverage) run|(?:bundle|pnpm) exec) ++)*+(?:\\S*/)?"
+	"(?:(?:(?:yarn |pnpm )?(?:jest|vitest|_?mocha)|ava|tap|bats|prove|ctest|rspec|phpunit|pytest|"
+	"unittest|tox|nox)(?![^\\s)])|"
+	"(?:node|tsx) (?:.* )?--test\\b|g?make (?:.* )?check(?!\\S)|"
+	"(?:npm|pnpm|yarn|bun|go|cargo|g?make|just|rake|composer|mvnw?|meson)(?: run| -\\S++)* "
+	"test(?![:-](?:lint|type|format|build|setup|prep))\\b)"
+};
+
+/* It ran to its end if its last link runs tests, and each link that does has reported. */
+static bool
+ended_early(const char *link, const char *end, long reports)
+{
+	long runners = 0;
+	const char *next;
+
+	for (; (next = memmem(link, (size_t)(end - link), "&&", 2)); link = next + 2)
+		runners += pattern_find(&runs_tests, link, (size_t)(next - link), NULL);
+	return runners &&
+	    (reports <= runners || !pattern_find(&runs_tests, link, (size_t)(end - link), NULL));
+}
+
+bool
+chain_was_cut_short(const char *command, const struct buf *plain, long reports)
+{
+	const char *at = buf_string(plain), *end = at + plain->length;
+	struct match match;
+
+	if (command && ended_early(command, command + strlen(command), reports))
+		return true;
+	while (pattern_find(&echoed, at, (size_t)(end - at), &match)) {
+		at = match.group[1].start + match.group[1].length;
+		if (ended_early(match.group[1].start, at, reports))
+			return true;
+	}
+	return false;
+}
