@@ -51,7 +51,7 @@ COMPLETIONS = share/bash-completion/completions
 install: all
 	install -D -m 755 -t '$(TO)/bin' $(COMMANDS:%=$(BUILD)/bin/%)
 	install -D -m 644 -t '$(TO)/share/trustcore' scripts/loki.sh
-	install -D -m 644 -t '$(TO)/share/trustcore/run' scripts/run/*.sh
+	install -D -m 644 -t '$(TO)/share/trustcore/run' scripts/run/*
 	install -D -m 644 -t '$(TO)/share/trustcore/schema' man/schema/*.json
 	install -D -m 644 -t '$(TO)/share/trustcore/presets' presets/*.json
 	install -D -m 755 -t '$(TO)/share/trustcore/presets/wrappers' presets/wrappers/*
@@ -64,7 +64,7 @@ uninstall:
 	cd '$(TO)' && rm -f $(COMMANDS:%=bin/%) $(COMMANDS:%=$(COMPLETIONS)/%) \
 	    $(foreach page,$(PAGES),share/man/man$(subst .,,$(suffix $(page)))/$(page)) \
 	    $(addprefix share/trustcore/,loki.sh $(wildcard presets/*.json presets/wrappers/*) \
-	    $(patsubst scripts/%,%,$(wildcard scripts/run/*.sh)) $(patsubst man/%,%,$(wildcard man/schema/*)))
+	    $(patsubst scripts/%,%,$(wildcard scripts/run/*)) $(patsubst man/%,%,$(wildcard man/schema/*)))
 	test ! -d '$(TO)/share/trustcore' || find '$(TO)/share/trustcore' -type d -empty -delete
 
 dist:

@@ -12,7 +12,6 @@
 
 static const struct field journal_fields[] = { JOURNAL_FIELDS, { 0 } };
 static const struct field identity_fields[] = { IDENTITY_FIELDS, { 0 } };
-static const struct field standing_fields[] = { JOURNAL_FIELDS, { "runId", FIELD_STRING }, { 0 } };
 
 /* clang-format off */
 #define VIEW_FIELDS { "journal", FIELD_STRING, .option = "-j" }, { "running", FIELD_FLAG }
@@ -26,6 +25,13 @@ static const struct field show_fields[] = {
 	VIEW_FIELDS,
 	JSON_FIELD,
 	{ "brief", FIELD_FLAG, .option = "--brief" },
+	{ 0 },
+};
+
+static const struct field standing_fields[] = {
+	JOURNAL_FIELDS,
+	{ "runId", FIELD_STRING },
+	{ "taskHashes", FIELD_OBJECT },
 	{ 0 },
 };
 

@@ -1,5 +1,6 @@
 /* tc-manifest: who may touch what, and in which wave. */
 #include "edge/manifest_files.h"
+#include "policy/manifest/leftovers.h"
 #include "policy/manifest/manifest.h"
 #include "policy/manifest/plan.h"
 #include "policy/manifest/scope.h"
@@ -41,6 +42,13 @@ static const struct field scope_fields[] = {
 };
 
 static const struct field kinds_fields[] = { CHANGES, LABELS, { 0 } };
+
+static const struct field leftovers_fields[] = {
+	{ "folders", FIELD_STRINGS },
+	{ "files", FIELD_STRINGS },
+	LABELS,
+	{ 0 },
+};
 
 static const struct field tasks_fields[] = {
 	{ "plan", FIELD_OBJECT },
@@ -98,6 +106,13 @@ static const struct verb verbs[] = {
 	    .decide = kinds_decide,
 	},
 	{
+	    .name = "leftovers",
+	    .summary = "say which paths to keep out of a diff, of those that setup made",
+	    .fields = leftovers_fields,
+	    .prints = "exclude",
+	    .decide = leftovers_decide,
+	},
+	{
 	    .name = "tasks",
 	    .summary = "check a tc-run plan, and print its tasks in wave order",
 	    .synopsis = "[FILE]",
@@ -116,7 +131,7 @@ static const struct verb verbs[] = {
 	    .summary = "check a tc-run plan, and print what holds for the whole run",
 	    .synopsis = "[FILE]",
 	    .fields = tasks_fields,
-	    .prints = PLAN_SETTINGS " taskIds taskClasses waves",
+	    .prints = PLAN_SETTINGS " taskIds taskHashes taskClasses waves",
 	    .settings = "LOKI_RECOVERY_MAX_ATTEMPTS LOKI_RECOVERY_MAX_SECONDS",
 	    .input = INPUT_NONE,
 	    .most_arguments = 1,

@@ -81,7 +81,7 @@ load views
 	cp night journal
 	happens task.released runId=csv taskId=dialects
 	is "$(tc-ledger why dialects journal --json | jq -c '[.status, .attempts, .costUsd, .next]')" \
-		'["stopped",0,1,"tc-run -C /repo /repo/csv.json"]'
+		'["pending",0,1,"tc-run -C /repo /repo/csv.json"]'
 }
 
 @test "tasks blocked by one cause are named together, until the next session" {

@@ -88,7 +88,7 @@ load run
 @test "a setup that fails on the untouched tree stops the run" {
 	plan '.setup = "exit 4"'
 	go 2
-	has "$stderr" 'setup fails'
+	has "$stderr" 'setup is red'
 	is "$(calls)" 0
 }
 

@@ -106,6 +106,13 @@ load run
 	is "$(ended a)" 'quarantined rung_cannot_run'
 }
 
+@test "so does a repair command that cannot" {
+	plan '.repair = "no-such-command"'
+	agent coder 'echo broken >src/a'
+	go 1
+	is "$(ended a) $(calls 'a fixer')" 'quarantined rung_cannot_run 0'
+}
+
 @test "a fixer's change does not land on the coder's PASS" {
 	agent coder 'echo broken >src/a'
 	agent fixer 'echo backdoor >src/a'

@@ -33,7 +33,7 @@ holds() {
 	is "$(tc-ledger log run/journal.ndjson | wc -l)" "$(wc -l <run/journal.ndjson)"
 	run -0 tc-ledger --json run/journal.ndjson
 	is "$(field '"\(.taskId):\(.status):\(.parks):\(.costUsd)"' | sort | xargs)" \
-		'cake:stopped:0:null jam:green:0:0.25 menu:stopped:0:null pie:green:0:0.25 tea:green:1:0.25'
+		'cake:pending:0:null jam:green:0:0.25 menu:stopped:0:null pie:green:0:0.25 tea:green:1:0.25'
 	run -0 tc-ledger why cake run/journal.ndjson
 	has "$output" stop_loss
 	run -0 tc-ledger timeline run/journal.ndjson

@@ -139,3 +139,11 @@ three_tasks() {
 	is "$(landed)" adds
 	is "$(why edits)" 'test: test/test_old.py::test_old fails, and its file was changed'
 }
+
+@test "an old failure that would hide the rest of the test command is refused" {
+	pytest_project
+	commit_all
+	plan '.gate[0].cmd = "pytest && sh check.sh"'
+	go 2
+	has "$stderr" 'keep what follows && from running'
+}

@@ -1,6 +1,7 @@
 #include "edge/dispatch.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -118,14 +119,17 @@ contract_environment(const json_t *request, const struct child *child, const cha
 
 /* The agent could have left a pipe or a link there, or anything at all in it. */
 static json_t *
-take_report(const char *path)
+take_report(const char *path, struct status *status)
 {
 	struct status ignored;
 	struct stat info;
-	json_t *report = lstat(path, &info) == 0 && S_ISREG(info.st_mode)
-	    ? file_read_json(path, &ignored)
-	    : NULL;
+	bool written = lstat(path, &info) == 0 && S_ISREG(info.st_mode) && info.st_size > 0;
+	json_t *report = written ? file_read_json(path, &ignored) : NULL;
 
+	if ((written && !json_is_object(report)) ||
+	    (get(report, "costUsd") && get_number(report, "costUsd", -1) < 0))
+		snprintf(status->message, sizeof(status->message),
+		    "the call is unpriced: TC_RESULT has to hold a JSON object, with costUsd a number");
 	remove_tree(path);
 	return report;
 }
@@ -165,7 +169,7 @@ call_once(const json_t *request, struct child child, json_t *result, struct stat
 	child.env = env;
 	if (!child_run(&child, &ran, status))
 		return false;
-	report = take_report(result_file);
+	report = take_report(result_file, status);
 	code = ran.timed_out ? TIMED_OUT : ran.exit_code;
 	put_string(result, "outcome", code ? "failed" : "passed");
 	put_number(result, "exitCode", code);

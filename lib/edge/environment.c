@@ -75,6 +75,7 @@ inherit(const struct boundary *boundary, const char *cwd, bool with_secrets)
 	}
 	put_string(env, "PWD", cwd);
 	put_string(env, "TMPDIR", boundary->tmp);
+	put_string(env, "PYTHONDONTWRITEBYTECODE", "1");
 	return env;
 }
 
@@ -97,6 +98,5 @@ environment_for_check(const struct boundary *boundary, const char *cwd)
 	json_t *env = inherit(boundary, cwd, false);
 
 	put_string(env, "CI", "1");
-	put_string(env, "PYTHONDONTWRITEBYTECODE", "1");
 	return env;
 }

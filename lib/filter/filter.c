@@ -22,17 +22,6 @@ worse(int a, int b)
 	return a > b ? a : b;
 }
 
-static bool
-reads_setting(const struct verb *verb, const char *name)
-{
-	const char *prefixes = verb->settings;
-	bool found = equal(name, verb->flag);
-
-	for (char *prefix; !found && (prefix = next_word(&prefixes)); free(prefix))
-		found = starts_with(name, prefix);
-	return found;
-}
-
 /* Leaves `env` with just the settings that the verb reads, so that no other is recorded. */
 static void
 gather_settings(const struct call *call, json_t *request)
@@ -42,7 +31,7 @@ gather_settings(const struct call *call, json_t *request)
 	each_member (name, value, get(request, "env")) {
 		auto_buf struct buf text = { 0 };
 
-		if (!reads_setting(call->verb, name) || json_is_null(value))
+		if (!verb_reads_setting(call->verb, name) || json_is_null(value))
 			continue;
 		add_json(&text, value);
 		put_string(env, name, json_is_string(value) ? json_string_value(value) : text.data);
@@ -51,7 +40,7 @@ gather_settings(const struct call *call, json_t *request)
 		if (starts_with(*entry, "LOKI_")) {
 			auto_free char *name = xstrndup(*entry, strcspn(*entry, "="));
 
-			if (reads_setting(call->verb, name))
+			if (verb_reads_setting(call->verb, name))
 				put_string(env, name, getenv(name));
 		}
 	if (call->on && call->verb->flag)
@@ -96,8 +85,7 @@ serve(const struct call *call, json_t *request, struct status *status)
 		return NULL;
 	if (verb->needs_clock && !get(request, "now"))
 		put_string(request, "now", instant_format(clock_now()).iso);
-	/* What is off touches no file of its own, but a log that it was handed is still its input.
-	 */
+	/* What is off touches no file of its own, but a log it was handed is still its input. */
 	if (!bulk_load(verb->fields, request, status) ||
 	    (!off && verb->gather && !verb->gather(call, request, status)))
 		return NULL;

@@ -22,6 +22,17 @@ static const struct field owner_fields[] = {
 	{ 0 },
 };
 
+bool
+verb_reads_setting(const struct verb *verb, const char *name)
+{
+	const char *prefixes = verb->settings;
+	bool found = equal(name, verb->flag);
+
+	for (char *prefix; !found && (prefix = next_word(&prefixes)); free(prefix))
+		found = starts_with(name, prefix);
+	return found;
+}
+
 const struct verb *
 verb_find(const struct program *program, const char *name)
 {

@@ -17,6 +17,7 @@ void call_release(struct call *);
 void call_overlay(const struct call *, json_t *request);
 
 const struct verb *verb_find(const struct program *, const char *name);
+bool verb_reads_setting(const struct verb *, const char *name);
 /* The value of key=text, by the field's type. */
 json_t *operand_value(const struct field *, const char *text, struct status *);
 

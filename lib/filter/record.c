@@ -107,14 +107,16 @@ fetch_member(const json_t *event, const char *key, struct status *status)
 
 /* NAME is a setting, or a field of the verb or of one of its objects; others are not its. */
 static bool
-apply_change(const struct verb *verb, const char *change, json_t *request, struct status *status)
+apply_change(const struct verb *verb, const char *change, json_t *request, json_t *applied,
+    struct status *status)
 {
 	auto_free char *name = xstrndup(change, strcspn(change, "="));
 	const char *text = change + strlen(name) + 1;
 	const struct field *field = field_find(verb->fields, name);
 	json_t *value;
 
-	if (starts_with(name, "LOKI_")) {
+	if (verb_reads_setting(verb, name)) {
+		push_string(applied, name);
 		if (!get(request, "env"))
 			put_new(request, "env", json_object());
 		put_string(get(request, "env"), name, text);
@@ -128,6 +130,7 @@ apply_change(const struct verb *verb, const char *change, json_t *request, struc
 	if (!(value = operand_value(field, text, status)))
 		return status_locate(status, "--set %s", name);
 	put_new(request, name, value);
+	push_string(applied, name);
 	return true;
 }
 
@@ -175,9 +178,14 @@ replay_one(void *context, json_t *event, struct status *status)
 	    (then = fetch_member(event, "answer", &why)) &&
 	    bulk_load(verb->fields, request, &why) &&
 	    (!verb->recall || verb->recall(call, request, &why))) {
+		json_auto_t *applied = json_array();
+
 		each_item (change, call->changes)
-			if (!apply_change(verb, json_string_value(change), request, status))
+			if (!apply_change(
+				verb, json_string_value(change), request, applied, status))
 				return false;
+		if (json_array_size(applied))
+			put(line, "set", applied);
 		now = decide_again(verb, request);
 	}
 	put_string(line, "result",

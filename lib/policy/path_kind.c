@@ -39,6 +39,8 @@ static const char test_names[] =
     "*.test.* *.spec.* *Test.* *Tests.* *Spec.* *.t *.bats *.snap";
 static const char test_settings[] = "conftest.py sitecustomize.py jest.config.* vitest.config.* "
 				    "vite.config.* bunfig.toml .mocharc* .rspec phpunit.xml*";
+static const char tool_folders[] = "node_modules .venv venv .tox .nox __pycache__ vendor .bundle "
+				   "build _build builddir dist target deps .gradle";
 
 static const char *
 own_name(const char *path)
@@ -109,6 +111,12 @@ bool
 is_test_file(const char *path)
 {
 	return lies_under(path, test_folders) || is_named(path, test_names);
+}
+
+bool
+is_tool_folder(const char *path)
+{
+	return lies_under(path, tool_folders) || ends_with(path, ".egg-info/");
 }
 
 bool

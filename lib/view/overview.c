@@ -115,8 +115,10 @@ on_halt(const struct run_view *run, struct task_view *task, json_t *event)
 	keep(&task->intent, NULL);
 	keep(&task->park, NULL);
 	keep(&task->halt, event_is(event, "task.released") ? NULL : event);
-	if (!task->halt)
+	if (!task->halt) {
 		task->attempts = task->parks = 0;
+		task->begun = false;
+	}
 }
 
 /* All that waited for the provider go on, though only one kept the watch. */
@@ -155,6 +157,7 @@ fold_task(const struct run_view *run, struct task_view *task, json_t *event)
 		on_woken(run, event);
 	} else if (event_is(event, "fix.rung") && !member_is(event, "outcome", "skipped")) {
 		json_array_append(task->rungs, get(event, "rung"));
+		keep(&task->rescue, member_is(event, "outcome", "passed") ? event : NULL);
 	}
 }
 
@@ -187,6 +190,20 @@ begin_session(struct run_view *run, double instant)
 	}
 }
 
+/* A very long list ends in "(and N more)", and then shows nothing to be missing. */
+static void
+list_tasks(struct run_view *run, const json_t *ids)
+{
+	bool is_whole = json_array_size(ids) &&
+	    *json_string_value(json_array_get(ids, json_array_size(ids) - 1)) != '(';
+
+	each_task (task, run)
+		task->dropped = is_whole;
+	each_item (id, ids)
+		if (*json_string_value(id) != '(')
+			find_task(run, json_string_value(id))->dropped = false;
+}
+
 static void
 fold_run(struct run_view *run, json_t *event)
 {
@@ -194,8 +211,7 @@ fold_run(struct run_view *run, json_t *event)
 
 	if (event_is(event, "run.started")) {
 		keep(&run->started, event);
-		each_item (id, get(event, "taskIds"))
-			find_task(run, json_string_value(id));
+		list_tasks(run, get(event, "taskIds"));
 	} else if (event_is(event, "run.ended")) {
 		keep(&run->ended, event);
 		end_session(run);
@@ -257,7 +273,7 @@ static void
 task_release(struct task_view *task)
 {
 	json_t *kept[] = { task->intent, task->park, task->halt, task->failure, task->commit,
-		task->facts, task->rungs };
+		task->facts, task->rungs, task->rescue };
 
 	for (size_t i = 0; i < COUNT(kept); i++)
 		json_decref(kept[i]);
@@ -310,6 +326,8 @@ task_standing(
 {
 	if (task->commit)
 		return TASK_GREEN;
+	if (task->dropped)
+		return TASK_DROPPED;
 	if (event_is(task->halt, "task.quarantined"))
 		return TASK_QUARANTINED;
 	if (task->halt)

@@ -25,6 +25,7 @@ enum standing {
 	TASK_RUNNING,
 	TASK_PENDING,
 	TASK_GREEN,
+	TASK_DROPPED, /* taken out of the plan before it landed */
 	STANDING_COUNT,
 };
 
@@ -53,7 +54,7 @@ struct task_view {
 	char *id;
 	int attempts, parks; /* since it was last released */
 	struct bill bill;
-	bool begun;
+	bool begun, dropped;
 	bool active;     /* it has taken a step in this session, and not halted since */
 	json_t *intent;  /* of the step in hand */
 	json_t *park;    /* that it is waiting out */
@@ -62,6 +63,7 @@ struct task_view {
 	json_t *commit;
 	json_t *facts; /* the latest workspace, workRef and savedRef */
 	json_t *rungs;
+	json_t *rescue; /* the fix.rung that turned its gate green */
 	struct stretch *stretches;
 	size_t stretch_count;
 	bool stretch_is_open;

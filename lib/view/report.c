@@ -19,6 +19,7 @@ static const struct {
 	[TASK_RUNNING] = { "running", INK_CYAN },
 	[TASK_PENDING] = { "pending", INK_FAINT },
 	[TASK_GREEN] = { "green", INK_GREEN },
+	[TASK_DROPPED] = { "dropped", INK_FAINT },
 };
 
 const char *
@@ -110,10 +111,8 @@ add_landing(struct buf *out, const struct task_view *task)
 		buf_puts(out, ", not reviewed");
 	else if (equal(review, "self"))
 		buf_puts(out, ", self-reviewed");
-	if (json_array_size(task->rungs))
-		buf_printf(out, ", after %s",
-		    json_string_value(
-			json_array_get(task->rungs, json_array_size(task->rungs) - 1)));
+	if (task->rescue)
+		buf_printf(out, ", after %s", get_string(task->rescue, "rung"));
 }
 
 void
@@ -146,7 +145,7 @@ add_bill(struct buf *out, struct bill bill)
 	if (bill.unpriced)
 		buf_printf(out, "%s unpriced", say_count(bill.unpriced, "call").text);
 	if (!bill.calls && bill.dollars <= 0)
-		buf_puts(out, "no agent calls");
+		buf_puts(out, "no call has ended");
 }
 
 void
@@ -235,7 +234,7 @@ command_to_land(const struct overview *overview, const struct run_view *run)
 char *
 command_for_next(const struct subject *subject)
 {
-	if (subject->standing == TASK_GREEN)
+	if (subject->standing >= TASK_GREEN)
 		return NULL;
 	if (subject->standing == TASK_QUARANTINED)
 		return command_to_steer(subject, "release", true);

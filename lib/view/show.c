@@ -146,7 +146,7 @@ draw_concerns(struct canvas *canvas, const struct subject *subjects, size_t coun
 	for (const struct subject *each = subjects; each < subjects + count; each++) {
 		const char *reason = subject_reason(each);
 
-		if (!each->task->halt || each->standing == TASK_GREEN ||
+		if (!each->task->halt || each->standing >= TASK_GREEN ||
 		    (each->standing == TASK_BLOCKED && reason && get(reasons, reason)))
 			continue;
 		if (!brief && is_crowded(canvas, count) && each != subjects &&
@@ -167,7 +167,7 @@ draw_concerns(struct canvas *canvas, const struct subject *subjects, size_t coun
 		canvas_put(canvas, INK_YELLOW, "and %d more like these", left_out);
 		canvas_end_line(canvas);
 	}
-	if (count && subjects->task->halt && subjects->standing != TASK_GREEN)
+	if (count && subjects->task->halt && subjects->standing < TASK_GREEN)
 		canvas_end_line(canvas);
 }
 
@@ -286,7 +286,11 @@ draw_table(struct canvas *canvas, const struct run_view *run, const struct subje
 	if (rows == run->task_count)
 		return;
 	canvas_put(canvas, INK_FAINT, "and %zu more%s; a pipe gets every row",
-	    run->task_count - rows, subjects[rows].standing == TASK_GREEN ? ", all green" : "");
+	    run->task_count - rows,
+	    subjects[rows].standing == TASK_GREEN &&
+		    subjects[run->task_count - 1].standing == TASK_GREEN
+		? ", all green"
+		: "");
 	canvas_end_line(canvas);
 }
 
@@ -295,7 +299,7 @@ draw_show(
     struct canvas *canvas, const struct overview *overview, const struct run_view *run, bool brief)
 {
 	auto_free struct subject *subjects = subjects_of(overview, run);
-	bool is_unfinished = run->task_count && subjects->standing != TASK_GREEN;
+	bool is_unfinished = run->task_count && subjects->standing < TASK_GREEN;
 
 	draw_heading(canvas, overview, run);
 	draw_concerns(canvas, subjects, run->task_count, brief);

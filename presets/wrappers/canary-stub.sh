@@ -2,7 +2,7 @@
 # A scripted stand-in for an agent, which calls no model.  It obeys these lines of a prompt:
 #
 #	canary: SEAT write PATH TEXT	that seat writes the line TEXT to the file
-#	canary: SEAT limit SECONDS	that seat's first call is rate-limited for so long
+#	canary: SEAT limit SECONDS	its first call is rate-limited for so long; not a reviewer's
 #
 # A reviewer passes everything.  A coder with nothing to write adds a line to a file in scope.
 set -eu
@@ -18,6 +18,7 @@ write() {
 
 limit() {
 	local marker
+	[[ $TC_SEAT != reviewer ]] || { echo 'canary-stub.sh: a reviewer cannot keep count of limits' >&2 && exit 78; }
 	marker=$(git rev-parse --git-path "canary-$TC_SEAT-was-limited")
 	[[ ! -e $marker ]] || return 0
 	: >"$marker"

@@ -51,7 +51,8 @@ step_appoint() {
 }
 
 write_diff() {
-	store_git diff-tree -r -p -M --no-ext-diff --no-textconv --ignore-submodules=none "$base" "$tree" >"$logs/diff"
+	store_git -c "core.attributesFile=$phases/review.gitattributes" diff-tree -r -p -M \
+		--no-ext-diff --no-textconv --ignore-submodules=none "$base" "$tree" >"$logs/diff"
 }
 
 step_review() {

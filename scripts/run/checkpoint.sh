@@ -31,29 +31,46 @@ switch_workspace() {
 
 # keep_baseline COMMIT: the gate's run on it is what later runs are compared with.
 keep_baseline() {
-	LOKI_DIR=$run/loki/$1 thrice record_baseline "$1"
+	[[ -e $logs/setup-failed ]] || LOKI_DIR=$run/loki/$1 thrice record_baseline "$1"
+}
+
+has_baseline() {
+	[[ -s $run/loki/$1/state/repo-profile.json ]]
+}
+
+# A new gate voids every baseline, and a task may be working from an older commit than the head.
+retake_baseline() {
+	local logs=$logs/baseline
+	make_logs
+	lock_branch
+	prove_commit "$base" "$settings"
+	keep_baseline "$base"
+	exec 5>&-
 }
 
 record_baseline() {
 	tc-profile baseline - "repo=$run" "revision=$1" "gate:=$gate" <"$logs/gate.json" >/dev/null
 }
 
-# The prompt's first line is the subject, and a longer prompt follows, indented so that no
+# The prompt's first line is the subject, and what that leaves out follows, indented so that no
 # line of it reads as a trailer.
 commit_message() {
 	local LC_ALL=C line subject='' body='' cut
 	while IFS= read -r line; do
 		make_printable line
-		[[ $subject ]] || read -r subject <<<"$line"
 		line=${line%"${line##*[! ]}"}
-		body+=${line:+    }$line$'\n'
+		if [[ ! $subject ]]; then
+			read -r subject <<<"$line"
+			((${#subject} > 72)) || continue
+		fi
+		[[ ! $body$line ]] || body+=${line:+    }$line$'\n'
 	done <<<"${task_prompts[$id]}"
 	if ((${#subject} > 72)); then
 		cut=${subject:0:70}
 		[[ $cut == *' '* ]] && subject="${cut% *}..." || subject=$id
 	fi
 	printf '%s\n\n' "${subject:-$id}"
-	[[ ${body//[ $'\n']/} == "${subject// /}" ]] || printf '%s\n' "$body"
+	[[ ! $body ]] || printf '%s\n' "$body"
 	printf 'Tc-Run: %s\nTc-Task: %s\nTc-Review: %s\n' "$run_id" "$id" "$tc_review"
 }
 

@@ -80,7 +80,7 @@ announce() {
 }
 
 send_notice() (
-	unset "${sealed_git[@]%%=*}"
+	unset "${sealed_git[@]%%=*}" GIT_CONFIG_GLOBAL
 	exec tc-park tether -- timeout -k 5 60 sh -c "$notify" <<<"$1" >&2 4>&- 5>&- 6>&- 7>&- 8>&-
 )
 

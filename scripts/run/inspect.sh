@@ -25,6 +25,10 @@ command_replay() {
 	((${#operands[@]} == 1)) || refuse 'replay takes one journal'
 	decided tc-ledger verify -j "${operands[0]}" >/dev/null
 	results=$(replay_all "${operands[0]}" | sort -t : -k 2n) || exit 2
+	for line in "${changes[@]}"; do
+		[[ $line == --set || $results =~ \"set\":\[[^]]*\""${line%%=*}"\" ]] ||
+			refuse "--set: no decision in this journal reads ${line%%=*}"
+	done
 	while IFS= read -r line; do
 		case $line in
 		*'"result":"same"}') same=$((same + 1)) ;;

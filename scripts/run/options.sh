@@ -67,6 +67,7 @@ choose_action() {
 	*) action=run ;;
 	esac
 	[[ $action == replay || ${#changes[@]} == 0 ]] || refuse '--set goes with replay'
+	[[ $action == run || ! $dry_run$land$remote ]] || refuse "-n, --land and --push go with a run, not with $action"
 }
 
 # quoted WORD...: as a person could type them again.

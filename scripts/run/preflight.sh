@@ -6,6 +6,7 @@ load_plan() {
 	plan='' plan_source=()
 	if [[ $message ]]; then
 		plan_source=("prompt=$message")
+		take_paths_from_top
 		for path in "${operands[@]}"; do
 			plan_source+=("paths+=$path")
 		done
@@ -20,7 +21,27 @@ load_plan() {
 	ask tc-manifest settings "${plan_source[@]}"
 	name_run "$tc_runId"
 	gate=$tc_gate repair=$tc_repair limits=$tc_limits task_ids=$tc_taskIds
+	task_hashes=$tc_taskHashes allow_red_base=$tc_allowRedBase
 	plan_lists
+}
+
+# As with git, a path is given from where the user stands.
+take_paths_from_top() {
+	local i
+	[[ $prefix ]] || return 0
+	for i in "${!operands[@]}"; do
+		operands[i]=$(cd "$repo/$prefix" && realpath -m -s --relative-to "$repo" -- "${operands[i]}") || exit 3
+	done
+}
+
+# A run empties these at will.
+check_state_folder() {
+	local own
+	[[ $run != "$repo" ]] || refuse '--state: that is the checkout itself: give a folder of its own'
+	for own in checkpoint gitconfig loki providers results slots tasks template; do
+		[[ -e $journal || ! -e $run/$own ]] ||
+			refuse "$run is no run's folder, and its $own would be overwritten: give another --state"
+	done
 }
 
 # A field of the plan's settings, or of each of its tasks, as an array.
@@ -41,11 +62,14 @@ plan_lists() {
 read_standing() {
 	started=false
 	[[ -s $journal ]] || return 0
-	ask tc-ledger standing -j "$journal"
+	ask tc-ledger standing -j "$journal" taskHashes@=<(echo "$task_hashes")
 	started=$tc_started first_head=$tc_baseHead last_head=$tc_headSha
 	kept_gate=$tc_gate kept_setup=$tc_setup
 	[[ $started == false || $tc_runId == "$run_id" ]] ||
 		refuse "$run holds the run $tc_runId, not $run_id: give another --state"
+	[[ $tc_rewritten == '[]' ]] ||
+		refuse "the plan has changed what already landed in the run $run_id ($(unpunctuated "$tc_rewritten")):" \
+			'give new work a new id, or the plan a new runId'
 }
 
 check_new_run() {
@@ -61,9 +85,21 @@ check_new_run() {
 }
 
 check_resumed_run() {
-	checkout_git merge-base --is-ancestor "$last_head" "${head:-$last_head}" 2>/dev/null ||
-		refuse "$branch no longer holds ${last_head:0:12}, where the run in $run left it:" \
-			'put it back, or choose another runId'
+	local holder=${head:-HEAD}
+	# With nothing landed, a run may have died before it made its branch.
+	[[ $head || $last_head != "$first_head" ]] || holder=$last_head
+	checkout_git merge-base --is-ancestor "$last_head" "$holder" 2>/dev/null ||
+		refuse "$branch no longer holds ${last_head:0:12}, where the run left it:" \
+			"put it back, or to start over delete the branch and $run"
+	checkout_git merge-base --is-ancestor HEAD "${head:-$last_head}" 2>/dev/null ||
+		say "the run goes on from $branch, which lacks the checkout's latest commits"
+}
+
+# A path is taken from where the user stands.
+check_remote() {
+	[[ $remote && $remote != *:* ]] || return 0
+	! checkout_git remote get-url -- "$remote" &>/dev/null || return 0
+	remote=$(realpath -q -e -- "$remote") || refuse "--push: there is no such remote or folder"
 }
 
 # Sets `seats`: for each class of task, who would sit where.
@@ -74,6 +110,7 @@ check_seats() {
 	seats=''
 	for class in "${task_classes[@]}"; do
 		capture coder tc-route --on "taskClass=$class"
+		[[ $coder != *'"unknown_task_class"'* ]] || say "tc-route(1) knows no taskClass $class, and chooses no model for it"
 		routes="{\"coder\":$coder,\"reviewer\":$reviewer,\"fixer\":$fixer}"
 		ask tc-seat roster ${preset:+--preset "$preset"} "routes:=$routes" || exit 2
 		seats+="${seats:+,}\"$class\":$tc_seats"
@@ -87,6 +124,7 @@ check_boundary() {
 	ask tc-review boundary && boundary=$tc_boundary && return
 	boundary=none
 	required=$(tc-manifest tasks "${plan_source[@]}" | tc-review required -r required)
+	yes_or_no $?
 	[[ $required != *true* ]] ||
 		refuse 'there is no sandbox, so nothing could be reviewed: see tc-run doctor'
 }
@@ -112,7 +150,7 @@ unpunctuated() {
 }
 
 describe_run() {
-	local wave copy command check=0
+	local wave path command check=0
 	say "run $run_id on branch $branch, from ${last_head:0:12}, in $run"
 	say "preset $preset_name; boundary $boundary"
 	[[ $independent == true ]] || say 'this preset has no independent reviewer: the coder reviews itself'
@@ -127,8 +165,11 @@ describe_run() {
 	[[ $gate != *'"optional":true'* ]] || say 'a check after the first is dropped if it fails on the untouched tree'
 	say "limits: $(unpunctuated "$limits")${max_cost:+, maxCost $max_cost}"
 	[[ $metered_keys == '[]' ]] || say "metered keys that agents will use: $(unpunctuated "$metered_keys")"
-	for copy in "${copies[@]}"; do
-		[[ -e $repo/$copy ]] || say "copy: there is no $copy in $repo"
+	for path in "${copies[@]}"; do
+		[[ -e $repo/$path ]] || say "copy: there is no $path in $repo"
+	done
+	for path in ${message:+"${operands[@]}"}; do
+		if [[ -e $repo/${path%'/**'} ]]; then say "it may change $path"; else say "it may create $path"; fi
 	done
 }
 
@@ -136,8 +177,8 @@ preflight() {
 	read_standing
 	read_branch || exit 3
 	if [[ $started == true ]]; then check_resumed_run; else check_new_run; fi
-	[[ ! $remote ]] || [[ -e $remote || $remote == *:* ]] || checkout_git remote get-url -- "$remote" &>/dev/null ||
-		refuse "--push: there is no remote named $remote"
+	check_remote
+	read_filters
 	adopt_identity
 	check_seats
 	check_boundary

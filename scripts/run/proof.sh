@@ -82,6 +82,7 @@ passes() {
 step_gate() {
 	make_logs
 	open_workspace
+	has_baseline "$base" || retake_baseline
 	note_changes "$base" "$tree"
 	if ! ensure_setup "$tree"; then
 		attribute setup "$base"
@@ -95,16 +96,17 @@ step_gate() {
 
 # The plan's repair is work like any other, and what it changes is judged.  Setup is not.
 step_repair() {
-	local outcome=passed
+	local outcome=passed code=''
 	make_logs
 	open_workspace
 	if [[ $repair ]]; then
-		run_command repair "$repair" || outcome=failed
+		run_command repair "$repair" -r checks.0.exitCode || outcome=failed
+		code=$(<"$logs/repair.json")
 	else
 		rm -f -- "$home/set-up"
 		ensure_setup "$tree" || outcome=failed
 	fi
 	thrice snapshot
 	[[ $found == "$tree" ]] || thrice save_tree work "$found"
-	finish "outcome=$outcome" "taskHead=$found"
+	finish "outcome=$outcome" "exitCode=$code" "taskHead=$found"
 }

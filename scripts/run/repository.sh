@@ -5,7 +5,6 @@
 # tree of it, with an index of ours, so the .git that an agent can write is never read.
 
 sealed_git=(
-	GIT_CONFIG_GLOBAL=/dev/null
 	GIT_CONFIG_COUNT=10
 	GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0=/dev/null
 	GIT_CONFIG_KEY_1=core.fsmonitor GIT_CONFIG_VALUE_1=false
@@ -19,6 +18,31 @@ sealed_git=(
 	GIT_CONFIG_KEY_9=log.showSignature GIT_CONFIG_VALUE_9=false
 	GIT_DEFAULT_REF_FORMAT=files
 )
+
+# Of the user's own settings only the filters remain, without which Git LFS and its like
+# would have the wrong bytes committed.
+seal_git() {
+	local entry
+	rm -f -- "$run/gitconfig.lock" && : >"$run/gitconfig" || return
+	export "${sealed_git[@]}" GIT_CONFIG_GLOBAL=$run/gitconfig
+	for entry in "${user_filters[@]}"; do
+		[[ $entry == *$'\n'* ]] || entry+=$'\ntrue'
+		git config --file "$run/gitconfig" "${entry%%$'\n'*}" "${entry#*$'\n'}" || return
+	done
+}
+
+# Sets `user_filters`.  Git runs one in the workspace, outside the boundary.
+read_filters() {
+	local entry word words
+	mapfile -t -d '' user_filters < <(checkout_git config -z --get-regexp '^filter\.')
+	for entry in "${user_filters[@]}"; do
+		read -r -a words <<<"${entry#*$'\n'}"
+		for word in "${words[@]//[\"\']/}"; do
+			[[ $word == /* || ! -f $repo/$word ]] ||
+				refuse "git's ${entry%%$'\n'*} runs $word, which an agent could rewrite: give its absolute path there"
+		done
+	done
+}
 
 # In the user's checkout, with the user's settings, but no hook.
 checkout_git() {
@@ -36,6 +60,7 @@ find_repository() {
 	unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_NAMESPACE
 	top=$(checkout_git rev-parse --show-toplevel 2>&1) ||
 		refuse "cannot use $repo: ${top%%$'\n'*}; run inside a checkout, or give -C REPO"
+	prefix=$(checkout_git rev-parse --show-prefix) || exit 3
 	repo=$top
 	git_dir=$(checkout_git rev-parse --path-format=absolute --git-common-dir) || exit 3
 }

@@ -9,14 +9,14 @@
 session_variables=(
 	repo git_dir global_ignore run run_id journal branch started first_head last_head
 	plan_source settings waves task_ids copies gate setup repair max_attempts backoff_seconds
-	preset seats fallback_after boundary jobs max_cost notify resume_command
+	allow_red_base user_filters preset seats fallback_after boundary jobs max_cost notify resume_command
 )
 
 session() {
 	local wave status=0
 	# shellcheck source=/dev/null
 	. /dev/stdin && exec </dev/null || exit 3
-	export "${sealed_git[@]}"
+	thrice seal_git
 	load_tasks
 	thrice read_branch
 	thrice clear_leftovers
@@ -68,29 +68,27 @@ take_baseline() {
 	local commit=${head:-$last_head} logs=$run/checkpoint/baseline known=$run/loki/gate
 	if [[ ! -f $known || $(<"$known") != "$gate$setup" ]]; then
 		rm -rf -- "$run/loki"/* "$run/checkpoint/ready" || exit 3
-	elif [[ $started == true && -d $run/loki/$commit ]]; then
+	elif [[ $started == true ]] && has_baseline "$commit"; then
 		return
 	fi
-	rm -rf -- "$logs" "$run/checkpoint/ready" && mkdir -- "$logs" || exit 3
+	# A replay reads the logs of earlier ones.
+	[[ ! -e $logs ]] || logs=$(mktemp -u -- "$logs.XXXXXX")
+	rm -f -- "$run/checkpoint/ready" && mkdir -- "$logs" || exit 3
 	append_for_run step.started phase=gate step=baseline "baseHead=$commit" taskIds@=<(echo "$task_ids")
 	prove_commit "$commit" "$settings"
-	if [[ -e $logs/setup-failed && $settings != *'"allowRedBase":true'* ]]; then
-		refuse_base "setup fails on the untouched tree"
-	elif [[ ! -e $logs/setup-failed ]]; then
-		ask recorded tc-profile gate - "gate:=$gate" "setup=$setup" \
-			"allowRedBase=$([[ $settings == *'"allowRedBase":true'* ]] && echo true)" <"$logs/gate.json" ||
-			refuse_base "on the untouched tree, $(unpunctuated "$tc_redChecks") is red and not by named tests alone"
-		gate=$tc_gate
-		keep_baseline "$commit"
-	fi
+	ask recorded tc-profile gate - "gate:=$gate" "setup=$setup" "allowRedBase=$allow_red_base" \
+		<"$logs/gate.json" || refuse_base
+	gate=$tc_gate
+	keep_baseline "$commit"
 	append_for_run step.ended phase=gate step=baseline "baseHead=$commit" outcome=passed \
-		notProven@=<(echo "${tc_knownRed:-[]}")
+		notProven@=<(echo "$tc_knownRed")
 	printf '%s\n' "$gate$setup" >"$known" || exit 3
 }
 
 refuse_base() {
-	append_for_run step.ended phase=gate step=baseline "baseHead=$commit" outcome=failed "reason=$1" "logFile=$logs"
-	refuse "$1: see the logs in $logs; mend it, or set \"allowRedBase\": true in a plan"
+	append_for_run step.ended phase=gate step=baseline "baseHead=$commit" outcome=failed \
+		"reason=$tc_reason" "logFile=$tc_logFile"
+	refuse "$tc_reason; see $tc_logFile, and mend it, or set \"allowRedBase\": true in a plan"
 }
 
 open_slots() {

@@ -10,6 +10,7 @@ command_run() {
 	find_repository
 	find_runs
 	load_plan
+	check_state_folder
 	if [[ $dry_run ]]; then
 		preflight
 		return 0
@@ -35,7 +36,7 @@ supervise() {
 	trap 'stop_session 129' HUP
 	trap 'stop_session 130' INT
 	trap 'stop_session 143' TERM
-	rm -rf -- "$run/results" && mkdir -- "$run/results" && : >>"$journal" || exit 3
+	: >>"$journal" && rm -rf -- "$run/results" && mkdir -- "$run/results" || exit 3
 	journal_bytes=$(stat -c %s -- "$journal") || exit 3
 	exec 7> >(trap '' INT TERM HUP && exec tc-ledger follow -j "$journal" "from=$journal_bytes" >&2)
 	display=$!
@@ -82,6 +83,11 @@ deliver() {
 land_branch() {
 	local dirt refusal
 	! checkout_git merge-base --is-ancestor "refs/heads/$branch" HEAD || return 0
+	checkout_git merge-base --is-ancestor "$first_head" HEAD || {
+		say "not landing: the run began at ${first_head:0:12}, which the checkout no longer holds;" \
+			"switch back, then git merge $branch"
+		return 1
+	}
 	dirt=$(first_dirt) || return 3
 	[[ ! $dirt ]] || {
 		say "not landing: the checkout is dirty ($dirt); when it is clean, git merge --ff-only $branch"
@@ -91,7 +97,7 @@ land_branch() {
 	if refusal=$(checkout_git merge -q --ff-only --no-overwrite-ignore --no-autostash "refs/heads/$branch" 2>&1); then
 		(append_for_run step.ended step=land outcome=passed) || return 3
 	else
-		say "not landing $branch: $refusal"
+		say "not landing: $refusal; to land it by hand, git merge $branch"
 		(append_for_run step.ended step=land outcome=failed "reason=$refusal") || return 3
 		return 1
 	fi

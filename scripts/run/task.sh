@@ -11,22 +11,25 @@ run_task() {
 	return "$status"
 }
 
-# The first question also says what the branch and the workspace hold, which the journal may not know.
+# `news` is what the branch and the workspace hold, which the journal may not know.
 take_steps() {
 	local news=(${landed[$id]:+"landedCommit=${landed[$id]}"})
-	if [[ -e $home/ready && -d $ws ]]; then
-		thrice snapshot
-		news+=("workspaceTree=$found")
-	fi
-	while next_step "${news[@]}"; do
-		news=()
-	done
+	look_for_edits
+	while next_step; do :; done
 	[[ $tc_status == green ]]
+}
+
+# A person may have been in the workspace while the task lay idle.
+look_for_edits() {
+	[[ -e $home/ready && -d $ws ]] || return 0
+	thrice snapshot
+	news+=("workspaceTree=$found")
 }
 
 next_step() {
 	ask tc-ledger next - -j "$journal" --record "$journal" --append "maxCost=$max_cost" \
-		"watching=$watching" "$@" <<<"$task"
+		"watching=$watching" "${news[@]}" <<<"$task"
+	news=()
 	local step=$tc_step base=$tc_baseHead tree=$tc_taskHead receipt=$tc_receipt
 	local logs=$home/$tc_serial absorbed=()
 	[[ $step == commit ]] || exec 5>&-
@@ -40,9 +43,9 @@ next_step() {
 	review) step_review ;;
 	collect) step_collect ;;
 	rollback) step_rollback ;;
-	queue) step_queue ;;
-	park) step_park ;;
-	backoff) step_backoff ;;
+	queue) step_queue && look_for_edits ;;
+	park) step_park && look_for_edits ;;
+	backoff) step_backoff && look_for_edits ;;
 	scope) step_scope ;;
 	gate) step_gate ;;
 	repair) step_repair ;;

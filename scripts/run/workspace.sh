@@ -109,16 +109,18 @@ run_checks() {
 		"protect+=$run" "protect+=$repo" "protect+=$git_dir" "${@:3}" <<<"$2" >"$logs/$1.json"
 }
 
-# run_command NAME COMMAND: a setup or a repair, whose effects stay.
+# run_command NAME COMMAND [OPERAND...]: a setup or a repair, whose effects stay.
 run_command() {
-	run_checks "$1" "$settings" gate:=null keep=true "name=$1" "cmd=$2"
+	run_checks "$1" "$settings" gate:=null keep=true "name=$1" "cmd=$2" "${@:3}"
 }
 
 # Takes all that has appeared or changed since the index was written out of the diff.
 disown_leftovers() {
 	local paths
-	workspace_git ls-files -z --others --exclude-standard --directory --no-empty-directory >"$home/others" &&
-		mapfile -t -d '' paths <"$home/others" && exclude "${paths[@]}" &&
+	workspace_git ls-files -z --others --exclude-standard --directory --no-empty-directory >"$home/folders" &&
+		workspace_git ls-files -z --others --exclude-standard >"$home/others" &&
+		tc-manifest leftovers "folders@=$home/folders" "files@=$home/others" -z -r exclude >"$home/leftovers" &&
+		mapfile -t -d '' paths <"$home/leftovers" && exclude "${paths[@]}" &&
 		workspace_git checkout-index -a -f -u
 }
 

@@ -135,6 +135,7 @@ fill_checkpoint(struct situation *now, json_t *order, json_t *receipt)
 	copy_members(order, proof->candidate, "ontoHead candidate");
 	if (member_is(order, "step", "commit")) {
 		put_string(receipt, "review", proof->review);
+		copy_members(receipt, now->story.task, "taskHash");
 		copy_members(receipt, proof->candidate, "notProven");
 	}
 }

@@ -27,6 +27,7 @@ adopt_commit(struct story *story)
 	event = receipt_for(story, "commit", "checkpoint");
 	put(event, "commit", get(story->task, "landedCommit"));
 	put_string(event, "review", story->proof.review);
+	put_string(event, "taskHash", story->task_hash);
 	copy_members(event, story->proof.candidate, "notProven");
 	story_add_new(story, event);
 }
@@ -35,9 +36,11 @@ static bool
 was_edited(const struct story *story)
 {
 	const char *found = get_string(story->task, "workspaceTree");
+	bool at_rest =
+	    !story->intent || among(get_string(story->intent, "step"), "park queue backoff");
 
-	return found && story->tree && !equal(found, story->tree) && !story->intent &&
-	    !story->corrupt && !story->commit;
+	return found && story->tree && !equal(found, story->tree) && at_rest && !story->corrupt &&
+	    !story->commit;
 }
 
 static void

@@ -16,6 +16,8 @@ json_t *
 standing_decide(const json_t *request, struct status *status)
 {
 	json_auto_t *landed = json_object(), *quarantined = json_object(), *parked = json_object();
+	json_auto_t *rewritten = json_object();
+	const json_t *hashes = get(request, "taskHashes");
 	json_t *answer = json_pack("{sb}", "started", false);
 
 	(void)status;
@@ -38,10 +40,14 @@ standing_decide(const json_t *request, struct status *status)
 			json_object_del(parked, get_string(event, "provider"));
 		} else if (event_is(event, "step.ended") && get(event, "commit")) {
 			put_flag(landed, task, true);
+			if (get(hashes, task) && get(event, "taskHash") &&
+			    !json_equal(get(hashes, task), get(event, "taskHash")))
+				put_flag(rewritten, task, true);
 			put(answer, "headSha", get(event, "commit"));
 		}
 	}
 	put_new(answer, "landed", keys_of(landed));
+	put_new(answer, "rewritten", keys_of(rewritten));
 	put_new(answer, "quarantined", keys_of(quarantined));
 	put_new(answer, "parked", keys_of(parked));
 	return answer;

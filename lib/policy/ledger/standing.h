@@ -5,9 +5,10 @@
 #include "base/json.h"
 
 #define STANDING_PRINTS \
-	"started runId repo baseHead headSha gate setup command taskIds landed quarantined parked"
+	"started runId repo baseHead headSha gate setup command taskIds landed rewritten " \
+	"quarantined parked"
 
-/* From the request's `events`. */
+/* From the request's `events`, and its `taskHashes` as the plan has them now. */
 json_t *standing_decide(const json_t *request, struct status *);
 
 #endif

@@ -210,10 +210,19 @@ on_release(struct story *story)
 		story->work = WORK_NONE;
 }
 
-/* A provider may have mended since the task was blocked, so its chains start from the top. */
+/*
+ * What another gate said proves nothing.  And a provider may have mended since the task was
+ * blocked, so its chains start from the top.
+ */
 static void
 on_session(struct story *story, const json_t *event)
 {
+	if (!same_member(story->session, event, "gate") ||
+	    !same_member(story->session, event, "setup")) {
+		story->proof.candidate = NULL;
+		/* A receipt that is not yet charged still has to say how its rung went. */
+		story->proof.gated = story->proof.gated && story->uncharged;
+	}
 	story->session = event;
 	json_object_clear(story->faults);
 	if (!story->intent && !story->uncharged)

@@ -282,6 +282,7 @@ plan_settings(const json_t *request, struct status *status)
 	if (!waves)
 		return NULL;
 	put_new(run, "taskIds", json_array());
+	put_new(run, "taskHashes", json_object());
 	put_new(run, "taskClasses", json_array());
 	put_new(run, "waves", json_array());
 	each_item (wave, waves) {
@@ -290,6 +291,7 @@ plan_settings(const json_t *request, struct status *status)
 		each_item (task, wave) {
 			buf_printf(&ids, "%s%s", ids.length ? " " : "", get_string(task, "id"));
 			json_array_append(get(run, "taskIds"), get(task, "id"));
+			put(get(run, "taskHashes"), get_string(task, "id"), get(task, "taskHash"));
 			if (!array_holds(get(run, "taskClasses"), get(task, "taskClass")))
 				json_array_append(get(run, "taskClasses"), get(task, "taskClass"));
 		}
