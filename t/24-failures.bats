@@ -79,7 +79,10 @@ print_of() {
 		is "$cmd $(printed jest/fail | failures 1 "cmd=$cmd" -r complete)" "$cmd false"
 		is "$cmd $({ echo "> $cmd" && printed jest/fail; } | failures 1 -r complete)" "$cmd false"
 	done
-	for cmd in 'eslint src test && jest' 'npm run test:lint && npm test' 'cd test && jest' 'cargo check && jest'; do
+	for cmd in './runtests.sh && x' 'cd .; jest && x' 'timeout 60 jest && jest' 'python3 -W error -m pytest && x'; do
+		is "$cmd $(printed jest/fail | failures 1 "cmd=$cmd" -r complete)" "$cmd false"
+	done
+	for cmd in 'cd api && make && ./runtests.sh' 'eslint src test && jest' 'npm run test:lint && npm test' 'cd test && jest' 'cargo check && jest'; do
 		is "$cmd $(printed jest/fail | failures 1 "cmd=$cmd" -r complete)" "$cmd true"
 	done
 	is "$(printf '1..1\nok 1 a\n' | cat - <(printed jest/fail) | failures 1 'cmd=bats t && jest' -r complete)" true

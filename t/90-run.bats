@@ -186,6 +186,10 @@ load run
 	is "$(events retry.attempt .outOfScope)" '["vendor/lib"]'
 	is "$(git diff --name-only main tc/r)" src/a
 	is "$(cat vendor/lib)" lib
+	plan '.tasks += [task("b") | del(.paths)] | del(.tasks[0].paths) | .gate[0].cmd = "grep -x lib vendor/lib"'
+	agent b.coder 'echo b >src/b; ((n > 1)) || git rm -qf vendor'
+	go 0
+	is "$(git diff --name-only tc/r^ tc/r)" src/b
 }
 
 @test "a nested repository is out of scope, and is saved before it is removed" {

@@ -51,6 +51,21 @@ side_by_side() {
 	is "$(git show tc/r:src/start)" both
 }
 
+@test "a conflict that leaves no marker is not resolved by doing nothing" {
+	plan '.tasks[0].paths = ["src"]'
+	agent coder 'printf "\0task" >src/start; echo a >src/a'
+	agent reviewer 'exit 77'
+	go 1
+	git switch -q tc/r && printf '\0person' >src/start && git commit -qam Mine && git switch -q main
+	agent reviewer pass
+	go 1
+	is "$(ended a)" 'quarantined unresolved'
+	agent resolver 'printf "\0both" >src/start'
+	tc-run --state "$STATE" release
+	go 0
+	is "$(git show tc/r:src/start | tr -d '\0')" both
+}
+
 @test "50 tasks at -j 8, with overlapping scopes and two that are red together, land correctly" {
 	plan '.gate[0].cmd = "test $(cat src/* | grep -c lock) -lt 2" |
 		.tasks = [task("a", "b")] + [range(48) as $i | task("t\($i)") + {paths: ["src/shared\($i % 12)"]}]'

@@ -9,6 +9,9 @@ load run
 	go 2
 	has "$stderr" 'its results would be overwritten'
 	is "$(find "$STATE" -mindepth 1 -printf '%P ')" 'results results/mine '
+	rm -r "$STATE/results" && echo precious >"$STATE/lock"
+	go 2
+	is "$(<"$STATE/lock")" precious
 	run -2 tc-run --state . --preset "$PRESET" "$PLAN"
 	is "$(git status --porcelain)" ''
 }
@@ -25,7 +28,8 @@ load run
 	git config --global filter.rot.clean 'tr a-z n-za-m'
 	git config --global filter.rot.smudge 'tr a-z n-za-m'
 	echo 'src/* filter=rot' >.gitattributes
-	echo hello >src/start
+	git config --global filter.lfs.clean 'git-lfs clean -- %f'
+	echo hello | tee clean >src/start
 	commit_all
 	agent coder 'cp src/start src/a; echo again >>src/a'
 	go 0 --land
@@ -35,12 +39,12 @@ load run
 	has "$stderr" 'filter.own.clean runs ./check.sh'
 }
 
-@test "a NUL hides no source file from the reviewer, and an image is only named" {
+@test "a NUL hides no source file from the reviewer, and a binary one is only named" {
 	plan '.tasks[0].paths = ["src"]'
-	agent coder 'printf "// \0\nbackdoor()\n" >src/a.js; printf "\0pixels" >src/a.png'
+	agent coder 'printf "// \0\nbackdoor()\n" >src/a.js; head -c 2M /dev/zero >src/a.onnx'
 	go 0
 	has "$(told a.reviewer.1)" '+backdoor()'
-	has "$(told a.reviewer.1)" 'b/src/a.png differ'
+	has "$(told a.reviewer.1)" 'b/src/a.onnx differ'
 }
 
 @test "the paths of -m and --push are taken from the working directory" {

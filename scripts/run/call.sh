@@ -78,7 +78,9 @@ inspect_workspace() {
 	thrice snapshot
 	[[ $found == "$tree" ]] || thrice save_tree work "$found"
 	facts+=("taskHead=$found" ${foreign[0]:+"outOfScope+=${foreign[0]}"})
-	[[ $tc_phase != checkpoint ]] || ! has_conflict_markers "$found" || facts+=(unresolved=true)
+	if [[ $tc_phase == checkpoint ]] && { has_conflict_markers "$found" || ignores_conflict "$found"; }; then
+		facts+=(unresolved=true)
+	fi
 }
 
 # Adds to `facts` what tc-recover and tc-park make of a call that went wrong.

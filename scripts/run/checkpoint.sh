@@ -82,13 +82,13 @@ make_candidate() {
 move_diff() {
 	local work answer
 	work=$(store_git commit-tree -p "$base" -m "$id" "$tree") || return
-	store_git merge-tree --write-tree -z --name-only --no-messages "$head" "$work" >"$logs/merge"
+	store_git merge-tree --write-tree -z --name-only --no-messages "$head" "$work" >"$home/merge"
 	case $? in
 	0) conflicted='' ;;
 	1) conflicted=1 ;;
 	*) return 1 ;;
 	esac
-	mapfile -t -d '' answer <"$logs/merge"
+	mapfile -t -d '' answer <"$home/merge"
 	moved=${answer[0]-} conflicts=("${answer[@]:1}")
 	[[ $moved ]]
 }
@@ -98,11 +98,23 @@ has_conflict_markers() {
 	[[ $(store_git diff-tree -r --name-only -G'^(<{7}|>{7}) [0-9a-f]{40}' "$base" "$1") ]]
 }
 
+# ignores_conflict TREE.  Where git can leave no marker, as in a binary file, it leaves the
+# branch's side, and to keep that would drop the task's change.
+ignores_conflict() {
+	local merge path blob
+	[[ -s $home/merge ]] && mapfile -t -d '' merge <"$home/merge" || return
+	for path in "${merge[@]:1}"; do
+		blob=$(store_git rev-parse -q --verify "$1:$path") || continue
+		[[ $(store_git rev-parse "$base:$path" "${merge[0]}:$path" 2>/dev/null) != "$blob"$'\n'"$blob" ]] || return 0
+	done
+	return 1
+}
+
 step_checkpoint() {
 	local moved=$tree conflicted='' conflicts=() candidate onto
 	make_logs
 	lock_branch
-	[[ $head == "$base" ]] || thrice move_diff
+	if [[ $head == "$base" ]]; then : >"$home/merge" || exit 3; else thrice move_diff; fi
 	note_changes "$head" "$moved"
 	onto=("ontoHead=$head" "movedTree=$moved")
 	# A rename on the branch can carry an edit out of the task's scope.

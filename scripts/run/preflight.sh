@@ -36,9 +36,10 @@ take_paths_from_top() {
 
 # A run empties these at will.
 check_state_folder() {
-	local own
+	local own names=(checkpoint gitconfig loki providers results slots tasks template)
+	[[ ! -s $run/lock || $(<"$run/lock") =~ ^[0-9]+$ ]] || names+=(lock)
 	[[ $run != "$repo" ]] || refuse '--state: that is the checkout itself: give a folder of its own'
-	for own in checkpoint gitconfig loki providers results slots tasks template; do
+	for own in "${names[@]}"; do
 		[[ -e $journal || ! -e $run/$own ]] ||
 			refuse "$run is no run's folder, and its $own would be overwritten: give another --state"
 	done

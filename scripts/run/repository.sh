@@ -38,7 +38,7 @@ read_filters() {
 	for entry in "${user_filters[@]}"; do
 		read -r -a words <<<"${entry#*$'\n'}"
 		for word in "${words[@]//[\"\']/}"; do
-			[[ $word == /* || ! -f $repo/$word ]] ||
+			[[ $word == /* || $word != *[./]* || ! -f $repo/$word ]] ||
 				refuse "git's ${entry%%$'\n'*} runs $word, which an agent could rewrite: give its absolute path there"
 		done
 	done

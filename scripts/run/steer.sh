@@ -4,15 +4,16 @@
 # Finds the run that the operands name, else one that is going, else the latest.
 # Sets `id` to the task if one is named.
 find_run() {
-	local named=${operands[0]-} each latest='' going='' around=${PWD%/tasks/*/workspace*}
+	local named=${operands[0]-} each latest='' going=() around=${PWD%/tasks/*/workspace*}
 	((${#operands[@]} <= 2)) || refuse "$action takes a run and a task at most"
 	[[ $state || $repo != . || $around == "$PWD" || ! -f $around/journal.ndjson ]] || state=$around
 	[[ $state ]] || { find_repository && find_runs; }
 	for each in ${state:+"$state"} ${runs:+"$runs"/*}; do
 		[[ ! $each/journal.ndjson -nt $latest/journal.ndjson ]] || latest=$each
-		! run=$each is_running || going=$each
+		! run=$each is_running || going+=("${each##*/}")
 	done
-	latest=${going:-$latest}
+	[[ $state || ${#going[@]} != 1 ]] || latest=$runs/${going[0]}
+	[[ $named || $action == status || ${#going[@]} -lt 2 ]] || refuse "name the run, as several are going: ${going[*]}"
 	[[ $state || ! $named || ! -f $runs/$named/journal.ndjson ]] || latest=$runs/$named
 	[[ $latest ]] || refuse "there is no run in ${state:-$runs}"
 	run=$latest journal=$latest/journal.ndjson id=''

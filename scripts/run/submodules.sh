@@ -69,6 +69,8 @@ note_submodule_changes() {
 	spec+=(":(exclude,literal)$module")
 	list_submodule_edits || return
 	foreign+=("${edits[@]/#/"$module"/}")
+	# Its removal cannot land, so neither may the other half of that.
+	[[ -d $ws ]] || foreign+=(.gitmodules)
 }
 
 # Saves a submodule's files, in the outer repository, and builds it again.

@@ -26,6 +26,7 @@ static const struct wording roles[] = {
 	    "Find the cause and mend it with the smallest change that keeps the task done." },
 	{ "resolver",
 	    "The task below has been carried out in the working directory, but it cannot land.\n"
+	    "A binary or deleted file in conflict has no markers, and holds the branch's side.\n"
 	    "Resolve every conflict marker and mend every red check, so that both the task and\n"
 	    "the work that landed before it are kept." },
 	{ NULL, "Carry out the task below in the repository in the working directory." },
