@@ -1,7 +1,5 @@
 #include "base/digest.h"
 
-#include <nettle/base16.h>
-
 #include "base/json.h"
 
 struct digest
@@ -11,7 +9,11 @@ digest_finish(struct sha256_ctx *hash)
 	struct digest digest = { "" };
 
 	sha256_digest(hash, sizeof(raw), raw);
-	base16_encode_update(digest.hex, sizeof(raw), raw);
+	/* Nettle's encoder makes a call a byte, which shows over the lines of a journal. */
+	for (size_t i = 0; i < sizeof(raw); i++) {
+		digest.hex[2 * i] = "0123456789abcdef"[raw[i] >> 4];
+		digest.hex[2 * i + 1] = "0123456789abcdef"[raw[i] & 15];
+	}
 	return digest;
 }
 

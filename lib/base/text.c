@@ -37,15 +37,12 @@ says_nothing(const char *string)
 bool
 among(const char *word, const char *word_list)
 {
-	size_t wanted = word ? strlen(word) : 0;
+	size_t length = word && !strchr(word, ' ') ? strlen(word) : 0;
 
-	while (wanted && word_list && *word_list) {
-		size_t length = strcspn(word_list, " ");
-
-		if (length == wanted && memcmp(word_list, word, length) == 0)
+	for (const char *at = word_list; length && at && (at = strchr(at, *word)); at++)
+		if ((at == word_list || at[-1] == ' ') && strncmp(at, word, length) == 0 &&
+		    (!at[length] || at[length] == ' '))
 			return true;
-		word_list += length + (word_list[length] == ' ');
-	}
 	return false;
 }
 

@@ -151,7 +151,22 @@ read_failed(const char *path, const struct reader *reader, struct status *status
 	return reader->error;
 }
 
-/* On lines this short strstr() is several times as fast as memmem(). */
+/* Capitals are rare in a journal, so on lines this short going by one beats strstr(). */
+static bool
+line_holds(const struct entry *entry, const char *needle)
+{
+	size_t capital = 0, length = strlen(needle);
+
+	while (needle[capital] && (needle[capital] < 'A' || needle[capital] > 'Z'))
+		capital++;
+	if (capital == length || entry->length < length)
+		return strstr(entry->text, needle);
+	for (const char *at = entry->text + capital; (at = strchr(at, needle[capital])); at++)
+		if (strncmp(at - capital, needle, length) == 0)
+			return true;
+	return false;
+}
+
 static bool
 is_wanted(const struct journal_query *query, const struct entry *entry, const char *type)
 {
@@ -167,10 +182,10 @@ is_wanted(const struct journal_query *query, const struct entry *entry, const ch
 	if (!query->decisions && equal(name, "decision"))
 		return false;
 	for (i = 0; i < JOURNAL_NEEDLES && query->any[i]; i++)
-		if (strstr(entry->text, query->any[i]))
+		if (line_holds(entry, query->any[i]))
 			return true;
 	for (i = 0; i < JOURNAL_NEEDLES && query->all[i]; i++)
-		if (!strstr(entry->text, query->all[i]))
+		if (!line_holds(entry, query->all[i]))
 			return false;
 	return i > 0;
 }

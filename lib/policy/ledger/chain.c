@@ -89,20 +89,16 @@ closing_quote(const char *at, const char *end)
 static const char *
 known_opening(const struct chain *chain, const char *line, size_t length)
 {
-	static const char types[] = " " EVENT_TYPES " ";
 	const char *end = line + length, *at, *type;
-	char word[32] = " ";
+	char word[32] = "";
 
 	at = after_text(line, end, "{\"schema_version\":1,\"seq\":");
 	at = after_text(after_number(at, end, chain->seq + 1), end, ",\"ts\":\"");
 	type = after_text(closing_quote(at, end), end, "\",\"type\":\"");
-	if (!(at = closing_quote(type, end)) || (length = (size_t)(at - type)) > sizeof(word) - 3)
+	if (!(at = closing_quote(type, end)) || (length = (size_t)(at - type)) >= sizeof(word))
 		return NULL;
-	memcpy(word + 1, type, length);
-	if (strcspn(word + 1, " ") != length)
-		return NULL;
-	word[length + 1] = ' ';
-	return strstr(types, word) ? type : NULL;
+	memcpy(word, type, length);
+	return strlen(word) == length && among(word, EVENT_TYPES) ? type : NULL;
 }
 
 json_t *
