@@ -57,13 +57,14 @@ has_come(const char *kind)
  * is on none, and runs to its end while the next tc-run waits.
  */
 static void
-kill_point(void)
+kill_point(bool is_tethered)
 {
 	if (!has_come("kill"))
 		return;
 	kill(shared->victim, SIGKILL);
-	while (getsid(0) != shared->victim)
-		pause();
+	if (is_tethered)
+		for (;;)
+			pause();
 }
 
 static bool
@@ -79,6 +80,8 @@ is_journal(int fd)
 ssize_t
 write(int fd, const void *buf, size_t n)
 {
+	static const char last[] = "\"type\":\"run.ended\"";
+	bool is_tethered;
 	ssize_t written;
 
 	if (!is_journal(fd))
@@ -88,9 +91,10 @@ write(int fd, const void *buf, size_t n)
 		errno = ENOSPC;
 		return -1;
 	}
-	kill_point();
+	is_tethered = !memmem(buf, n, last, strlen(last));
+	kill_point(is_tethered);
 	written = syscall(SYS_write, fd, buf, n);
-	kill_point();
+	kill_point(is_tethered);
 	return written;
 }
 
@@ -105,9 +109,9 @@ publish(long call, const char *from, const char *to)
 		errno = ENOSPC;
 		return -1;
 	}
-	kill_point();
+	kill_point(true);
 	result = (int)syscall(call, AT_FDCWD, from, AT_FDCWD, to, 0);
-	kill_point();
+	kill_point(true);
 	return result;
 }
 
