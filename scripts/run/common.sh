@@ -74,6 +74,11 @@ append() {
 	stored=$(tc-ledger append -j "$journal" --clip - "$@") || exit 3
 }
 
+# provider_file PROVIDER lock|wake
+provider_file() {
+	printf '%s\n' "$run/providers/${1//[^A-Za-z0-9_-]/_}.$2"
+}
+
 # announce EVENT: to --notify.
 announce() {
 	[[ ! $notify || ! $1 ]] || send_notice "$1" || say "--notify failed; the run goes on"

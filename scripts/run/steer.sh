@@ -41,7 +41,7 @@ command_wake() {
 	standing_list parked parked
 	((${#parked[@]})) || { say "nothing in $run_id is parked" && return 1; }
 	for provider in "${parked[@]}"; do
-		tc-park wake "$run/providers/${provider//[^A-Za-z0-9_-]/_}.wake" >/dev/null || exit 3
+		tc-park wake "$(provider_file "$provider" wake)" >/dev/null || exit 3
 		say "woke the tasks that wait for $provider"
 	done
 	is_running || say "to carry on: $tc_command"

@@ -88,7 +88,7 @@ step_backoff() {
 
 # One task keeps the watch on a parked provider, and the others wait for it to end.
 step_queue() {
-	exec 4>>"$run/providers/${tc_provider//[^A-Za-z0-9_-]/_}.lock" || exit 3
+	exec 4>>"$(provider_file "$tc_provider" lock)" || exit 3
 	if decided tc-park lock 4 -n; then
 		watching=$tc_provider
 	else
@@ -101,7 +101,7 @@ step_queue() {
 
 step_park() {
 	free_slot
-	tc-park wait - parked=true "wakeFile=$run/providers/${tc_provider//[^A-Za-z0-9_-]/_}.wake" <<<"$receipt" |
+	tc-park wait - parked=true "wakeFile=$(provider_file "$tc_provider" wake)" <<<"$receipt" |
 		tc-ledger append -j "$journal" - >/dev/null || exit 3
 	finish outcome=passed
 	exec 4>&-
