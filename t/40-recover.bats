@@ -102,6 +102,18 @@ history_of() {
 	signs unknown output='Something else'
 }
 
+@test "with onTree, a repeat is the same class on the same tree" {
+	local tree=0123456789abcdef0123456789abcdef01234567 same=timeout@0123456789ab
+	for _ in 1 2 3; do
+		decides 'retry transient:timeout' --remember failureClass=timeout "onTree=$tree"
+	done
+	decides "stop repeated_signature:$same" failureClass=timeout "onTree=$tree"
+	decides 'retry transient:crash' failureClass=crash "onTree=$tree"
+	decides 'retry transient:timeout' failureClass=timeout "onTree=f${tree:1}"
+	is "$(field .signature)" timeout@f123456789ab
+	decides 'stop repeated_signature:a' signature=a "onTree=$tree" history:='["a","a","a"]'
+}
+
 @test "each cap escalates, and stops once escalated" {
 	decides 'retry transient:none' exitCode=1 attempts=2 elapsedSeconds=1799 costSpent=1000
 	decides 'escalate cap_attempts' attempts=3 elapsedSeconds=1800 treeCorrupt=true

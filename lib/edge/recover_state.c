@@ -98,6 +98,8 @@ bool
 recover_state_remember(const json_t *request, const json_t *decision, struct status *status)
 {
 	auto_free char *folder = state_path(request, ""), *path = state_path(request, HISTORY);
+	auto_free char *signature =
+	    recover_signature(request, get_string(decision, "failureClass"));
 	json_auto_t *records = NULL, *record = json_object();
 	auto_buf struct buf text = { 0 };
 	auto_close int lock = -1;
@@ -109,8 +111,7 @@ recover_state_remember(const json_t *request, const json_t *decision, struct sta
 	if (lock < 0 || flock(lock, LOCK_EX) != 0)
 		return broken_errno(status, "cannot lock %s", folder);
 	put_number(record, "iteration", get_number(request, "attempts", 0));
-	put_string(record, "error_class",
-	    recover_signature(request, get_string(decision, "failureClass")));
+	put_string(record, "error_class", signature);
 	put(record, "brief", get(decision, "reason"));
 	put_string(record, "timestamp", instant_format(get_instant(request, "now", 0)).iso);
 	records = read_history(path, HISTORY_RECORDS - 1);

@@ -69,10 +69,11 @@ step_review() {
 	esac
 }
 
-# Adds to `facts` what the call left in the workspace.
+# Adds to `facts` what the call left in the workspace, and sets `corrupt` if it is.
 inspect_workspace() {
 	if [[ ! -d $ws ]] || is_corrupt; then
 		facts+=(treeCorrupt=true)
+		corrupt=1
 		return
 	fi
 	thrice snapshot
@@ -85,24 +86,23 @@ inspect_workspace() {
 
 # Adds to `facts` what tc-recover and tc-park make of a call that went wrong.
 judge_failure() {
-	local signature=$tc_failureClass@${tree:0:12} reset=$tc_resetAt
+	local reset=$tc_resetAt
 	LOKI_RECOVERY_MAX_ATTEMPTS=$max_attempts ask recorded tc-recover decide --on \
-		"exitCode=$tc_exitCode" "failureClass=$tc_failureClass" "signature=$signature" \
+		"exitCode=$tc_exitCode" "failureClass=$tc_failureClass" "onTree=$tree" \
 		"attempts=$tc_attempts" "history:=$tc_history" "costSpent=$tc_costSpent" \
-		"backoffSeconds=$backoff_seconds" "${facts[@]:0:$1}"
-	facts+=("signature=$signature" "action=$tc_action" "reason=$tc_reason" "waitSeconds=$tc_waitSeconds")
+		"backoffSeconds=$backoff_seconds" ${corrupt:+treeCorrupt=true}
+	facts+=("signature=$tc_signature" "action=$tc_action" "reason=$tc_reason" "waitSeconds=$tc_waitSeconds")
 	ask recorded tc-park decide "exitCode=$exit_code" "resetAt=$reset" "parkCount=$parks"
 	facts+=("parkAction=$tc_action")
 	[[ $tc_action != park ]] || facts+=("waitSeconds=$tc_waitSeconds")
 }
 
 step_collect() {
-	local facts=() parks=$tc_parkCount exit_code corrupt=0 result log=$logs/stderr
+	local facts=() parks=$tc_parkCount exit_code corrupt='' result log=$logs/stderr
 	local tc_outcome='' tc_verdict='' tc_findings='' tc_voided='' tc_watched=''
 	make_logs
 	[[ -e $home/ready ]] || open_workspace
 	[[ $tc_seat == reviewer ]] || inspect_workspace
-	[[ ${facts[0]-} != treeCorrupt=true ]] || corrupt=1
 	if ! { result=$(<"$logs/result") && eval "$result"; } 2>/dev/null || [[ ! $tc_outcome ]]; then
 		finish "${facts[@]}" outcome=failed cutOff=true
 		return
@@ -113,6 +113,6 @@ step_collect() {
 		"failureClass=$tc_failureClass" "evidence=$tc_evidence" "resetAt=$tc_resetAt"
 		"costUsd=$tc_costUsd" "seconds=$tc_seconds" "boundary=$tc_boundary" "watched=$tc_watched"
 		"verdict=$tc_verdict" "voided=$tc_voided")
-	[[ $tc_voided || ($exit_code == 0 && $corrupt == 0) ]] || judge_failure "$corrupt"
+	[[ $tc_voided || ($exit_code == 0 && ! $corrupt) ]] || judge_failure
 	finish "${facts[@]}" findings@=<(printf '%s\n' "${tc_findings:-null}")
 }

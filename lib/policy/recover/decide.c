@@ -54,14 +54,12 @@ is_blank(const json_t *text)
 	return at == length;
 }
 
-const char *
-recover_signature(const json_t *request, const char *class)
+static const char *
+default_signature(const json_t *request, const char *class)
 {
 	const json_t *output = get(request, "output"), *out = get(request, "stdout"),
 		     *err = get(request, "stderr");
 
-	if (*get_string_or(request, "signature", ""))
-		return get_string(request, "signature");
 	if (equal(class, "auth"))
 		return "auth_error";
 	if (equal(class, "rate_limited"))
@@ -71,6 +69,18 @@ recover_signature(const json_t *request, const char *class)
 	if ((output || out || err) && is_blank(output) && is_blank(out) && is_blank(err))
 		return "provider_empty_output";
 	return among(class, PERMANENT_CLASSES) ? class : "unknown";
+}
+
+char *
+recover_signature(const json_t *request, const char *class)
+{
+	const char *given = get_string_or(request, "signature", ""),
+		   *tree = get_string_or(request, "onTree", "");
+
+	if (*given)
+		return xstrdup(given);
+	return *tree ? xformat("%s@%.12s", class, tree)
+		     : xstrdup(default_signature(request, class));
 }
 
 static double
@@ -106,29 +116,24 @@ retry(const json_t *request, const json_t *failure, const char *class)
 	return decision;
 }
 
-json_t *
-recover_decide(const json_t *request, struct status *status)
+static json_t *
+first_rule(const json_t *request, const json_t *failure, const char *signature,
+    const struct limits *limits)
 {
-	json_auto_t *failure = recover_classify(request, status);
-	const char *class = get_string(failure, "failureClass"), *signature, *cap;
+	const char *class = get_string(failure, "failureClass"), *cap;
 	bool corrupt = get_flag(request, "treeCorrupt"),
 	     unavailable = get_flag(request, "providerUnavailable"),
 	     build_failed = get_integer(request, "buildExitCode", 0) != 0;
-	struct limits limits;
 	json_t *decision;
-
-	if (!failure || !read_limits(request, &limits, status))
-		return NULL;
-	signature = recover_signature(request, class);
 
 	if (get_integer(request, "exitCode", 1) == 0 && equal(class, "none") && !corrupt &&
 	    !unavailable && !build_failed)
 		return answer("proceed", "ok", "", class);
 	if (among(class, PERMANENT_CLASSES) && !equal(setting(request, "LOKI_SMART_RETRY"), "0"))
 		return answer("stop", "permanent:", class, class);
-	if (repeats(get(request, "history"), signature) >= limits.repeats)
+	if (repeats(get(request, "history"), signature) >= limits->repeats)
 		return answer("stop", "repeated_signature:", signature, class);
-	if ((cap = cap_reached(request, &limits)))
+	if ((cap = cap_reached(request, limits)))
 		return answer(get_flag(request, "escalated") ? "stop" : "escalate", cap, "", class);
 	if (corrupt)
 		return answer("checkpoint_rollback", "tree_corrupt", "", class);
@@ -140,4 +145,21 @@ recover_decide(const json_t *request, struct status *status)
 	if (build_failed)
 		return answer("revise", "build_failed", "", class);
 	return retry(request, failure, class);
+}
+
+json_t *
+recover_decide(const json_t *request, struct status *status)
+{
+	json_auto_t *failure = recover_classify(request, status);
+	auto_free char *signature = NULL;
+	struct limits limits;
+	json_t *decision;
+
+	if (!failure || !read_limits(request, &limits, status))
+		return NULL;
+	signature = recover_signature(request, get_string(failure, "failureClass"));
+	decision = first_rule(request, failure, signature, &limits);
+	if (*get_string_or(request, "onTree", ""))
+		put_string(decision, "signature", signature);
+	return decision;
 }

@@ -5,7 +5,7 @@
 #include "base/json.h"
 
 json_t *recover_decide(const json_t *request, struct status *);
-/* The name under which this failure counts as a repeat of another.  It is lent. */
-const char *recover_signature(const json_t *request, const char *class);
+/* The name under which this failure counts as a repeat of another.  The caller frees it. */
+char *recover_signature(const json_t *request, const char *class);
 
 #endif
