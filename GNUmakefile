@@ -6,7 +6,7 @@ CFLAGS ?= -O2 -g
 
 WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
 	-Wwrite-strings -Wvla -Wundef -Wpointer-arith -Wno-missing-field-initializers
-TC_CFLAGS = -std=c11 -D_GNU_SOURCE -DTC_VERSION='"$(VERSION)"' -Ilib $(WARNINGS)
+TC_CFLAGS = -std=c11 -D_GNU_SOURCE -DTC_VERSION='"$(VERSION)"' -iquote lib $(WARNINGS)
 LIBS = -Wl,--as-needed -ljansson -lnettle -lpcre2-8 -lyaml -lseccomp -lm
 
 PROGRAMS = $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))

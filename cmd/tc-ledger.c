@@ -1,13 +1,13 @@
 /* tc-ledger: write the journal, decide from it, and show it. */
 #include "base/secret.h"
-#include "edge/journal.h"
-#include "edge/ledger_gather.h"
-#include "edge/terminal.h"
-#include "policy/ledger/event.h"
-#include "policy/ledger/next.h"
-#include "policy/ledger/order.h"
-#include "policy/ledger/standing.h"
-#include "policy/ledger/tally.h"
+#include "filter/journal.h"
+#include "policy/journal/event.h"
+#include "policy/journal/tally.h"
+#include "policy/run/standing.h"
+#include "policy/task/next.h"
+#include "policy/task/order.h"
+#include "verb/ledger/gather.h"
+#include "verb/ledger/terminal.h"
 #include "view/report.h"
 
 static const struct field journal_fields[] = { JOURNAL_FIELDS, { 0 } };

@@ -1,9 +1,9 @@
 /* tc-manifest: who may touch what, and in which wave. */
-#include "edge/manifest_files.h"
 #include "policy/manifest/leftovers.h"
 #include "policy/manifest/manifest.h"
-#include "policy/manifest/plan.h"
 #include "policy/manifest/scope.h"
+#include "policy/plan/plan.h"
+#include "verb/manifest/files.h"
 
 /* clang-format off */
 #define LABELS { "runId", FIELD_STRING }, { "taskId", FIELD_STRING }

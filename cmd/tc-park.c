@@ -4,10 +4,10 @@
 
 #include "base/instant.h"
 #include "base/setting.h"
-#include "edge/clock.h"
-#include "edge/dispatch.h"
-#include "edge/process/tether.h"
 #include "policy/park.h"
+#include "sys/clock.h"
+#include "sys/process/tether.h"
+#include "verb/park/dispatch.h"
 
 static const struct field decide_fields[] = {
 	{ "exitCode", FIELD_INTEGER, true },

@@ -5,10 +5,6 @@
 #include "base/instant.h"
 #include "base/setting.h"
 #include "base/text.h"
-#include "edge/baseline.h"
-#include "edge/file.h"
-#include "edge/profile_store.h"
-#include "edge/survey.h"
 #include "filter/filter.h"
 #include "policy/discover/discover.h"
 #include "policy/profile/attribute.h"
@@ -16,6 +12,10 @@
 #include "policy/profile/freshness.h"
 #include "policy/profile/profile_text.h"
 #include "policy/runner/failures.h"
+#include "sys/file.h"
+#include "verb/profile/baseline.h"
+#include "verb/profile/store.h"
+#include "verb/profile/survey.h"
 
 /* The last two only label a recorded decision. */
 #define ABOUT_A_REPO \

@@ -1,11 +1,11 @@
 /* tc-recover: what went wrong with a call to an agent, and what to do about it. */
-#include "edge/recover_call.h"
-#include "edge/recover_state.h"
 #include "filter/filter.h"
 #include "policy/recover/class.h"
 #include "policy/recover/classify.h"
 #include "policy/recover/decide.h"
 #include "policy/recover/legacy.h"
+#include "verb/recover/call.h"
+#include "verb/recover/state.h"
 
 #define LOG_TAIL ((size_t)64 << 10)
 /* A final message can be long, and a cost can be spread over a whole stream. */

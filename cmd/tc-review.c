@@ -1,12 +1,12 @@
 /* tc-review: the reviewer's verdict, the gate, and the fix ladder. */
-#include "edge/file.h"
-#include "edge/gate.h"
-#include "edge/ledger_gather.h"
-#include "edge/review_call.h"
-#include "edge/sandbox/watcher.h"
-#include "policy/ledger/ladder.h"
 #include "policy/review/required.h"
 #include "policy/review/verdict.h"
+#include "policy/task/ladder.h"
+#include "sys/file.h"
+#include "sys/sandbox/watcher.h"
+#include "verb/ledger/gather.h"
+#include "verb/review/call.h"
+#include "verb/review/gate.h"
 
 static const struct field verdict_fields[] = {
 	{ "message", FIELD_TEXT },

@@ -1,12 +1,12 @@
 /* tc-seat: who does the work, who reviews it, and what they are told. */
-#include "edge/preset_file.h"
-#include "edge/preset_roster.h"
 #include "filter/filter.h"
 #include "policy/seat/binding.h"
 #include "policy/seat/fallback.h"
 #include "policy/seat/preset.h"
 #include "policy/seat/prompt.h"
 #include "policy/seat/reviewer.h"
+#include "verb/seat/preset_file.h"
+#include "verb/seat/roster.h"
 
 static const struct field binding_members[] = {
 	{ "wrapper", FIELD_STRING, .required = true },

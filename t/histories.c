@@ -10,8 +10,8 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "policy/ledger/event.h"
-#include "policy/ledger/next.h"
+#include "policy/journal/event.h"
+#include "policy/task/next.h"
 
 enum {
 	MOST_STEPS = 600

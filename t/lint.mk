@@ -15,6 +15,7 @@ lint: lint-c lint-shell lint-python lint-man
 
 lint-c: $(C_SOURCES:%.c=$(BUILD)/tidy/%.ok)
 	clang-format --dry-run -Werror $(C_SOURCES) $(C_HEADERS)
+	t/includes $(filter cmd/% lib/%,$(C_SOURCES) $(C_HEADERS))
 
 # Only as one script does tc-run show which of its variables nothing uses.
 lint-shell:

@@ -8,13 +8,13 @@
 #include "base/instant.h"
 #include "base/setting.h"
 #include "base/text.h"
-#include "edge/bulk.h"
-#include "edge/clock.h"
-#include "edge/file.h"
+#include "filter/bulk.h"
 #include "filter/operands.h"
 #include "filter/output.h"
 #include "filter/record.h"
 #include "filter/stream.h"
+#include "sys/clock.h"
+#include "sys/file.h"
 
 static int
 worse(int a, int b)

@@ -6,7 +6,7 @@
 
 #include "base/setting.h"
 #include "base/text.h"
-#include "edge/file.h"
+#include "sys/file.h"
 
 const struct field common_fields[] = {
 	{ "id", FIELD_ANY },

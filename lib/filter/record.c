@@ -7,12 +7,12 @@
 #include "base/secret.h"
 #include "base/setting.h"
 #include "base/text.h"
-#include "edge/bulk.h"
-#include "edge/file.h"
-#include "edge/journal.h"
+#include "filter/bulk.h"
+#include "filter/journal.h"
 #include "filter/operands.h"
 #include "filter/output.h"
-#include "policy/ledger/event.h"
+#include "policy/journal/event.h"
+#include "sys/file.h"
 
 /* A request or an answer longer than this is kept in a file beside the journal. */
 #define INLINE_LIMIT (JOURNAL_LINE_LIMIT / 4)

@@ -7,7 +7,7 @@
 
 #include "base/document.h"
 #include "base/text.h"
-#include "edge/file.h"
+#include "sys/file.h"
 
 enum {
 	DEEPEST = 200,

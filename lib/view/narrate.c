@@ -2,7 +2,7 @@
 
 #include "base/instant.h"
 #include "base/text.h"
-#include "policy/ledger/event.h"
+#include "policy/journal/event.h"
 #include "view/words.h"
 
 enum {

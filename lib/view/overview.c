@@ -4,8 +4,8 @@
 
 #include "base/instant.h"
 #include "base/text.h"
-#include "policy/ledger/event.h"
-#include "policy/ledger/story.h"
+#include "policy/journal/event.h"
+#include "policy/task/story.h"
 
 static const char *const activity_steps[DOING_OTHER] = {
 	[DOING_CODE] = "code fix resolve",

@@ -1,7 +1,7 @@
 /* `tc-ledger why`: one task's story, and last, where it stays on the screen, what to do. */
 #include "base/instant.h"
 #include "base/text.h"
-#include "policy/ledger/event.h"
+#include "policy/journal/event.h"
 #include "view/narrate.h"
 #include "view/views.h"
 #include "view/words.h"

@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "edge/file.h"
 #include "filter/filter.h"
+#include "sys/file.h"
 
 enum {
 	PROGRAMS = 8,

@@ -3,8 +3,8 @@
 
 #include "base/instant.h"
 #include "harness.h"
-#include "policy/ledger/chain.h"
-#include "policy/ledger/event.h"
+#include "policy/journal/chain.h"
+#include "policy/journal/event.h"
 
 static const char *const views[] = {
 	"tc-ledger show",

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "policy/manifest/scope.h"
-#include "policy/manifest/waves.h"
+#include "policy/plan/waves.h"
 
 const struct field stream_fields[] = {
 	{ "name", FIELD_STRING, true },

@@ -1,12 +1,12 @@
 /*
  * All that is known of test runners, as data.  To teach it another, add a row to runners.c
- * with its cues, and a real run of it to t/fixtures/runs.ndjson.
+ * with its rules, and a real run of it to t/fixtures/runs.ndjson.
  *
- * A runner whose `sign` is in the output reads all of it, a line at a time.  The first cue
- * that fits the line, in the present stage, is acted on.  A cue's pattern starts at the line
+ * A runner whose `sign` is in the output reads all of it, a line at a time.  The first rule
+ * that fits the line, in the present stage, is acted on.  A rule's pattern starts at the line
  * and may look at the lines after it; every line ends with a newline.  Tests can print
- * look-alikes, so a cue is tied to a stage or to its neighbours wherever the format allows.
- * An error after the last cue is taken for another program's, so a report's tail needs cues too.
+ * look-alikes, so a rule is tied to a stage or to its neighbours wherever the format allows.
+ * An error after the last rule is taken for another program's, so a report's tail needs rules too.
  */
 #ifndef TC_RUNNER_H
 #define TC_RUNNER_H
@@ -15,7 +15,7 @@
 #include "base/pattern.h"
 
 enum stage {
-	ANY,     /* as a cue's `next`, no change */
+	ANY,     /* as a rule's `next`, no change */
 	OUTSIDE, /* at first, and after a report */
 	RUNNING, /* tests are printing what they like */
 	LISTING, /* the runner is naming what failed */
@@ -25,7 +25,7 @@ enum stage {
 struct scan;
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that a row is read. */
-struct cue {
+struct rule {
 	enum stage stage;
 	struct pattern pattern;
 	void (*act)(struct scan *);
@@ -35,7 +35,7 @@ struct cue {
 struct runner {
 	const char *name;
 	struct pattern sign;    /* searched for in the whole output */
-	struct cue *cues;       /* ends with { 0 } */
+	struct rule *rules;     /* ends with { 0 } */
 	const char *exit_codes; /* a word list, for failed tests; NULL for their number */
 	/* Each is the sum of its group 1, over all its matches in a report's totals. */
 	struct pattern failed, ran, skipped;
@@ -64,7 +64,7 @@ struct scan {
 	struct runner *runner;
 	enum stage stage;
 	const char *text; /* the whole output */
-	const struct cue *cue;
+	const struct rule *rule;
 	struct match match;
 
 	json_t *failures;
@@ -72,7 +72,7 @@ struct scan {
 	json_t *notes;   /* an object, for a runner's own hooks */
 	json_t *suites;  /* the names around the present test, outermost first */
 	json_t *red_at;  /* the offset of each report of failure */
-	size_t read_to;  /* the end of the last cue */
+	size_t read_to;  /* the end of the last rule */
 	long failed;     /* by the runner's own count */
 	long parents;    /* up to so many of those may only be parents of failed tests */
 	long ran;        /* if `counted` */
@@ -82,7 +82,7 @@ struct scan {
 	bool troubled; /* something failed that is no test, or tests were left out */
 };
 
-/* What cues do.  (?<name>) and the other members of a failure are taken from the match. */
+/* What rules do.  (?<name>) and the other members of a failure are taken from the match. */
 void on_begin(struct scan *);
 void on_place(struct scan *); /* says where the next failures lie */
 void on_failure(struct scan *);
@@ -105,9 +105,11 @@ void scan_output(struct scan *, struct runner *, const struct buf *text);
 bool scan_adds_up(const struct scan *);
 void scan_release(struct scan *);
 
-extern struct cue bats_cues[], bun_cues[], cargo_cues[], ctest_cues[], go_cues[], jest_cues[],
-    maven_cues[], minitest_cues[], mocha_cues[], node_spec_cues[], node_tap_cues[], phpunit_cues[],
-    prove_cues[], pytest_cues[], rspec_cues[], unittest_cues[], vitest_cues[];
+extern struct rule bats_output_rules[], bun_output_rules[], cargo_output_rules[],
+    ctest_output_rules[], go_output_rules[], jest_output_rules[], maven_output_rules[],
+    minitest_output_rules[], mocha_output_rules[], node_spec_output_rules[],
+    node_tap_output_rules[], phpunit_output_rules[], prove_output_rules[], pytest_output_rules[],
+    rspec_output_rules[], unittest_output_rules[], vitest_output_rules[];
 void bats_finish(struct scan *);
 void cargo_finish(struct scan *);
 void go_finish(struct scan *);

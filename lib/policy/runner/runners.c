@@ -10,7 +10,7 @@ struct runner runners[] = {
 	    .sign = { "(?m)^=+ (?:test session starts|short test summary info) =+$|"
 		      "^(?:(?:\\d+ (?:passed|failed|skipped|deselected|xfailed|xpassed|warnings?|"
 		      "errors?|subtests \\w+|rerun)(?:, )?)+|no tests ran) in [\\d.]+s\\b" },
-	    .cues = pytest_cues,
+	    .rules = pytest_output_rules,
 	    .exit_codes = "1",
 	    .failed = { "(\\d+) (?:failed|errors?)\\b" },
 	    .ran = { "(\\d+) (?:passed|failed|xfailed|xpassed)\\b" },
@@ -20,7 +20,7 @@ struct runner runners[] = {
 	{
 	    .name = "unittest",
 	    .sign = { "(?m)^-{70}\\nRan \\d+ tests? in " },
-	    .cues = unittest_cues,
+	    .rules = unittest_output_rules,
 	    .exit_codes = "1",
 	    .failed = { "(?:\\(|, )(?:failures|errors|unexpected successes)=(\\d+)" },
 	    .ran = { "Ran (\\d+)" },
@@ -31,19 +31,19 @@ struct runner runners[] = {
 	    .name = "node",
 	    .sign = { "(?m)^TAP version 13\\n(?:# Subtest: |1\\.\\.0\\n# tests)|"
 		      "^# tests \\d+\\n# suites " },
-	    .cues = node_tap_cues,
+	    .rules = node_tap_output_rules,
 	    NODE_COUNTS,
 	},
 	{
 	    .name = "node",
 	    .sign = { "(?m)^ℹ tests \\d+\\nℹ suites |^ *(?:✔|✖) .* \\(\\d+\\.\\d{4,}ms\\)$" },
-	    .cues = node_spec_cues,
+	    .rules = node_spec_output_rules,
 	    NODE_COUNTS,
 	},
 	{
 	    .name = "jest",
 	    .sign = { "(?m)^Test Suites: .* total$|^ ?FAIL .*\\n+  (?:●|✓|✕) " },
-	    .cues = jest_cues,
+	    .rules = jest_output_rules,
 	    .exit_codes = "1",
 	    .failed = { "(\\d+) failed" },
 	    .ran = { "(\\d+) (?:failed|passed)" },
@@ -52,7 +52,7 @@ struct runner runners[] = {
 	{
 	    .name = "vitest",
 	    .sign = { "(?m)^ +RUN +v\\d+\\.\\d|^ Test Files  " },
-	    .cues = vitest_cues,
+	    .rules = vitest_output_rules,
 	    .exit_codes = "1",
 	    .failed = { "(\\d+) failed" },
 	    .ran = { "(\\d+) (?:failed|passed)" },
@@ -61,7 +61,7 @@ struct runner runners[] = {
 	{
 	    .name = "mocha",
 	    .sign = { "(?m)^  \\d+ passing \\(\\d+m?[smh]\\)$|^ Exception during run: " },
-	    .cues = mocha_cues,
+	    .rules = mocha_output_rules,
 	    .failed = { "(\\d+) failing" },
 	    .ran = { "(\\d+) (?:failing|passing)" },
 	    .idle = { "(?m)^Error: No test files found" },
@@ -69,7 +69,7 @@ struct runner runners[] = {
 	{
 	    .name = "bun",
 	    .sign = { "(?m)^bun test v\\d" },
-	    .cues = bun_cues,
+	    .rules = bun_output_rules,
 	    .exit_codes = "1",
 	    .failed = { "(\\d+) fail\\n" },
 	    .ran = { "(\\d+) (?:fail|pass)\\n" },
@@ -78,7 +78,7 @@ struct runner runners[] = {
 	{
 	    .name = "go",
 	    .sign = { "(?m)^(?:ok  |FAIL|\\?   )\\t\\S+[\\t ]|^=== RUN   Test|^--- FAIL: Test" },
-	    .cues = go_cues,
+	    .rules = go_output_rules,
 	    .exit_codes = "1",
 	    .many_reports = true,
 	    .finish = go_finish,
@@ -86,7 +86,7 @@ struct runner runners[] = {
 	{
 	    .name = "cargo",
 	    .sign = { "(?m)^running \\d+ tests?$|^error: could not compile `" },
-	    .cues = cargo_cues,
+	    .rules = cargo_output_rules,
 	    .exit_codes = "101",
 	    .failed = { "(\\d+) failed" },
 	    .ran = { "(\\d+) (?:failed|passed)" },
@@ -98,7 +98,7 @@ struct runner runners[] = {
 	    .sign = { "(?m)^1\\.\\.\\d+\\n(?:#.*\\n)*+(?:not )?ok 1 [^-#]|\\A1\\.\\.0\\n\\z|"
 		      "^\\d+ tests?, \\d+ failures?(?:, \\d+ (?:skipped|not run|timed out))*"
 		      "(?: in \\d+ seconds?)?$" },
-	    .cues = bats_cues,
+	    .rules = bats_output_rules,
 	    .exit_codes = "1",
 	    .failed = { "(\\d+) (?:failure|timed out)" },
 	    .ran = { "(\\d+) test" },
@@ -108,7 +108,7 @@ struct runner runners[] = {
 	{
 	    .name = "prove",
 	    .sign = { "(?m)^Files=\\d+, Tests=\\d+, |^Dubious, test returned " },
-	    .cues = prove_cues,
+	    .rules = prove_output_rules,
 	    .exit_codes = "1",
 	    .ran = { "Tests=(\\d+)" },
 	    .finish = prove_finish,
@@ -116,7 +116,7 @@ struct runner runners[] = {
 	{
 	    .name = "ctest",
 	    .sign = { "(?m)^Test project \\S|^\\d+% tests passed, " },
-	    .cues = ctest_cues,
+	    .rules = ctest_output_rules,
 	    .exit_codes = "8",
 	    .failed = { "(\\d+) tests failed" },
 	    .ran = { "out of (\\d+)" },
@@ -125,7 +125,7 @@ struct runner runners[] = {
 	{
 	    .name = "rspec",
 	    .sign = { "(?m)^Finished in .*\\n\\d+ examples?, " },
-	    .cues = rspec_cues,
+	    .rules = rspec_output_rules,
 	    .exit_codes = "1",
 	    .failed = { "(\\d+) failure" },
 	    .ran = { "(\\d+) example" },
@@ -134,7 +134,7 @@ struct runner runners[] = {
 	{
 	    .name = "minitest",
 	    .sign = { "(?m)^# Running:$|^\\d+ runs, \\d+ assertions, " },
-	    .cues = minitest_cues,
+	    .rules = minitest_output_rules,
 	    .exit_codes = "1",
 	    .failed = { "(\\d+) (?:failures|errors)" },
 	    .ran = { "(\\d+) runs" },
@@ -143,7 +143,7 @@ struct runner runners[] = {
 	{
 	    .name = "phpunit",
 	    .sign = { "(?m)^PHPUnit \\d\\S* .*by Sebastian Bergmann" },
-	    .cues = phpunit_cues,
+	    .rules = phpunit_output_rules,
 	    .exit_codes = "1 2",
 	    .failed = { "(?:Errors|Failures): (\\d+)" },
 	    .ran = { "(?:Tests: |OK \\()(\\d+)" },
@@ -154,7 +154,7 @@ struct runner runners[] = {
 	    .name = "maven",
 	    .sign = { "(?m)^\\[INFO\\] (?: T E S T S$|Scanning for projects)|"
 		      "^\\[ERROR\\] Tests run: \\d" },
-	    .cues = maven_cues,
+	    .rules = maven_output_rules,
 	    .exit_codes = "1",
 	    .failed = { "(?:Failures|Errors): (\\d+)" },
 	    .ran = { "Tests run: (\\d+)" },

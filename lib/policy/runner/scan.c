@@ -1,4 +1,4 @@
-/* Following one runner's cues through the output. */
+/* Following one runner's rules through the output. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,13 +18,13 @@ count_at(const char *digits)
 char *
 scan_group(const struct scan *scan, const char *name)
 {
-	return span_string(pattern_group(&scan->cue->pattern, &scan->match, name));
+	return span_string(pattern_group(&scan->rule->pattern, &scan->match, name));
 }
 
 long
 scan_number(const struct scan *scan, const char *name)
 {
-	return count_at(pattern_group(&scan->cue->pattern, &scan->match, name).start);
+	return count_at(pattern_group(&scan->rule->pattern, &scan->match, name).start);
 }
 
 static void
@@ -149,22 +149,22 @@ on_trouble(struct scan *scan)
 }
 
 static void
-follow_cue(struct scan *scan, const char *line, const char *end)
+follow_rule(struct scan *scan, const char *line, const char *end)
 {
-	for (struct cue *cue = scan->runner->cues; cue->pattern.source; cue++) {
+	for (struct rule *rule = scan->runner->rules; rule->pattern.source; rule++) {
 		size_t reach;
 
-		if ((cue->stage != ANY && cue->stage != scan->stage) ||
-		    !pattern_find(&cue->pattern, line, end - line, &scan->match))
+		if ((rule->stage != ANY && rule->stage != scan->stage) ||
+		    !pattern_find(&rule->pattern, line, end - line, &scan->match))
 			continue;
 		reach = line - scan->text + scan->match.group[0].length;
 		if (reach > scan->read_to)
 			scan->read_to = reach;
-		scan->cue = cue;
-		if (cue->act)
-			cue->act(scan);
-		if (cue->next != ANY)
-			scan->stage = cue->next;
+		scan->rule = rule;
+		if (rule->act)
+			rule->act(scan);
+		if (rule->next != ANY)
+			scan->stage = rule->next;
 		return;
 	}
 }
@@ -206,7 +206,7 @@ scan_output(struct scan *scan, struct runner *runner, const struct buf *text)
 		.suites = json_array(),
 		.red_at = json_array() };
 	for (; line < end; line = strchrnul(line, '\n') + 1)
-		follow_cue(scan, line, end);
+		follow_rule(scan, line, end);
 	if (runner->finish)
 		runner->finish(scan);
 	drop_look_alikes(scan);

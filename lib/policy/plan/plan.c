@@ -1,0 +1,301 @@
+#include "policy/plan/plan.h"
+
+#include <stdlib.h>
+
+#include "base/digest.h"
+#include "base/secret.h"
+#include "base/setting.h"
+#include "base/text.h"
+#include "policy/manifest/scope.h"
+#include "policy/plan/run_name.h"
+#include "policy/plan/waves.h"
+
+static const struct field check_fields[] = {
+	{ "name", FIELD_STRING, true },
+	{ "cmd", FIELD_STRING, true },
+	{ "timeoutSeconds", FIELD_NUMBER },
+	{ 0 },
+};
+
+static const struct field limit_fields[] = {
+	{ "maxAttempts", FIELD_COUNT },
+	{ "maxSeconds", FIELD_NUMBER },
+	{ "maxCalls", FIELD_COUNT },
+	{ "backoffSeconds", FIELD_NUMBER },
+	{ 0 },
+};
+
+static const struct field task_fields[] = {
+	{ "id", FIELD_STRING, true },
+	{ "prompt", FIELD_STRING, true },
+	{ "paths", FIELD_STRINGS },
+	{ "acceptance", FIELD_STRING },
+	{ "check", FIELD_STRING },
+	{ "targets", FIELD_STRINGS },
+	{ "risk", FIELD_STRING },
+	{ "taskClass", FIELD_STRING },
+	{ "blockedBy", FIELD_STRINGS },
+	{ "allowFewerTests", FIELD_FLAG },
+	{ 0 },
+};
+
+const struct field plan_fields[] = {
+	{ "schema_version", FIELD_COUNT },
+	{ "runId", FIELD_STRING },
+	{ "setup", FIELD_STRING },
+	{ "repair", FIELD_STRING },
+	{ "copy", FIELD_STRINGS },
+	{ "writable", FIELD_STRINGS },
+	{ "gate", FIELD_OBJECTS, .members = check_fields },
+	{ "allowRedBase", FIELD_FLAG },
+	{ "limits", FIELD_OBJECT, .members = limit_fields },
+	{ "tasks", FIELD_OBJECTS, true, .members = task_fields },
+	{ 0 },
+};
+
+static const struct {
+	const char *name;
+	const char *setting;
+	double otherwise;
+	bool may_be_zero;
+} limits[] = {
+	{ "maxAttempts", "LOKI_RECOVERY_MAX_ATTEMPTS", 3 },
+	{ "maxSeconds", "LOKI_RECOVERY_MAX_SECONDS", 1800 },
+	{ "maxCalls", NULL, 12 },
+	{ "backoffSeconds", NULL, 5, true },
+};
+
+/* tc-run reports its own commands as checks with these names. */
+static const char reserved_checks[] = "setup repair task-check";
+
+/* Of what a journal would keep, so that a replay comes to the same hash. */
+static struct digest
+entry_hash(const json_t *entry)
+{
+	json_auto_t *masked = json_masked(entry), *kept = json_as_utf8(masked);
+
+	return digest_json(kept);
+}
+
+static json_t *
+plan_of_prompt(const json_t *request)
+{
+	auto_free char *id = id_from_prompt(get_string(request, "prompt")), *run_id = NULL;
+	json_t *task = json_pack("{ss}", "id", id);
+
+	copy_members(task, request, "prompt paths");
+	run_id = xformat("%s-%.8s", id, entry_hash(task).hex);
+	return json_pack("{ss s[o]}", "runId", run_id, "tasks", task);
+}
+
+static json_t *
+plan_of(const json_t *request, struct status *status)
+{
+	json_t *plan = get(request, "plan");
+
+	if (!plan == !get(request, "prompt") || (plan && get(request, "paths")))
+		return bad_input(status, "give either a plan, or prompt= and paths+= for one task");
+	if (!plan)
+		return plan_of_prompt(request);
+	if (get_integer(plan, "schema_version", 1) != 1)
+		return bad_input(status, "schema_version: this release reads only 1");
+	return fields_check_strictly(plan_fields, plan, status) ? json_incref(plan) : NULL;
+}
+
+static bool
+check_gate(const json_t *gate, struct status *status)
+{
+	json_auto_t *seen = json_object();
+
+	if (gate && !json_array_size(gate))
+		return bad_input(
+		    status, "no check: list one, or leave it out to have it discovered");
+	each_item (check, gate) {
+		const char *name = get_string(check, "name");
+
+		if (!check_id("name", name, status))
+			return false;
+		if (among(name, reserved_checks) || get(seen, name))
+			return bad_input(status, "the name \"%s\" is %s: choose another", name,
+			    get(seen, name) ? "repeated" : "reserved");
+		if (says_nothing(get_string(check, "cmd")))
+			return bad_input(status, "%s: cmd is empty: expected a command", name);
+		if (get_number(check, "timeoutSeconds", 1) <= 0)
+			return bad_input(status, "%s: timeoutSeconds: expected more than 0", name);
+		put_flag(seen, name, true);
+	}
+	return true;
+}
+
+static bool
+add_gate(json_t *run, const json_t *plan, const json_t *request, struct status *status)
+{
+	json_t *command = get(request, "gateCommand");
+
+	put(run, "gate", get(plan, "gate"));
+	if (command)
+		put_new(run, "gate", json_pack("[{ss sO}]", "name", "test", "cmd", command));
+	return check_gate(get(run, "gate"), status) || status_locate(status, "gate");
+}
+
+static bool
+add_copies(json_t *run, const json_t *plan, struct status *status)
+{
+	put_new(run, "copy", json_array());
+	each_item (path, get(plan, "copy")) {
+		auto_free char *normal = path_normalised(json_string_value(path));
+
+		if (!normal || among(normal, ". .git") || starts_with(normal, ".git/"))
+			return bad_input(status,
+			    "copy: \"%.200s\": expected a relative path inside the checkout, with no "
+			    "\"..\"",
+			    json_string_value(path));
+		push_string(get(run, "copy"), normal);
+	}
+	return true;
+}
+
+static bool
+add_limits(json_t *run, const json_t *plan, const json_t *request, struct status *status)
+{
+	put_new(run, "limits", json_object());
+	for (size_t i = 0; i < COUNT(limits); i++) {
+		const json_t *given = get(get(plan, "limits"), limits[i].name);
+		double value = given ? json_number_value(given) : limits[i].otherwise;
+
+		if (!given && limits[i].setting)
+			value = setting_positive(request, limits[i].setting, value, status);
+		if (value <= 0 && !limits[i].may_be_zero)
+			return bad_input(
+			    status, "limits: %s: expected more than 0", limits[i].name);
+		put_number(get(run, "limits"), limits[i].name, value);
+	}
+	return true;
+}
+
+static void
+put_list(json_t *to, const json_t *from, const char *key)
+{
+	put_new(to, key, get(from, key) ? json_incref(get(from, key)) : json_array());
+}
+
+static json_t *
+run_settings(const json_t *plan, const json_t *request, struct status *status)
+{
+	auto_free char *named = id_from_file_name(get_string_or(request, "planName", "plan"));
+	const char *run_id = get_string_or(request, "runId", get_string_or(plan, "runId", named));
+	json_auto_t *run = json_object();
+
+	put_string(run, "runId", run_id);
+	put(run, "setup", get(plan, "setup"));
+	put(run, "repair", get(plan, "repair"));
+	if (!check_id("runId", run_id, status) || !add_copies(run, plan, status))
+		return NULL;
+	put_list(run, plan, "writable");
+	if (!add_gate(run, plan, request, status))
+		return NULL;
+	put_flag(run, "allowRedBase", get_flag(plan, "allowRedBase"));
+	return add_limits(run, plan, request, status) ? json_incref(run) : NULL;
+}
+
+static const char *
+text_or(const json_t *entry, const char *key, const char *otherwise)
+{
+	return says_nothing(get_string(entry, key)) ? otherwise : get_string(entry, key);
+}
+
+static json_t *
+filled_task(const json_t *entry, const json_t *run, struct status *status)
+{
+	const char *id = get_string(entry, "id"), *prompt = get_string(entry, "prompt");
+	json_t *task, *scopes;
+
+	if (!check_id("id", id, status))
+		return status_locate(status, "tasks");
+	if (says_nothing(prompt))
+		return bad_input(status, "task %s: the prompt is empty: say what to do", id);
+	scopes = get(entry, "paths") ? scopes_normalised(get(entry, "paths"), status)
+				     : json_pack("[s]", ".");
+	if (!scopes)
+		return status_locate(status, "task %s", id);
+	task = json_pack("{ss ss sO}", "id", id, "taskId", id, "runId", get(run, "runId"));
+	put_string(task, "prompt", prompt);
+	put_new(task, "paths", scopes);
+	put_string(task, "acceptance", text_or(entry, "acceptance", prompt));
+	put_string(task, "check", text_or(entry, "check", NULL));
+	put_list(task, entry, "targets");
+	put_string(task, "risk", text_or(entry, "risk", "unknown"));
+	put_string(task, "taskClass", text_or(entry, "taskClass", "implementation"));
+	put_list(task, entry, "blockedBy");
+	put_flag(task, "allowFewerTests", get_flag(entry, "allowFewerTests"));
+	put(task, "wave", NULL);
+	put_string(task, "taskHash", entry_hash(entry).hex);
+	each_member (key, value, run)
+		put(task, key, value);
+	return task;
+}
+
+/* An array of waves, each an array of tasks in written order.  `run` gets the settings. */
+static json_t *
+read_plan(const json_t *request, json_t **run, struct status *status)
+{
+	json_auto_t *plan = plan_of(request, status), *tasks = json_array();
+	json_t *waves;
+
+	if (!plan || !(*run = run_settings(plan, request, status)))
+		return NULL;
+	if (!json_array_size(get(plan, "tasks")))
+		return bad_input(
+		    status, "tasks: there are none: give one, with an id and a prompt");
+	each_item (entry, get(plan, "tasks"))
+		if (json_array_append_new(tasks, filled_task(entry, *run, status)) != 0)
+			return NULL;
+	if (!waves_assign(tasks, "id", "task", status))
+		return NULL;
+	waves = json_array();
+	each_item (task, tasks) {
+		size_t wave = (size_t)get_integer(task, "wave", 0);
+
+		while (json_array_size(waves) <= wave)
+			json_array_append_new(waves, json_array());
+		json_array_append(json_array_get(waves, wave), task);
+	}
+	return waves;
+}
+
+json_t *
+plan_tasks(const json_t *request, struct status *status)
+{
+	json_auto_t *run = NULL, *waves = read_plan(request, &run, status);
+	json_t *tasks = waves ? json_array() : NULL;
+
+	each_item (wave, waves)
+		json_array_extend(tasks, wave);
+	return tasks;
+}
+
+json_t *
+plan_settings(const json_t *request, struct status *status)
+{
+	json_auto_t *run = NULL, *waves = read_plan(request, &run, status);
+
+	if (!waves)
+		return NULL;
+	put_new(run, "taskIds", json_array());
+	put_new(run, "taskHashes", json_object());
+	put_new(run, "taskClasses", json_array());
+	put_new(run, "waves", json_array());
+	each_item (wave, waves) {
+		auto_buf struct buf ids = { 0 };
+
+		each_item (task, wave) {
+			buf_printf(&ids, "%s%s", ids.length ? " " : "", get_string(task, "id"));
+			json_array_append(get(run, "taskIds"), get(task, "id"));
+			put(get(run, "taskHashes"), get_string(task, "id"), get(task, "taskHash"));
+			if (!array_holds(get(run, "taskClasses"), get(task, "taskClass")))
+				json_array_append(get(run, "taskClasses"), get(task, "taskClass"));
+		}
+		push_string(get(run, "waves"), buf_string(&ids));
+	}
+	return json_incref(run);
+}

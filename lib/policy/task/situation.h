@@ -1,0 +1,33 @@
+/* A story, with what the lifecycle's table asks of it more than once. */
+#ifndef TC_SITUATION_H
+#define TC_SITUATION_H
+
+#include "policy/task/story.h"
+
+struct situation {
+	struct story story;
+	const json_t *receipt; /* the last one since release */
+	enum work work;
+	const char *rung;      /* the next one, when the work is to fix */
+	enum seat seat;        /* whose call comes next, if a call does */
+	const json_t *binding; /* who sits there */
+};
+
+/*
+ * Folds the journal, and brings the story up to date with all that needs no step: the
+ * charge for the last receipt, a commit found on the branch, a release, a person's edit,
+ * and rungs with nothing to run.  Their events are in story.added.
+ */
+void situation_init(struct situation *, const json_t *request);
+void situation_release(struct situation *);
+
+/* Lends the tally's line for an identity that has had its three attempts at these heads. */
+const json_t *situation_stop_loss(const struct situation *);
+/* The park.parked that holds up the next call, or NULL. */
+const json_t *situation_park(const struct situation *);
+/* A provider that the task needs now and that is at fault, or NULL. */
+const char *situation_faulted_provider(const struct situation *);
+/* A task that it is blocked by and that has not landed, or NULL. */
+const char *situation_dependency(const struct situation *);
+
+#endif

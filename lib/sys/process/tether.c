@@ -1,0 +1,55 @@
+#include "sys/process/tether.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "sys/folder.h"
+#include "sys/process/descendants.h"
+
+bool
+tether_run(char **argv, struct status *status)
+{
+	pid_t parent = getppid(), pid;
+	auto_free char *scratch = NULL;
+	sigset_t awaited, before;
+	int code = -1;
+
+	sigemptyset(&awaited);
+	sigaddset(&awaited, SIGCHLD);
+	sigaddset(&awaited, SIGTERM);
+	sigaddset(&awaited, SIGHUP);
+	sigprocmask(SIG_BLOCK, &awaited, &before);
+	if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 || prctl(PR_SET_PDEATHSIG, SIGTERM) != 0)
+		return broken_errno(status, "cannot become a subreaper");
+	if (getppid() != parent)
+		return broken(status, "our parent has died");
+	if (!(scratch = make_scratch(status)))
+		return false;
+	if ((pid = fork()) == 0) {
+		sigprocmask(SIG_SETMASK, &before, NULL);
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
+		setenv("TMPDIR", scratch, 1);
+		execvp(argv[0], argv);
+		code = errno == ENOENT ? 127 : 126;
+		perror(argv[0]);
+		_exit(code);
+	}
+	if (pid < 0)
+		broken_errno(status, "cannot start a process");
+	while (descendants_reap(pid, &code) && code < 0) {
+		int caught = sigwaitinfo(&awaited, NULL);
+
+		/* Under nohup a hang-up is nothing. */
+		if (caught == SIGTERM || (caught == SIGHUP && signal(SIGHUP, SIG_IGN) != SIG_IGN))
+			code = 128 + caught;
+	}
+	descendants_kill();
+	remove_tree(scratch);
+	if (pid > 0)
+		status->code = code;
+	return pid > 0;
+}

@@ -1,0 +1,85 @@
+#include "sys/sandbox/bubblewrap.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "sys/file.h"
+
+/* Root could remount with its capabilities, and anyone could write through another's /proc. */
+#define ALWAYS \
+	"bwrap", "--die-with-parent", "--cap-drop", "ALL", "--unshare-pid", "--ro-bind", "/", "/", \
+	    "--dev", "/dev", "--proc", "/proc"
+
+bool
+bubblewrap_works(void)
+{
+	int how = 1;
+	pid_t pid = fork();
+
+	if (pid == 0) {
+		dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
+		prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+		execlp("bwrap", ALWAYS, "/bin/true", (char *)NULL);
+		_exit(127);
+	}
+	return pid > 0 && waitpid(pid, &how, 0) == pid && how == 0;
+}
+
+static void
+add_words(json_t *command, const char *const *words)
+{
+	for (; *words; words++)
+		push_string(command, *words);
+}
+
+/* Some programs write to /tmp whatever TMPDIR says.  It can be covered if it hides nothing. */
+static bool
+can_cover_tmp(const struct boundary *boundary, const json_t *argv)
+{
+	const char *programs = getenv("PATH");
+
+	each_member (path, rule, boundary->rules)
+		if (path_within(path, "/tmp") && !equal(path, boundary->scratch))
+			return false;
+	each_item (word, argv)
+		if (strstr(json_string_value(word), "/tmp/"))
+			return false;
+	return !programs || !strstr(programs, "/tmp/");
+}
+
+static int
+by_spelling(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+json_t *
+bubblewrap_command(const struct boundary *boundary, const char *cwd, const json_t *argv)
+{
+	auto_free const char **paths = xcalloc(json_object_size(boundary->rules), sizeof(*paths));
+	json_t *command = json_array();
+	size_t count = 0;
+
+	add_words(command, (const char *[]){ ALWAYS, "--chdir", cwd, NULL });
+	if (can_cover_tmp(boundary, argv))
+		add_words(command, (const char *[]){ "--bind", boundary->tmp, "/tmp", NULL });
+	each_member (path, rule, boundary->rules)
+		paths[count++] = path;
+	/* A folder is mounted before what lies in it. */
+	qsort(paths, count, sizeof(*paths), by_spelling);
+	for (size_t i = 0; i < count; i++)
+		add_words(command,
+		    (const char *[]){ get_flag(boundary->rules, paths[i]) ? "--bind" : "--ro-bind",
+			paths[i], paths[i], NULL });
+	push_string(command, "--");
+	/* For a program that cannot start, bwrap exits 1; a shell says 126 or 127. */
+	if (!equal(json_string_value(json_array_get(argv, 0)), "/bin/sh"))
+		add_words(command, (const char *[]){ "/bin/sh", "-c", "exec \"$@\"", "sh", NULL });
+	json_array_extend(command, (json_t *)argv);
+	return command;
+}

@@ -1,0 +1,150 @@
+/*
+ * A run's progress.  The footer is drawn below the cursor, which then goes back above it,
+ * so a message that another process writes meanwhile is never drawn over.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/inotify.h>
+#include <unistd.h>
+
+#include "filter/journal.h"
+#include "policy/journal/event.h"
+#include "sys/clock.h"
+#include "sys/file.h"
+#include "verb/ledger/terminal.h"
+#include "view/narrate.h"
+#include "view/views.h"
+
+#define ERASE_BELOW "\033[J"
+
+enum {
+	REDRAW_MILLISECONDS = 1000,
+	FOOTER_LINES = 10,
+};
+
+struct follower {
+	const char *path;
+	off_t from;   /* lines that end before this are old news */
+	off_t offset; /* of the first line not yet taken */
+	int name_width;
+	bool has_footer, footer_is_up;
+	struct overview overview;
+};
+
+static void
+take_line(struct follower *follower, struct canvas *canvas, const char *line, size_t length)
+{
+	static const char decision[] = "\"type\":\"decision\"";
+	enum {
+		HEAD = 128
+	}; /* the type is the fourth member of a line */
+	bool is_news = (follower->offset += (off_t)length) > follower->from;
+	json_auto_t *event = NULL;
+	struct status ignored;
+
+	if ((!is_news && !follower->has_footer) ||
+	    memmem(line, length < HEAD ? length : HEAD, decision, strlen(decision)))
+		return;
+	if (!(event = json_loadb(line, length, JSON_ALLOW_NUL, NULL)) ||
+	    !event_check(event, &ignored))
+		return;
+	if (follower->has_footer)
+		overview_add(&follower->overview, event);
+	if (is_news)
+		draw_progress_line(canvas, event, &follower->name_width);
+}
+
+/* An unfinished line is read afresh each time, since a writer may set a torn one aside. */
+static void
+take_new_lines(struct follower *follower, struct canvas *canvas)
+{
+	static char bytes[JOURNAL_LINE_LIMIT + 1];
+	auto_close int fd = open(follower->path, O_RDONLY | O_CLOEXEC);
+
+	for (ssize_t got = sizeof(bytes); got == sizeof(bytes);) {
+		const char *line = bytes, *end;
+
+		if ((got = pread(fd, bytes, sizeof(bytes), follower->offset)) <= 0)
+			return;
+		for (; (end = memchr(line, '\n', (size_t)(bytes + got - line))); line = end + 1)
+			take_line(follower, canvas, line, (size_t)(end + 1 - line));
+		if (line == bytes && got == sizeof(bytes))
+			follower->offset += got;
+	}
+}
+
+static void
+add_footer(struct follower *follower, struct canvas *canvas)
+{
+	struct overview *overview = &follower->overview;
+	pid_t foreground = tcgetpgrp(STDOUT_FILENO);
+	size_t start = canvas->text.length;
+	int lines = 0;
+
+	/* A job in the background leaves the screen to the shell. */
+	if (!overview->run_count || !overview->runs[overview->run_count - 1].in_session ||
+	    follower->offset <= follower->from || (foreground >= 0 && foreground != getpgrp()))
+		return;
+	overview->now = clock_now();
+	canvas_end_line(canvas);
+	draw_footer(canvas, overview, &overview->runs[overview->run_count - 1],
+	    canvas->height / 2 < FOOTER_LINES ? canvas->height / 2 : FOOTER_LINES);
+	for (size_t i = start; i < canvas->text.length; i++)
+		lines += canvas->text.data[i] == '\n';
+	buf_printf(&canvas->text, "\033[%dA", lines);
+	follower->footer_is_up = true;
+}
+
+static void
+refresh(struct follower *follower, bool is_last)
+{
+	auto_canvas struct canvas canvas = terminal_canvas();
+
+	buf_puts(&canvas.text, follower->footer_is_up ? ERASE_BELOW : "");
+	follower->footer_is_up = false;
+	take_new_lines(follower, &canvas);
+	if (follower->has_footer && !is_last)
+		add_footer(follower, &canvas);
+	write_all(STDOUT_FILENO, buf_string(&canvas.text), canvas.text.length);
+}
+
+/* Whether there may be more to come. */
+static bool
+drain(const struct pollfd *source)
+{
+	char ignored[4096];
+	ssize_t got = source->revents ? read(source->fd, ignored, sizeof(ignored)) : 1;
+
+	return got > 0 || (got < 0 && (errno == EINTR || errno == EAGAIN));
+}
+
+json_t *
+terminal_follow(const struct call *call, const json_t *request, struct status *status)
+{
+	struct follower follower = { get_string(request, "journal"),
+		get_integer(request, "from", 0), .has_footer = terminal_is_capable(),
+		.overview.running = json_true() };
+	auto_close int watch = inotify_init1(IN_CLOEXEC);
+	struct pollfd sources[] = { { STDIN_FILENO, POLLIN }, { watch, POLLIN } };
+	bool watching = false;
+
+	(void)call;
+	if (!follower.path)
+		return bad_input(status, "no journal to follow: give -j FILE");
+	signal(SIGPIPE, SIG_IGN);
+	do {
+		/* Without a watch, as before the file exists, it is looked at once a second. */
+		watching = watching || inotify_add_watch(watch, follower.path, IN_MODIFY) >= 0;
+		refresh(&follower, false);
+		sources[0].revents = sources[1].revents = 0;
+		poll(sources, COUNT(sources),
+		    follower.has_footer || !watching ? REDRAW_MILLISECONDS : -1);
+		drain(&sources[1]);
+	} while (drain(&sources[0]));
+	refresh(&follower, true);
+	overview_release(&follower.overview);
+	return json_null();
+}

@@ -1,0 +1,12 @@
+/* A review: a dispatch that can write nothing, and whose last word has to be a verdict. */
+#ifndef TC_REVIEW_CALL_H
+#define TC_REVIEW_CALL_H
+
+#include "verb/park/dispatch.h"
+
+#define REVIEW_PRINTS DISPATCH_PRINTS " verdict findings watched voided"
+
+/* The status is EXIT_YES for a PASS that stands, and for nothing else. */
+json_t *review_call(const struct call *, const json_t *request, struct status *);
+
+#endif
