@@ -7,7 +7,9 @@ CFLAGS ?= -O2 -g
 WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
 	-Wwrite-strings -Wvla -Wundef -Wpointer-arith -Wno-missing-field-initializers
 TC_CFLAGS = -std=c11 -D_GNU_SOURCE -DTC_VERSION='"$(VERSION)"' -iquote lib $(WARNINGS)
-LIBS = -Wl,--as-needed -ljansson -lnettle -lpcre2-8 -lyaml -lseccomp -lm
+# Few verbs need the first three, and a program that is called in loops should not pay to load them.
+LIBS = -Wl,-Bstatic -lexpat -lcmark-gfm-extensions -lcmark-gfm -Wl,-Bdynamic \
+	-Wl,--as-needed -ljansson -lnettle -lpcre2-8 -lyaml -lseccomp -lm
 
 PROGRAMS = $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))
 LIB_SOURCES = $(wildcard lib/*/*.c lib/*/*/*.c)
