@@ -56,6 +56,7 @@ static const struct field tasks_fields[] = {
 	{ "prompt", FIELD_STRING },
 	{ "paths", FIELD_STRINGS },
 	{ "gateCommand", FIELD_STRING },
+	{ "wholeHashes", FIELD_OBJECT },
 	LABELS,
 	{ 0 },
 };
@@ -118,7 +119,7 @@ static const struct verb verbs[] = {
 	    .synopsis = "[FILE]",
 	    .fields = tasks_fields,
 	    .prints = "id taskId prompt paths acceptance check targets risk taskClass blockedBy "
-		      "allowFewerTests wave taskHash " PLAN_SETTINGS,
+		      "allowFewerTests allowMarkers wave taskHash maskedTaskHash " PLAN_SETTINGS,
 	    .settings = "LOKI_RECOVERY_MAX_ATTEMPTS LOKI_RECOVERY_MAX_SECONDS",
 	    .input = INPUT_NONE,
 	    .most_arguments = 1,
@@ -131,7 +132,8 @@ static const struct verb verbs[] = {
 	    .summary = "check a tc-run plan, and print what holds for the whole run",
 	    .synopsis = "[FILE]",
 	    .fields = tasks_fields,
-	    .prints = PLAN_SETTINGS " taskIds taskHashes taskClasses waves",
+	    .prints =
+		PLAN_SETTINGS " taskIds taskHashes taskClasses waves maskedTaskHashes maskedRunId",
 	    .settings = "LOKI_RECOVERY_MAX_ATTEMPTS LOKI_RECOVERY_MAX_SECONDS",
 	    .input = INPUT_NONE,
 	    .most_arguments = 1,

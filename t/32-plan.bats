@@ -144,3 +144,37 @@ refused() {
 	is "$(tc-manifest --replay journal -r result | xargs)" 'same same'
 	lacks "$(<journal)" abcdefghijklmnop
 }
+
+@test "allowMarkers is printed only where it is true" {
+	plan '.tasks += [{id: "b", prompt: "p", allowMarkers: true}, {id: "c", prompt: "p", allowMarkers: false}]'
+	run -0 tc-manifest tasks p.json
+	is "$(field .allowMarkers | xargs)" 'null true null'
+	refused 'allowMarkers: expected' '.tasks[0].allowMarkers = "yes"'
+}
+
+# sum JSON: the hash of an entry.
+sum() { jq -Scj . <<<"$1" | sha256sum | cut -c1-64; }
+
+@test "a hash is of the whole entry, and the masked one is printed where it is another" {
+	local whole masked
+	whole=$(sum '{"id":"b","prompt":"Use token=alphaalphaalpha1."}')
+	masked=$(sum '{"id":"b","prompt":"Use token=***."}')
+	plan '.tasks += [{id: "b", prompt: "Use token=alphaalphaalpha1."}]'
+	run -0 tc-manifest tasks p.json
+	is "$(field '.taskHash, .maskedTaskHash' | xargs)" "$(sum '{"id":"a","prompt":"Do it."}') null $whole $masked"
+	run -0 tc-manifest settings p.json
+	is "$(field '[.taskHashes.b, .maskedTaskHashes, .maskedRunId]')" "[\"$whole\",{\"b\":\"$masked\"},null]"
+}
+
+@test "prompts that differ only in a secret are two runs, which replay" {
+	local one two old
+	one=$(tc-manifest settings 'prompt=Use token=alphaalphaalpha1' --record journal runId=r -r taskHashes)
+	two=$(tc-manifest settings 'prompt=Use token=bravobravobravo2' --record journal runId=r -r taskHashes)
+	[[ $one != "$two" ]]
+	old=$(sum '{"id":"use-token","prompt":"Use token=***"}')
+	run -0 tc-manifest settings 'prompt=Use token=alphaalphaalpha1' --record journal
+	is "$(field .runId)" "use-token-$(jq -r '.[][:8]' <<<"$one")"
+	is "$(field .maskedRunId)" "use-token-${old:0:8}"
+	is "$(tc-manifest --replay journal -r result | xargs)" 'same same same'
+	lacks "$(<journal)" alphaalpha
+}

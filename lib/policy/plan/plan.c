@@ -2,11 +2,10 @@
 
 #include <stdlib.h>
 
-#include "base/digest.h"
-#include "base/secret.h"
 #include "base/setting.h"
 #include "base/text.h"
 #include "policy/manifest/scope.h"
+#include "policy/plan/identity.h"
 #include "policy/plan/run_name.h"
 #include "policy/plan/waves.h"
 
@@ -36,6 +35,7 @@ static const struct field task_fields[] = {
 	{ "taskClass", FIELD_STRING },
 	{ "blockedBy", FIELD_STRINGS },
 	{ "allowFewerTests", FIELD_FLAG },
+	{ "allowMarkers", FIELD_FLAG },
 	{ 0 },
 };
 
@@ -68,24 +68,39 @@ static const struct {
 /* tc-run reports its own commands as checks with these names. */
 static const char reserved_checks[] = "setup repair task-check";
 
-/* Of what a journal would keep, so that a replay comes to the same hash. */
-static struct digest
-entry_hash(const json_t *entry)
+static json_t *
+entry_of_prompt(const json_t *request)
 {
-	json_auto_t *masked = json_masked(entry), *kept = json_as_utf8(masked);
+	auto_free char *id = id_from_prompt(get_string(request, "prompt"));
+	json_t *entry = json_pack("{ss}", "id", id);
 
-	return digest_json(kept);
+	copy_members(entry, request, "prompt paths");
+	return entry;
+}
+
+/* The run of one task is named by the task's id and hash. */
+static json_t *
+run_id_of_prompt(const json_t *entry, struct digest hash)
+{
+	return json_sprintf("%s-%.8s", get_string(entry, "id"), hash.hex);
 }
 
 static json_t *
 plan_of_prompt(const json_t *request)
 {
-	auto_free char *id = id_from_prompt(get_string(request, "prompt")), *run_id = NULL;
-	json_t *task = json_pack("{ss}", "id", id);
+	json_t *entry = entry_of_prompt(request);
 
-	copy_members(task, request, "prompt paths");
-	run_id = xformat("%s-%.8s", id, entry_hash(task).hex);
-	return json_pack("{ss s[o]}", "runId", run_id, "tasks", task);
+	return json_pack("{so s[o]}", "runId", run_id_of_prompt(entry, entry_hash(entry, request)),
+	    "tasks", entry);
+}
+
+json_t *
+plan_whole_hashes(const json_t *request)
+{
+	json_auto_t *plan =
+	    get(request, "prompt") ? plan_of_prompt(request) : json_incref(get(request, "plan"));
+
+	return entries_whole_hashes(get(plan, "tasks"));
 }
 
 static json_t *
@@ -204,8 +219,16 @@ text_or(const json_t *entry, const char *key, const char *otherwise)
 	return says_nothing(get_string(entry, key)) ? otherwise : get_string(entry, key);
 }
 
+static void
+put_hashes(json_t *task, const json_t *entry, const json_t *request)
+{
+	put_string(task, "taskHash", entry_hash(entry, request).hex);
+	if (get(get(request, "wholeHashes"), get_string(entry, "id")))
+		put_string(task, "maskedTaskHash", entry_masked_hash(entry).hex);
+}
+
 static json_t *
-filled_task(const json_t *entry, const json_t *run, struct status *status)
+filled_task(const json_t *entry, const json_t *run, const json_t *request, struct status *status)
 {
 	const char *id = get_string(entry, "id"), *prompt = get_string(entry, "prompt");
 	json_t *task, *scopes;
@@ -228,8 +251,10 @@ filled_task(const json_t *entry, const json_t *run, struct status *status)
 	put_string(task, "taskClass", text_or(entry, "taskClass", "implementation"));
 	put_list(task, entry, "blockedBy");
 	put_flag(task, "allowFewerTests", get_flag(entry, "allowFewerTests"));
+	if (get_flag(entry, "allowMarkers"))
+		put_flag(task, "allowMarkers", true);
 	put(task, "wave", NULL);
-	put_string(task, "taskHash", entry_hash(entry).hex);
+	put_hashes(task, entry, request);
 	each_member (key, value, run)
 		put(task, key, value);
 	return task;
@@ -248,7 +273,7 @@ read_plan(const json_t *request, json_t **run, struct status *status)
 		return bad_input(
 		    status, "tasks: there are none: give one, with an id and a prompt");
 	each_item (entry, get(plan, "tasks"))
-		if (json_array_append_new(tasks, filled_task(entry, *run, status)) != 0)
+		if (json_array_append_new(tasks, filled_task(entry, *run, request, status)) != 0)
 			return NULL;
 	if (!waves_assign(tasks, "id", "task", status))
 		return NULL;
@@ -274,6 +299,26 @@ plan_tasks(const json_t *request, struct status *status)
 	return tasks;
 }
 
+/* The names that the first release gave to the run and its tasks, where they were others. */
+static void
+add_masked_names(json_t *run, const json_t *waves, const json_t *request)
+{
+	json_auto_t *hashes = json_object();
+
+	each_item (wave, waves)
+		each_item (task, wave)
+			if (get(task, "maskedTaskHash"))
+				put(hashes, get_string(task, "id"), get(task, "maskedTaskHash"));
+	if (!json_object_size(hashes))
+		return;
+	put(run, "maskedTaskHashes", hashes);
+	if (get(request, "prompt") && !get(request, "runId")) {
+		json_auto_t *entry = entry_of_prompt(request);
+
+		put_new(run, "maskedRunId", run_id_of_prompt(entry, entry_masked_hash(entry)));
+	}
+}
+
 json_t *
 plan_settings(const json_t *request, struct status *status)
 {
@@ -297,5 +342,6 @@ plan_settings(const json_t *request, struct status *status)
 		}
 		push_string(get(run, "waves"), buf_string(&ids));
 	}
+	add_masked_names(run, waves, request);
 	return json_incref(run);
 }

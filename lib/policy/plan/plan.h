@@ -14,6 +14,8 @@
 /* Every key that a plan may hold, at any depth. */
 extern const struct field plan_fields[];
 
+/* What to gather as the request's `wholeHashes`; see identity.h.  The plan need not be valid. */
+json_t *plan_whole_hashes(const json_t *request);
 /* An array: each task, with the run's settings. */
 json_t *plan_tasks(const json_t *request, struct status *);
 /* The run's settings, with `taskIds`, `taskClasses` and `waves`. */

@@ -85,8 +85,8 @@ parse_plan(const struct buf *text, struct status *status)
 	return locate_unknown_key(plan, text, status);
 }
 
-bool
-manifest_gather_plan(const struct call *call, json_t *request, struct status *status)
+static bool
+gather_plan_file(const struct call *call, json_t *request, struct status *status)
 {
 	const char *path = call_argument(call, 0), *slash = path ? strrchr(path, '/') : NULL;
 	auto_buf struct buf text = { 0 };
@@ -102,5 +102,17 @@ manifest_gather_plan(const struct call *call, json_t *request, struct status *st
 		return path ? status_locate(status, "%s", path) : false;
 	put_new(request, "plan", plan);
 	put_string(request, "planName", slash ? slash + 1 : path);
+	return true;
+}
+
+bool
+manifest_gather_plan(const struct call *call, json_t *request, struct status *status)
+{
+	json_auto_t *hashes = NULL;
+
+	if (!gather_plan_file(call, request, status))
+		return false;
+	if (!get(request, "wholeHashes") && json_object_size(hashes = plan_whole_hashes(request)))
+		put(request, "wholeHashes", hashes);
 	return true;
 }

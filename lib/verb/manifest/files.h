@@ -12,7 +12,7 @@ bool manifest_store(
 bool manifest_gather_paths(const struct call *, json_t *request, struct status *);
 /* The same, and the stored `manifest` unless the request has one, or `paths`. */
 bool manifest_gather_stored(const struct call *, json_t *request, struct status *);
-/* Folds in `plan` and `planName`, from the argument or else from standard input. */
+/* Folds in `plan` and `planName`, from the argument or else standard input, and `wholeHashes`. */
 bool manifest_gather_plan(const struct call *, json_t *request, struct status *);
 
 #endif
