@@ -8,12 +8,14 @@
 #include "filter/filter.h"
 #include "policy/discover/discover.h"
 #include "policy/profile/attribute.h"
+#include "policy/profile/compare.h"
 #include "policy/profile/default_gate.h"
 #include "policy/profile/freshness.h"
 #include "policy/profile/profile_text.h"
 #include "policy/runner/failures.h"
 #include "sys/file.h"
 #include "verb/profile/baseline.h"
+#include "verb/profile/record.h"
 #include "verb/profile/store.h"
 #include "verb/profile/survey.h"
 
@@ -22,6 +24,13 @@
 	{ "repo", FIELD_STRING }, { "runId", FIELD_STRING }, \
 	{ \
 		"taskId", FIELD_STRING \
+	}
+
+/* `record` is an object, so what is read from `recordFile` is bulk text under another name. */
+#define WITH_A_RECORD \
+	{ "record", FIELD_ANY }, { "recordFile", FIELD_STRING }, { "recordText", FIELD_TEXT }, \
+	{ \
+		"recordTextFile", FIELD_STRING \
 	}
 
 static const struct field gate_members[] = {
@@ -94,7 +103,15 @@ static const struct field attribute_fields[] = {
 	{ "changedPaths", FIELD_STRINGS },
 	{ "targets", FIELD_STRINGS },
 	{ "allowFewerTests", FIELD_FLAG },
-	{ "record", FIELD_ANY },
+	{ "markedPaths", FIELD_STRINGS },
+	WITH_A_RECORD,
+	{ 0 },
+};
+
+static const struct field compare_fields[] = {
+	ABOUT_A_REPO,
+	{ "checks", FIELD_OBJECTS, .required = true, .members = check_members },
+	{ "otherChecks", FIELD_OBJECTS, .required = true, .members = check_members },
 	{ 0 },
 };
 
@@ -148,6 +165,13 @@ gather_record(const struct call *call, json_t *request, struct status *status)
 	if (!get(request, "record"))
 		put_new(request, "record", profile_read(request, COMMANDS_RECORD));
 	return true;
+}
+
+static bool
+gather_whole_record(const struct call *call, json_t *request, struct status *status)
+{
+	(void)call;
+	return record_gather(request, status);
 }
 
 static bool
@@ -282,8 +306,15 @@ static const struct verb verbs[] = {
 	    .prints = "pre_red pre_red_checks introduced_checks baseline_line failureClass "
 		      "failedCheck failureFingerprint failingIds logFile reason",
 	    .settings = "LOKI_DIR",
-	    .gather = gather_record,
+	    .gather = gather_whole_record,
 	    .decide = attribute_decide,
+	},
+	{
+	    .name = "compare",
+	    .summary = "say whether two runs of a gate came out alike",
+	    .fields = compare_fields,
+	    .prints = "same check",
+	    .decide = compare_decide,
 	},
 	{
 	    .name = "show",

@@ -147,3 +147,76 @@ setup() {
 		has "$(field .failingIds)" 'right > same'
 	done
 }
+
+@test "tests that differ only in a secret are two tests, and the secret is not shown" {
+	local old='reads token=alphaalphaalpha1' new='reads token=bravobravobravo2'
+	named() { tap "$@" | grep -v '^#'; }
+	named "-$old" "$new" | base 1
+	is "$(stat -c %a .loki/state/repo-profile.json)" 600
+	run -1 attribute 1 < <(named "$old" "-$new")
+	is "$(field .reason)" 'test: reads token=*** fails'
+	lacks "$output" bravobravo
+	run -0 attribute 1 --record journal < <(named "-$old" "$new")
+	is "$(tc-profile --replay journal -r result)" same
+	run -0 eval 'tc-profile brief && tc-profile show && tc-profile show --json && cat journal' </dev/null
+	has "$output" 'token=***'
+	lacks "$output" alphaalpha
+	# An older record has masked ids, which could stand for either test.
+	sed -i 's/alphaalphaalpha1/***/g' .loki/state/repo-profile.json
+	run -1 attribute 1 < <(named "$old" "-$new")
+	run -0 attribute 0 < <(named "$old" "$new")
+}
+
+@test "recordFile is recorded by its hash, and has to be a record" {
+	mv .loki/state/repo-profile.json kept
+	run -0 attribute 1 recordFile=kept --record journal < <(tap -old -older fine)
+	is "$(jq -r '.request.recordText | "\(.sha256)  \(.file)"' journal)" "$(sha256sum "$PWD/kept")"
+	is "$(tc-profile --replay journal -r result)" same
+	run -2 attribute 0 recordFile=absent < <(tap fine)
+	has "$output" recordFile
+	for text in '' '{' '{}' '[]'; do
+		printf %s "$text" >kept
+		run -2 attribute 0 recordFile=kept < <(tap fine)
+	done
+}
+
+@test "a setup that failed makes a record that excuses nothing" {
+	local name
+	for name in setup repair; do
+		run -0 tc-profile baseline - revision=abc 'gate:=[{"name":"test","cmd":"t"}]' < <(tap -old | gate 1 "$name")
+		is "$(field '.baseline | [.ran, .reason]')" "[false,\"$name failed\"]"
+		run -1 attribute 1 < <(tap -old)
+	done
+	run -2 tc-profile baseline - revision=abc 'gate:=[{"name":"test","cmd":"t"}]' < <(gate 0 setup </dev/null)
+}
+
+@test "conflict markers are red, whatever the checks say" {
+	run -1 attribute 0 markedPaths+=a.md markedPaths+=b.md < <(tap old older fine)
+	is "$(field '[.failureClass, .failedCheck, .reason]')" '["gate","conflict-markers","conflict-markers: left in a.md (and 1 more)"]'
+	run -1 tc-profile attribute 'checks:=[]' markedPaths+=a.md
+	run -0 tc-profile attribute 'checks:=[]' 'markedPaths:=[]'
+}
+
+@test "a line too long to search hides no error after it" {
+	local size
+	for size in 4000 400000 4000000; do
+		run -1 attribute 1 < <(tap -old -older fine && head -c "$size" /dev/zero | tr '\0' x &&
+			printf '\nsrc/a.js:1:1: error: unused\n')
+	done
+	has "$(field .reason)" 'too long to read'
+}
+
+@test "compare: two runs are the same by colour, failing ids and count" {
+	local first
+	first=$(tap -a -b c | gate 1 | jq '.checks | .[0].outputFile = "first"') && mv log first
+	compare() { gate "$@" | tc-profile compare - "otherChecks:=$first"; }
+	run -0 compare 1 < <(tap c -b -a)
+	is "$output" '{"same":true}'
+	run -1 compare 1 < <(tap -a b -c)
+	is "$output" '{"same":false,"check":"test"}'
+	run -1 compare 1 < <(tap -a -b c d)
+	run -1 compare 0 < <(tap a b c)
+	run -1 compare 1 setup < <(tap -a -b c)
+	is "$(field .check)" setup
+	run -1 tc-profile compare 'checks:=[]' "otherChecks:=$first"
+}

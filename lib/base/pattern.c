@@ -14,6 +14,7 @@ enum {
 
 static pcre2_match_context *limits;
 static pcre2_match_data *offsets;
+static unsigned long give_ups;
 
 bool
 pattern_compile(struct pattern *pattern, struct status *status)
@@ -64,6 +65,7 @@ pattern_find(struct pattern *pattern, const char *subject, size_t length, struct
 	int groups = pcre2_match(code, (PCRE2_SPTR)subject, length, 0, 0, offsets, limits);
 	const PCRE2_SIZE *pair = pcre2_get_ovector_pointer(offsets);
 
+	give_ups += groups < 0 && groups != PCRE2_ERROR_NOMATCH;
 	if (groups < 0 || !match)
 		return groups >= 0;
 	*match = (struct match){ 0 };
@@ -111,8 +113,15 @@ pattern_replace(struct pattern *pattern, const char *subject, size_t length,
 		result = pcre2_substitute(code, (PCRE2_SPTR)subject, length, 0, options, offsets,
 		    limits, (PCRE2_SPTR)replacement, PCRE2_ZERO_TERMINATED, room, &size);
 	} while (result == PCRE2_ERROR_NOMEMORY && size != PCRE2_UNSET);
+	give_ups += result < 0;
 	if (result < 0)
 		buf_add(out, subject, length);
 	else
 		buf_resize(out, out->length + size);
+}
+
+unsigned long
+pattern_give_ups(void)
+{
+	return give_ups;
 }

@@ -1,8 +1,9 @@
 /*
  * PCRE2 patterns over any bytes.  A pattern is compiled when it is first used, so a
  * table of them costs nothing at start-up, and lives as long as its struct.  Matching
- * has a fixed budget at each place where it starts: a pattern that would backtrack
- * beyond it does not match.
+ * has a fixed budget at each place where it starts.  A search that spends it finds
+ * nothing and replaces nothing, which is not to say that nothing was there: whoever
+ * concludes from an absence compares pattern_give_ups() before and after.
  */
 #ifndef TC_PATTERN_H
 #define TC_PATTERN_H
@@ -38,5 +39,7 @@ char *span_string(struct span);
 /* Adds the subject with every match replaced; $1 is a group. */
 void pattern_replace(
     struct pattern *, const char *subject, size_t length, const char *replacement, struct buf *);
+/* How many searches have ended at a limit so far, with no answer. */
+unsigned long pattern_give_ups(void);
 
 #endif

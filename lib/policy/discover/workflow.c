@@ -136,6 +136,7 @@ outline_step(
 	static struct pattern margins = { "(?m)^ | $" };
 	const char *run = text_of(member(workflow, step, "run"));
 	auto_buf struct buf joined = { 0 }, script = { 0 }, commands = { 0 };
+	unsigned long give_ups = pattern_give_ups();
 	bool safe;
 
 	if (!run)
@@ -143,7 +144,8 @@ outline_step(
 	pattern_replace(&slack, run, strnlen(run, LONGEST_SCRIPT), " ", &joined);
 	pattern_replace(&margins, buf_string(&joined), joined.length, "", &script);
 	safe = workflow->checks_changes && strlen(run) <= LONGEST_SCRIPT &&
-	    !pattern_matches(&unsafe, script.data) && is_portable(workflow, job, step);
+	    !pattern_matches(&unsafe, script.data) && pattern_give_ups() == give_ups &&
+	    is_portable(workflow, job, step);
 	for (char *rest = script.data, *line; (line = strsep(&rest, "\n"));) {
 		if (pattern_matches(&preamble, line) && !starts_with(line, "sudo "))
 			continue;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/digest.h"
+#include "base/secret.h"
 #include "base/text.h"
 #include "policy/profile/commands_record.h"
 #include "policy/runner/failures.h"
@@ -73,8 +74,12 @@ blame_ids(const json_t *request, const json_t *baseline, const json_t *reading, 
 		else
 			continue;
 		push_string(ids, id);
-		if (!reason)
-			reason = xformat("%.300s fails%s", id, why);
+		if (!reason) {
+			auto_buf struct buf shown = { 0 };
+
+			add_masked(&shown, id, strlen(id));
+			reason = xformat("%.300s fails%s", buf_string(&shown), why);
+		}
 	}
 	return reason;
 }
@@ -106,6 +111,8 @@ blame(const json_t *request, const json_t *check, const json_t *reading, json_t 
 		return xformat("%s (and %zu more)", named, json_array_size(ids) - 1);
 	if (named)
 		return xstrdup(named);
+	if (!check_is_green(check) && get_flag(reading, "unreadable"))
+		return xstrdup("failed, and a line of its output is too long to read");
 	if (!check_is_green(check) && !by_tests)
 		return xformat("ended with %lld, and not by named tests alone",
 		    get_integer(check, "exitCode", -1));
@@ -125,6 +132,14 @@ describe_first(json_t *answer, const json_t *check, const char *why)
 	put_new(answer, "reason", string_from_buf(&reason));
 }
 
+/* An answer goes into prompts and reports. */
+static void
+show_ids(json_t *shown, const json_t *ids)
+{
+	each_item (id, ids)
+		json_array_append_new(shown, json_masked(id));
+}
+
 /* `prints` gathers, by name, what each introduced check adds to the fingerprint. */
 static void
 judge(const json_t *request, const json_t *check, json_t *answer, json_t *prints)
@@ -137,29 +152,47 @@ judge(const json_t *request, const json_t *check, json_t *answer, json_t *prints
 		if (!get(answer, "failedCheck"))
 			describe_first(answer, check, why);
 		json_array_append(get(answer, "introduced_checks"), get(check, "name"));
-		json_array_extend(get(answer, "failingIds"), ids);
+		show_ids(get(answer, "failingIds"), ids);
 		put(prints, get_string(check, "name"), print ? print : get(reading, "testsRun"));
 	} else if (!check_is_green(check)) {
 		json_array_append(get(answer, "pre_red_checks"), get(check, "name"));
-		json_array_extend(get(answer, "pre_red"), get(reading, "failingIds"));
+		show_ids(get(answer, "pre_red"), get(reading, "failingIds"));
 	}
 }
 
-json_t *
-attribute_decide(const json_t *request, struct status *status)
+/* Markers are red in a file that no check reads, too. */
+static void
+judge_markers(const json_t *paths, json_t *answer, json_t *prints)
 {
+	json_auto_t *check = json_pack("{ss}", "name", "conflict-markers");
+	auto_buf struct buf why = { 0 };
+
+	if (!json_array_size(paths))
+		return;
+	buf_printf(&why, "left in %.300s", json_string_value(json_array_get(paths, 0)));
+	if (json_array_size(paths) > 1)
+		buf_printf(&why, " (and %zu more)", json_array_size(paths) - 1);
+	describe_first(answer, check, why.data);
+	json_array_append(get(answer, "introduced_checks"), get(check, "name"));
+	put(prints, get_string(check, "name"), paths);
+}
+
+json_t *
+attribute_decide(const json_t *given, struct status *status)
+{
+	json_auto_t *request = json_copy((json_t *)given), *record = record_of(given, status);
 	json_auto_t *prints = json_object();
 	json_auto_t *answer = json_pack("{s[] s[] s[] sn sn sn sn s[] sn sn}", "pre_red",
 	    "pre_red_checks", "introduced_checks", "baseline_line", "failureClass", "failedCheck",
 	    "failureFingerprint", "failingIds", "logFile", "reason");
 	auto_free char *line = NULL;
 
-	each_item (check, get(request, "checks")) {
-		if (!get(check, "exitCode") && !get_flag(check, "timedOut"))
-			return bad_input(status, "checks: \"%.80s\" has no exitCode: give it one",
-			    get_string(check, "name"));
+	if (!record || !checks_have_ended(get(request, "checks"), status))
+		return NULL;
+	put(request, "record", record);
+	judge_markers(get(request, "markedPaths"), answer, prints);
+	each_item (check, get(request, "checks"))
 		judge(request, check, answer, prints);
-	}
 	line = xformat("baseline: %zu pre-existing failing check(s) (not blocking), "
 		       "%zu introduced (blocking)",
 	    json_array_size(get(answer, "pre_red_checks")),

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/secret.h"
 #include "base/text.h"
 #include "policy/runner/failures.h"
 
@@ -14,6 +15,24 @@ record_is_readable(const json_t *record)
 		if (!get_string(command, "kind") || !get_string(command, "cmd"))
 			return false;
 	return get_integer(record, version, 0) == 1 && json_is_array(get(record, "commands"));
+}
+
+json_t *
+record_of(const json_t *request, struct status *status)
+{
+	const json_t *text = get(request, "recordText");
+	json_auto_t *record = NULL;
+	size_t mark;
+
+	if (!text)
+		return get(request, "record") ? json_incref(get(request, "record")) : json_null();
+	mark = bom_length(json_string_value(text), json_string_length(text));
+	record = json_loadb(
+	    json_string_value(text) + mark, json_string_length(text) - mark, JSON_ALLOW_NUL, NULL);
+	if (!record_is_readable(record))
+		return bad_input(status,
+		    "recordFile: expected a commands record, as `tc-profile baseline` writes");
+	return json_incref(record);
 }
 
 json_t *
@@ -79,6 +98,9 @@ record_baseline(const char *command, const json_t *check)
 	else if (get_flag(reading, "chained"))
 		put_string(baseline, "reason",
 		    "its failing tests keep what follows && from running, so give each part a check");
+	else if (!attributable && get_flag(reading, "unreadable"))
+		put_string(
+		    baseline, "reason", "it failed, and a line of its output is too long to read");
 	else if (!attributable)
 		put_string(baseline, "reason", "it failed, and not by named tests alone");
 	return baseline;
@@ -132,13 +154,12 @@ add_ids(json_t *set, const json_t *baseline)
 json_t *
 record_known_red(const json_t *record)
 {
-	json_auto_t *set = json_object();
-	json_t *ids = json_array();
+	json_auto_t *set = json_object(), *ids = json_array();
 
 	add_ids(set, get(record, "baseline"));
 	each_member (name, baseline, get(record, "checks"))
 		add_ids(set, baseline);
 	each_member (id, present, set)
 		push_string(ids, id);
-	return ids;
+	return json_masked(ids);
 }

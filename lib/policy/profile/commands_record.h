@@ -7,6 +7,8 @@
 
 /* Whether this release can read it.  One that it cannot counts as absent. */
 bool record_is_readable(const json_t *record);
+/* A request's `recordText`, which has to be readable; else its `record`; else null. */
+json_t *record_of(const json_t *request, struct status *);
 
 /* With no command tried yet.  Of `commands`, only each one's kind, cmd and source are taken. */
 json_t *record_new(const char *revision, const char *hash, const char *now, const json_t *commands);
@@ -23,7 +25,7 @@ void record_note(json_t *record, const char *command, const json_t *check, bool 
 /* Notes that nothing was run, and why. */
 void record_note_none(json_t *record, const char *reason);
 
-/* The ids that failed, each once. */
+/* The ids that failed, each once, masked for showing. */
 json_t *record_known_red(const json_t *record);
 
 #endif

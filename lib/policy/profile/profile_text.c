@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/secret.h"
 #include "base/text.h"
 #include "policy/profile/commands_record.h"
 #include "policy/profile/freshness.h"
@@ -120,7 +121,8 @@ show_commands(struct buf *text, const json_t *record)
 json_t *
 profile_show(const json_t *request, struct status *status)
 {
-	json_t *profile = get(request, "profile"), *record = get(request, "record");
+	json_t *profile = get(request, "profile");
+	json_auto_t *record = get(request, "record") ? json_masked(get(request, "record")) : NULL;
 	auto_buf struct buf text = { 0 };
 
 	if (get_flag(request, "json"))

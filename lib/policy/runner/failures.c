@@ -58,17 +58,23 @@ check_is_green(const json_t *check)
 	return get_integer(check, "exitCode", -1) == 0 && !get_flag(check, "timedOut");
 }
 
-/* Ids go into records and prompts, and a test's parameters can be anything. */
+bool
+checks_have_ended(const json_t *checks, struct status *status)
+{
+	each_item (check, checks)
+		if (!get(check, "exitCode") && !get_flag(check, "timedOut"))
+			return bad_input(status, "checks: \"%.80s\" has no exitCode: give it one",
+			    get_string(check, "name"));
+	return true;
+}
+
 static char *
 make_id(const json_t *failure, const char *joint)
 {
 	const char *unit = get_string(failure, "unit"), *file = get_string(failure, "file");
-	auto_free char *id = xformat("%s%s%s%s%s", unit ? unit : "", unit ? joint : "",
-	    file ? file : "", file ? joint : "", get_string(failure, "name"));
-	struct buf masked = { 0 };
 
-	add_masked(&masked, id, strlen(id));
-	return buf_take(&masked);
+	return xformat("%s%s%s%s%s", unit ? unit : "", unit ? joint : "", file ? file : "",
+	    file ? joint : "", get_string(failure, "name"));
 }
 
 static void
@@ -215,7 +221,8 @@ failures_read(const json_t *check)
 		.exit_code = get_integer(check, "exitCode", -1) };
 	json_auto_t *make_errors = NULL;
 	json_t *answer = json_object(), *ids = json_array();
-	bool green = check_is_green(check), whole, chained, complete;
+	unsigned long give_ups = pattern_give_ups();
+	bool green = check_is_green(check), whole, chained, complete, unreadable;
 
 	add_plain(&reading.text, output ? json_string_value(output) : "",
 	    json_string_length(output), get_string(check, "root"));
@@ -228,6 +235,8 @@ failures_read(const json_t *check)
 	chained = json_object_size(reading.failures) &&
 	    chain_was_cut_short(get_string(check, "cmd"), &reading.text, reading.reports);
 	complete = whole && (green || (!chained && is_complete(&reading, make_errors)));
+	unreadable = pattern_give_ups() != give_ups;
+	complete = complete && (green || !unreadable);
 
 	each_member (id, failure, reading.failures)
 		push_string(ids, id);
@@ -239,6 +248,7 @@ failures_read(const json_t *check)
 	    answer, "failureFingerprint", green ? NULL : fingerprint(&reading, check, complete));
 	put_new(answer, "failures", reading.failures);
 	put_flag(answer, "chained", chained);
+	put_flag(answer, "unreadable", unreadable);
 	json_decref(reading.red_at);
 	buf_release(&reading.text);
 	return answer;
@@ -299,5 +309,7 @@ failures_decide(const json_t *request, struct status *status)
 	answer = failures_read(request);
 	json_object_del(answer, "failures");
 	json_object_del(answer, "chained");
+	json_object_del(answer, "unreadable");
+	put_new(answer, "failingIds", json_masked(get(answer, "failingIds")));
 	return answer;
 }

@@ -1,9 +1,11 @@
 #include "verb/profile/baseline.h"
 
 #include "base/instant.h"
+#include "base/text.h"
 #include "policy/discover/discover.h"
 #include "policy/profile/commands_record.h"
 #include "policy/profile/default_gate.h"
+#include "policy/runner/failures.h"
 #include "sys/file.h"
 #include "sys/folder.h"
 #include "verb/profile/clean_tree.h"
@@ -35,17 +37,38 @@ note_gate(json_t *record, const json_t *gate, const json_t *results, struct stat
 	return true;
 }
 
+/* The name of what failed before any check of the gate could run, or NULL. */
+static const char *
+failed_beforehand(const json_t *gate, const json_t *results)
+{
+	const json_t *only = json_array_size(results) == 1 ? json_array_get(results, 0) : NULL;
+	const char *name = get_string(only, "name");
+
+	return only && among(name, "setup repair") && !check_is_green(only) &&
+		!get_check(gate, name)
+	    ? name
+	    : NULL;
+}
+
 static json_t *
 adopt_checks(const json_t *request, struct status *status)
 {
 	const json_t *gate = get(request, "gate");
+	const char *failed = failed_beforehand(gate, get(request, "checks"));
 	json_auto_t *commands = record_gate_commands(gate), *record = NULL;
 
 	if (!get(request, "revision") || !json_array_size(gate))
 		return bad_input(status, "checks: expected their `revision` and `gate` as well");
 	record = start_record(request, get_string(request, "revision"),
 	    profile_hash(get_string_or(request, "repo", ".")).hex, commands);
-	return note_gate(record, gate, get(request, "checks"), status) ? json_incref(record) : NULL;
+	if (failed) {
+		auto_free char *reason = xformat("%s failed", failed);
+
+		record_note_none(record, reason);
+	} else if (!note_gate(record, gate, get(request, "checks"), status)) {
+		return NULL;
+	}
+	return json_incref(record);
 }
 
 /* Discovery is done again only after a manifest has changed. */

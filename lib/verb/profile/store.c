@@ -61,8 +61,19 @@ bool
 profile_write(const json_t *request, const char *record, const json_t *value, struct status *status)
 {
 	auto_free char *path = profile_path(request, record);
+	auto_free char *folder = path_parent(path);
+	mode_t usual;
+	bool written;
 
-	return file_replace_json(path, value, status);
+	if (!equal(record, COMMANDS_RECORD))
+		return file_replace_json(path, value, status);
+	if (!make_folders(folder, status))
+		return false;
+	/* Its ids are whole, and may hold secrets. */
+	usual = umask(077);
+	written = file_replace_json(path, value, status);
+	umask(usual);
+	return written;
 }
 
 static void
