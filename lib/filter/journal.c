@@ -3,7 +3,10 @@
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -19,9 +22,24 @@ struct reader {
 	int fd;
 	struct buf bytes;
 	size_t used;
+	off_t offset; /* in the file, of the first byte that is not used */
 	size_t newlines;
 	bool ended;
 	int error;
+};
+
+/* Just after the last event that was taken in. */
+struct position {
+	struct chain chain;
+	off_t offset;
+	size_t newlines;
+};
+
+struct journal_follower {
+	char *path;
+	int fd; /* stays open, so that no later file can be given its inode */
+	struct position at;
+	struct digest tail; /* of the bytes before its place, to notice a file rewritten in place */
 };
 
 /* One event's text, with no space around it; several lines if it was pretty-printed. */
@@ -32,10 +50,11 @@ struct entry {
 	bool unfinished; /* the input ended before its newline */
 };
 
+#define auto_reader __attribute__((cleanup(reader_release)))
+
 static void
 reader_release(struct reader *reader)
 {
-	close_indirect(&reader->fd);
 	buf_release(&reader->bytes);
 }
 
@@ -106,6 +125,7 @@ next_entry(struct reader *reader, struct entry *entry)
 		*entry = (struct entry){ text, end ? (size_t)(end - text) : left,
 			reader->newlines + 1, !end && reader->ended };
 		reader->used += entry->length + (end != NULL);
+		reader->offset += (off_t)(entry->length + (end != NULL));
 		reader->newlines += inner_newlines + (end != NULL);
 		if (entry->length <= JOURNAL_LINE_LIMIT)
 			trim(entry);
@@ -190,34 +210,160 @@ is_wanted(const struct journal_query *query, const struct entry *entry, const ch
 	return i > 0;
 }
 
-bool
-journal_read(const char *path, struct journal_query *query, journal_visitor *visit, void *context,
-    struct status *status)
+/* The descriptor stands at `at`, which moves past each event once it is checked and visited. */
+static bool
+read_on(const char *path, int fd, struct position *at, struct journal_query *query,
+    journal_visitor *visit, void *context, struct status *status)
 {
-	__attribute__((cleanup(reader_release))) struct reader reader = { file_open(path, status) };
-	struct chain chain = chain_start();
+	auto_reader struct reader reader = { fd, .offset = at->offset, .newlines = at->newlines };
+	struct chain chain = at->chain;
 	struct entry entry;
 	struct status why;
 
-	if (reader.fd < 0)
-		return false;
 	while ((!query->up_to || chain.seq < query->up_to) && next_entry(&reader, &entry)) {
 		json_auto_t *event = NULL;
 		const char *type = NULL;
 
 		if ((query->torn = is_torn(&entry)))
 			break;
-		if (!follow(&chain, &entry, &type, &why))
+		if (!follow(&chain, &entry, &type, &why) ||
+		    (visit && is_wanted(query, &entry, type) &&
+			!(event = chain_parse(entry.text, entry.length, &why))))
 			return damaged(path, &entry, &why, status);
-		if (!is_wanted(query, &entry, type))
-			continue;
-		if (!(event = chain_parse(entry.text, entry.length, &why)))
-			return damaged(path, &entry, &why, status);
-		if (!visit(context, event, status))
+		if (event && !visit(context, event, status))
 			return false;
+		*at = (struct position){ chain, reader.offset, reader.newlines };
 	}
 	query->last_seq = chain.seq;
 	return !read_failed(path, &reader, status);
+}
+
+bool
+journal_read(const char *path, struct journal_query *query, journal_visitor *visit, void *context,
+    struct status *status)
+{
+	auto_close int fd = file_open(path, status);
+	struct position at = { chain_start() };
+
+	return fd >= 0 && read_on(path, fd, &at, query, visit, context, status);
+}
+
+struct journal_follower *
+journal_follower_new(const char *path)
+{
+	struct journal_follower *follower = xmalloc(sizeof(*follower));
+
+	*follower = (struct journal_follower){ xstrdup(path), -1, { chain_start() } };
+	return follower;
+}
+
+void
+journal_follower_free(struct journal_follower *follower)
+{
+	if (!follower)
+		return;
+	close_indirect(&follower->fd);
+	free(follower->path);
+	free(follower);
+}
+
+/* Enough of them to hold the last sum; none, if the file is shorter than the offset. */
+static struct digest
+bytes_before(int fd, off_t offset)
+{
+	char bytes[2 * DIGEST_LENGTH];
+	off_t length = offset < (off_t)sizeof(bytes) ? offset : (off_t)sizeof(bytes);
+
+	return digest_bytes(bytes,
+	    pread(fd, bytes, (size_t)length, offset - length) == length ? (size_t)length : 0);
+}
+
+static bool
+is_continued(const struct journal_follower *follower, int fd)
+{
+	struct stat was, is;
+
+	return fstat(follower->fd, &was) == 0 && fstat(fd, &is) == 0 && was.st_dev == is.st_dev &&
+	    was.st_ino == is.st_ino &&
+	    equal(bytes_before(fd, follower->at.offset).hex, follower->tail.hex);
+}
+
+/* Finds the follower's place in a file that is not simply the one it read, made longer. */
+static bool
+find_place(struct journal_follower *follower, int fd, struct status *status)
+{
+	const struct chain *reached = &follower->at.chain;
+	struct journal_query query = { .up_to = reached->seq };
+	struct position at = { chain_start() };
+
+	if (reached->seq && !read_on(follower->path, fd, &at, &query, NULL, NULL, status))
+		return false;
+	if (at.chain.seq != reached->seq || !equal(at.chain.sum.hex, reached->sum.hex))
+		return broken(status,
+		    "%s was cut or replaced: it no longer holds the %lld events that were read",
+		    follower->path, reached->seq);
+	follower->at = at;
+	return true;
+}
+
+static bool
+lock_shared(const char *path, int fd, struct status *status)
+{
+	while (flock(fd, LOCK_SH) != 0)
+		if (errno != EINTR)
+			return broken_errno(status, "cannot lock %s", path);
+	return true;
+}
+
+/* Leaves the follower with the file that its path names now, locked and at its place. */
+static bool
+reopen(struct journal_follower *follower, struct status *status)
+{
+	auto_close int fd = file_open(follower->path, status);
+
+	if (fd < 0 && follower->at.chain.seq)
+		status->code = EXIT_BROKEN;
+	if (fd < 0 || !lock_shared(follower->path, fd, status) ||
+	    (!is_continued(follower, fd) && !find_place(follower, fd, status)))
+		return false;
+	if (lseek(fd, follower->at.offset, SEEK_SET) < 0)
+		return broken_errno(status, "cannot follow %s", follower->path);
+	close_indirect(&follower->fd);
+	follower->fd = fd;
+	fd = -1;
+	return true;
+}
+
+struct visit {
+	journal_visitor *visitor;
+	void *context;
+};
+
+/* A query cannot keep out a decision that is not in our own layout. */
+static bool
+visit_unless_decision(void *context, json_t *event, struct status *status)
+{
+	const struct visit *visit = context;
+
+	return event_is(event, "decision") || visit->visitor(visit->context, event, status);
+}
+
+bool
+journal_follower_read(struct journal_follower *follower, long long up_to, journal_visitor *visitor,
+    void *context, long long *last_seq, struct status *status)
+{
+	struct journal_query every_line = { .any = { "" }, .up_to = up_to };
+	struct visit visit = { visitor, context };
+	bool read = reopen(follower, status);
+
+	if (read) {
+		read = read_on(follower->path, follower->fd, &follower->at, &every_line,
+		    visit_unless_decision, &visit, status);
+		follower->tail = bytes_before(follower->fd, follower->at.offset);
+		flock(follower->fd, LOCK_UN);
+	}
+	*last_seq = follower->at.chain.seq;
+	return read;
 }
 
 /*
@@ -236,12 +382,13 @@ is_piece(struct chain *chain, const json_t *event)
 enum journal_trust
 journal_browse(const char *path, journal_visitor *visit, void *context, struct status *status)
 {
-	__attribute__((cleanup(reader_release))) struct reader reader = { file_open(path, status) };
-	enum journal_trust trust = reader.fd < 0 ? JOURNAL_DAMAGED : JOURNAL_VERIFIED;
+	auto_close int fd = file_open(path, status);
+	auto_reader struct reader reader = { fd };
+	enum journal_trust trust = fd < 0 ? JOURNAL_DAMAGED : JOURNAL_VERIFIED;
 	struct chain chain = chain_start();
 	struct entry entry;
 
-	while (reader.fd >= 0 && next_entry(&reader, &entry) && !is_torn(&entry)) {
+	while (fd >= 0 && next_entry(&reader, &entry) && !is_torn(&entry)) {
 		json_auto_t *event = json_loadb(entry.text, entry.length, JSON_ALLOW_NUL, NULL);
 		struct status why = { 0 };
 		const char *type;

@@ -1,6 +1,6 @@
 /*
- * The journal as a file.  Writers take the kernel's lock on it; readers take none, and
- * so pass over a last line that is still being written or never was finished.
+ * The journal as a file.  Writers take the kernel's lock on it; readers but a follower
+ * take none, and so pass over a last line that is still being written or never was finished.
  * Damage is always EXIT_BROKEN, and the message names the line.
  */
 #ifndef TC_JOURNAL_H
@@ -34,6 +34,22 @@ typedef bool journal_visitor(void *context, json_t *event, struct status *);
 /* Checks every line of the chain and visits those asked for.  "-" is standard input. */
 bool journal_read(
     const char *path, struct journal_query *, journal_visitor *, void *context, struct status *);
+
+/* For a verb that stays running: it checks each line once, and keeps only its place. */
+struct journal_follower;
+
+/* Opens nothing yet.  The path has to name a file by the time of the first read. */
+struct journal_follower *journal_follower_new(const char *path);
+void journal_follower_free(struct journal_follower *);
+/*
+ * Checks what was appended since the last call, up to seq `up_to` if that is not 0, and visits
+ * every event but decisions.  `last_seq` gets the seq that it has reached, which never goes back;
+ * an event that the visitor refused comes again.  Writers are locked out meanwhile, so that only
+ * what they acknowledged is seen: the visitor must not append.  A file that was replaced, cut or
+ * rewritten is checked from its start, and is damaged unless it holds all that was read.
+ */
+bool journal_follower_read(struct journal_follower *, long long up_to, journal_visitor *,
+    void *context, long long *last_seq, struct status *);
 
 /* How far a reading for people can be trusted. */
 enum journal_trust {
