@@ -48,6 +48,18 @@ is() {
 	return 1
 }
 
+# silent COMMAND...: it succeeds and prints nothing.  Comparing its output would pass if it died.
+silent() {
+	local printed
+	printed=$("$@") || {
+		printf 'expected to succeed, not exit %d: %s\n' $? "$*" >&2
+		return 1
+	}
+	[[ -z $printed ]] && return
+	printf 'expected nothing from: %s\n               actual: %s\n' "$*" "$printed" >&2
+	return 1
+}
+
 # has TEXT PART
 has() {
 	[[ $1 == *"$2"* ]] && return
