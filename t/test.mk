@@ -1,15 +1,16 @@
 # `make test TESTS=t/10-route.bats` runs one suite.
 TESTS ?= $(wildcard t/*.bats)
 BATS = TC_BUILD=$(abspath $(BUILD)) bats --tap --print-output-on-failure
+TEST_PROGRAMS = $(patsubst t/%.c,$(BUILD)/%,$(wildcard t/*.c))
 SANITIZERS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 $(BUILD)/tools: t/tools
 	t/tools $@
 
-$(BUILD)/histories: $(BUILD)/obj/t/histories.o $(BUILD)/libtc.a
+$(TEST_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/t/%.o $(BUILD)/libtc.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
 
-test: all $(BUILD)/tools $(BUILD)/histories
+test: all $(BUILD)/tools $(TEST_PROGRAMS)
 	$(BATS) $(TESTS) </dev/null | t/tally
 
 # A report ends a program with a status that no test expects.
@@ -19,5 +20,7 @@ test-sanitize:
 
 demo: all
 	@t/demo/run $(abspath $(BUILD))/bin
+
+-include $(wildcard $(BUILD)/obj/t/*.d)
 
 .PHONY: test test-sanitize demo

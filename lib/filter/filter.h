@@ -42,6 +42,7 @@ struct verb {
 	const char *not_json;       /* what to tell someone who pipes in plain text */
 	enum input input;
 	int most_arguments; /* -1 for any number */
+	int rules; /* raised when a request may get another answer than before; 0 stands for 1 */
 	bool takes_command; /* after `--` */
 	bool needs_clock;   /* gathers `now` */
 	bool keeps_id;      /* its answers have an `id` of their own, or must have none */

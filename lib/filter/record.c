@@ -16,6 +16,8 @@
 
 /* A request or an answer longer than this is kept in a file beside the journal. */
 #define INLINE_LIMIT (JOURNAL_LINE_LIMIT / 4)
+/* The version of a verb, or of a decision, that names none. */
+#define FIRST_RULES 1
 
 static json_t *
 recorded_answer(const json_t *answer)
@@ -55,14 +57,43 @@ move_aside_if_long(const char *journal, json_t *event, const char *key, struct s
 }
 
 /* With `append`, the events that were decided on share the decision's write and its sync. */
-static void
-add_decided_events(json_t *events, const json_t *request, const json_t *answer)
+static json_t *
+items_to_append(const json_t *request, json_t *answer)
 {
-	each_item (event, get_flag(request, "append") ? get(answer, "events") : NULL) {
-		json_auto_t *clipped = event_clipped(event);
+	if (!get_flag(request, "append"))
+		return json_array();
+	return json_is_array(answer) ? json_incref(answer) : json_pack("[O]", answer);
+}
 
-		json_array_append_new(events, json_masked(clipped));
-	}
+static void
+add_decided_events(json_t *events, const json_t *items)
+{
+	each_item (item, items)
+		each_item (event, get(item, "events")) {
+			json_auto_t *clipped = event_clipped(event);
+
+			json_array_append_new(events, json_masked(clipped));
+		}
+}
+
+/* `written` is the decision and then every item's events, in order. */
+static void
+hand_back_parks(const json_t *items, const json_t *written)
+{
+	size_t at = 0;
+
+	each_item (item, items)
+		each_item (event, get(item, "events")) {
+			at++;
+			if (event_is(event, "park.parked"))
+				put(item, "parked", json_array_get(written, at));
+		}
+}
+
+static int
+rules_of(const struct verb *verb)
+{
+	return verb->rules ? verb->rules : FIRST_RULES;
 }
 
 bool
@@ -71,6 +102,7 @@ record_decision(
 {
 	json_auto_t *event = json_pack("{ss}", "type", "decision");
 	json_auto_t *events = json_pack("[O]", event), *written = NULL;
+	json_auto_t *items = items_to_append(request, answer);
 
 	if (get_string(request, "runId"))
 		copy_members(event, request, "runId");
@@ -78,16 +110,15 @@ record_decision(
 		copy_members(event, request, "taskId");
 	put_string(event, "program", call->program->name);
 	put_string(event, "verb", call->verb->name);
+	put_number(event, "rules", rules_of(call->verb));
 	put_new(event, "request", recorded_request(call->verb, request));
 	put_new(event, "answer", recorded_answer(answer));
-	add_decided_events(events, request, answer);
+	add_decided_events(events, items);
 	if (!move_aside_if_long(call->record, event, "request", status) ||
 	    !move_aside_if_long(call->record, event, "answer", status) ||
 	    !(written = journal_append(call->record, events, status)))
 		return false;
-	each_item (stored, written)
-		if (event_is(stored, "park.parked"))
-			put(answer, "parked", stored);
+	hand_back_parks(items, written);
 	return true;
 }
 
@@ -150,16 +181,65 @@ decide_again(const struct verb *verb, const json_t *request)
 	return recorded_answer(answer);
 }
 
+/* Whether `now` is `then` but for members that were added to its objects, at any depth. */
+static bool
+only_adds_members(const json_t *then, const json_t *now)
+{
+	if (json_is_object(then) && json_is_object(now)) {
+		each_member (key, value, then)
+			if (!only_adds_members(get(then, key), get(now, key)))
+				return false;
+		return true;
+	}
+	if (json_is_array(then) && json_is_array(now)) {
+		each_item (item, then)
+			if (!only_adds_members(item, json_array_get(now, item_index)))
+				return false;
+		return json_array_size(then) == json_array_size(now);
+	}
+	return then == now || json_equal(then, now);
+}
+
 /* By their text, as the journal has it: a number read back may differ in its last bit. */
 static bool
-same_answer(const json_t *a, const json_t *b)
+same_answer(const json_t *then, const json_t *now, bool is_older)
 {
 	auto_buf struct buf text = { 0 };
 	json_auto_t *reread = NULL;
 
-	add_json(&text, b);
+	add_json(&text, now);
 	reread = json_loadb(text.data, text.length, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
-	return json_equal(a, reread);
+	if (is_older && !get(now, "error"))
+		return only_adds_members(then, reread);
+	return json_equal(then, reread);
+}
+
+/* Says why not, unless the decision was made by the rules that the verb has today. */
+static bool
+has_same_rules(const struct verb *verb, const json_t *event, struct status *why)
+{
+	long long then = get_integer(event, "rules", FIRST_RULES);
+
+	return then == rules_of(verb) ||
+	    bad_input(why, "the rule has changed: it was decided by version %lld, and this is %d",
+		then, rules_of(verb));
+}
+
+static bool
+knows_rules(const struct verb *verb, const json_t *event, struct status *why)
+{
+	return get_integer(event, "rules", 0) <= rules_of(verb) || has_same_rules(verb, event, why);
+}
+
+static const char *
+result_of(const struct verb *verb, const json_t *event, const json_t *then, const json_t *now,
+    struct status *why)
+{
+	if (!now)
+		return "unverifiable";
+	if (same_answer(then, now, get_integer(event, "rules", 0) < rules_of(verb)))
+		return "same";
+	return has_same_rules(verb, event, why) ? "differs" : "unverifiable";
 }
 
 static bool
@@ -174,7 +254,8 @@ replay_one(void *context, json_t *event, struct status *status)
 	    !member_is(event, "program", call->program->name))
 		return true;
 	copy_members(line, event, "seq program verb taskId");
-	if (verb && verb->decide && (request = fetch_member(event, "request", &why)) &&
+	if (verb && verb->decide && knows_rules(verb, event, &why) &&
+	    (request = fetch_member(event, "request", &why)) &&
 	    (then = fetch_member(event, "answer", &why)) &&
 	    bulk_load(verb->fields, request, &why) &&
 	    (!verb->recall || verb->recall(call, request, &why))) {
@@ -188,11 +269,8 @@ replay_one(void *context, json_t *event, struct status *status)
 			put(line, "set", applied);
 		now = decide_again(verb, request);
 	}
-	put_string(line, "result",
-	    !now                         ? "unverifiable"
-		: same_answer(then, now) ? "same"
-					 : "differs");
-	if (!now)
+	put_string(line, "result", result_of(verb, event, then, now, &why));
+	if (member_is(line, "result", "unverifiable"))
 		put_string(line, "reason", why.message);
 	if (member_is(line, "result", "differs")) {
 		put(line, "recorded", then);

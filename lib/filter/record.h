@@ -4,9 +4,15 @@
 
 #include "filter/filter.h"
 
-/* If it appends a park.parked with the decision, the answer gains that event as `parked`. */
+/*
+ * With `append` in the request, the `events` of the answer, or of each of its items, are
+ * written with the decision.  Whichever holds a park.parked gains it, as stored, as `parked`.
+ */
 bool record_decision(const struct call *, const json_t *request, json_t *answer, struct status *);
-/* Prints a line for each of this program's decisions, and returns the exit code. */
+/*
+ * Prints a line for each of this program's decisions, and returns the exit code.  One with no
+ * `rules`, or lower than its verb's, is compared on the members that it recorded.
+ */
 int replay_decisions(struct call *);
 
 #endif
