@@ -13,6 +13,7 @@
 #include "policy/profile/freshness.h"
 #include "policy/profile/profile_text.h"
 #include "policy/runner/failures.h"
+#include "policy/runner/junit.h"
 #include "sys/file.h"
 #include "verb/profile/baseline.h"
 #include "verb/profile/record.h"
@@ -48,6 +49,8 @@ static const struct field check_members[] = {
 	{ "seconds", FIELD_NUMBER },
 	{ "output", FIELD_TEXT, .tail = REQUEST_LIMIT },
 	{ "outputFile", FIELD_STRING },
+	{ "report", FIELD_TEXT, .tail = REQUEST_LIMIT },
+	{ "reportFile", FIELD_STRING },
 	{ "root", FIELD_STRING },
 	{ 0 },
 };
@@ -89,10 +92,21 @@ static const struct field failures_fields[] = {
 	ABOUT_A_REPO,
 	{ "exitCode", FIELD_INTEGER, .required = true },
 	{ "cmd", FIELD_STRING },
+	{ "passes", FIELD_FLAG, .option = "--passes" },
 	{ "timedOut", FIELD_FLAG },
 	{ "output", FIELD_TEXT, .tail = REQUEST_LIMIT },
 	{ "outputFile", FIELD_STRING },
+	{ "report", FIELD_TEXT, .tail = REQUEST_LIMIT },
+	{ "reportFile", FIELD_STRING },
 	{ "root", FIELD_STRING },
+	{ 0 },
+};
+
+static const struct field reporting_fields[] = {
+	ABOUT_A_REPO,
+	{ "folder", FIELD_STRING, .required = true },
+	{ "cmd", FIELD_STRING },
+	{ "variables", FIELD_OBJECT },
 	{ 0 },
 };
 
@@ -230,6 +244,7 @@ static const struct verb verbs[] = {
 	    .summary = "propose a run's gate and setup, or settle them after a first run",
 	    .fields = gate_fields,
 	    .prints = "gate setup redChecks knownRed reason logFile",
+	    .rules = 2,
 	    .input = INPUT_OPTIONAL,
 	    .gather = gather_gate,
 	    .decide = default_gate_decide,
@@ -286,6 +301,7 @@ static const struct verb verbs[] = {
 	    .name = "brief",
 	    .summary = "print the commands and the known failures as prompt text",
 	    .fields = brief_fields,
+	    .rules = 2,
 	    .settings = "LOKI_DIR",
 	    .input = INPUT_OPTIONAL,
 	    .gather = gather_record,
@@ -295,16 +311,26 @@ static const struct verb verbs[] = {
 	    .name = "failures",
 	    .summary = "name the tests that failed in a runner's output",
 	    .fields = failures_fields,
-	    .prints = "runner failingIds complete testsRun failureFingerprint",
+	    .prints =
+		"runner failingIds complete testsRun failureFingerprint passedIds skippedIds passesNamed reportError",
+	    .rules = 2,
 	    .not_json = "give a runner's output as outputFile=FILE, with its exitCode",
 	    .decide = failures_decide,
+	},
+	{
+	    .name = "reporting",
+	    .summary = "name the variables that make a runner write JUnit XML",
+	    .fields = reporting_fields,
+	    .prints = "variables reportFile",
+	    .decide = junit_reporting,
 	},
 	{
 	    .name = "attribute",
 	    .summary = "tell a gate's new failures from those of the baseline",
 	    .fields = attribute_fields,
 	    .prints = "pre_red pre_red_checks introduced_checks baseline_line failureClass "
-		      "failedCheck failureFingerprint failingIds logFile reason",
+		      "failedCheck failureFingerprint failingIds logFile reason notProven",
+	    .rules = 2,
 	    .settings = "LOKI_DIR",
 	    .gather = gather_whole_record,
 	    .decide = attribute_decide,
@@ -320,6 +346,7 @@ static const struct verb verbs[] = {
 	    .name = "show",
 	    .summary = "show both records to a person",
 	    .fields = show_fields,
+	    .rules = 2,
 	    .prints = "facts commands",
 	    .settings = "LOKI_DIR LOKI_REPO_PROFILE_",
 	    .input = INPUT_OPTIONAL,

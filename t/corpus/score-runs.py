@@ -62,6 +62,16 @@ def is_excused(program, base, run):
     return not answer["introduced_checks"]
 
 
+def with_exit_0(run):
+    return {**run, "exit_code": 0}
+
+
+def names_a_failure_as_passed(run):
+    """Only an id that has its file can be told from a namesake's."""
+    return bool(set(run["answer"]["failingIds"]) & {
+        found for found in run["answer"]["passedIds"] if re.search(r"[./].*( > |::)", found)})
+
+
 def report(title, runs, holds, least=1.0):
     missed = [run["id"] for run in runs if not holds(run)]
     print(f"runs: {title}: {len(runs) - len(missed)} of {len(runs)}")
@@ -78,7 +88,7 @@ def main(bindir, folder):
     for run in runs:
         variant, run["scenario"] = run["id"].rsplit("/", 1)
         run["base"] = by_id.get(variant + "/fail")
-        run["answer"] = ask(program, "failures", check_of(run))
+        run["answer"] = ask(program, "failures", {**check_of(run), "passes": True})
     based = [run for run in runs if run["base"]]
 
     def same_print(run, other):
@@ -96,6 +106,14 @@ def main(bindir, folder):
                [run for run in based if run["scenario"] in ("fail", "fail-repeat")
                 and not stops_early(run)],
                lambda run: is_excused(program, run["base"], run), 0),
+        report("look-alikes in a green run not blamed",
+               [run for run in runs if run["exit_code"] == 0],
+               lambda run: is_excused(program, {**run, "output": ""}, run), 0),
+        report("a swallowed exit code caught", [run for run in runs if run["scenario"] == "fail"],
+               lambda run: not is_excused(program, {**with_exit_0(run), "output": ""},
+                                          with_exit_0(run))),
+        report("no failure among the passes", runs,
+               lambda run: not names_a_failure_as_passed(run)),
         report("same fingerprint for a repeat", [run for run in runs if run["same_as"] in by_id],
                lambda run: same_print(run, by_id[run["same_as"]])),
         report("another fingerprint for one more failure",

@@ -5,6 +5,7 @@
 #include "base/secret.h"
 #include "base/text.h"
 #include "policy/runner/failures.h"
+#include "policy/runner/test_id.h"
 
 bool
 record_is_readable(const json_t *record)
@@ -54,18 +55,26 @@ record_new(const char *revision, const char *hash, const char *now, const json_t
 	return record;
 }
 
+const char *
+kind_of_check(const char *name)
+{
+	static const char *const kinds[] = { "lint", "typecheck", "build" };
+	auto_free char *stem = xstrndup(name, strcspn(name, "-"));
+
+	for (size_t i = 0; i < COUNT(kinds); i++)
+		if (equal(stem, kinds[i]))
+			return kinds[i];
+	return "test";
+}
+
 json_t *
 record_gate_commands(const json_t *gate)
 {
 	json_t *commands = json_array();
 
 	each_item (check, gate) {
-		const char *name = get_string(check, "name");
-		auto_free char *stem = xstrndup(name, strcspn(name, "-"));
-
 		json_array_append_new(commands,
-		    json_pack("{ss sO ss}", "kind",
-			among(stem, "lint typecheck build") ? stem : "test", "cmd",
+		    json_pack("{ss sO ss}", "kind", kind_of_check(get_string(check, "name")), "cmd",
 			get(check, "cmd"), "source", "gate"));
 	}
 	return commands;
@@ -78,6 +87,33 @@ read_with_command(const char *command, const json_t *check)
 
 	put_string(known, "cmd", command);
 	return failures_read(known);
+}
+
+/* A record has to stay small enough to be read again. */
+static const json_t *
+unless_too_long(const json_t *ids)
+{
+	enum {
+		MOST_BYTES = 2 << 20
+	};
+	size_t bytes = 0;
+
+	each_item (id, ids)
+		bytes += json_string_length(id);
+	return bytes <= MOST_BYTES ? ids : NULL;
+}
+
+static void
+note_tests(json_t *baseline, const json_t *reading, bool green)
+{
+	bool named = get_flag(reading, "passesNamed");
+
+	put(baseline, "runner", get(reading, "runner"));
+	put(baseline, "tests_waived", get(reading, "testsWaived"));
+	put(baseline, "tests_failed", get(reading, "testsFailed"));
+	put(baseline, "passed_ids", named ? unless_too_long(get(reading, "passedIds")) : NULL);
+	put(baseline, "skipped_ids", named ? unless_too_long(get(reading, "skippedIds")) : NULL);
+	put_new(baseline, "unheeded_ids", ids_of(green ? get(reading, "failures") : NULL));
 }
 
 json_t *
@@ -93,6 +129,7 @@ record_baseline(const char *command, const json_t *check)
 		"timed_out", timed_out, "failing_ids", get(reading, "failingIds"), "attributable",
 		attributable, "tests_run", get(reading, "testsRun"));
 
+	note_tests(baseline, reading, check_is_green(check));
 	if (timed_out)
 		put_string(baseline, "reason", "timed out");
 	else if (get_flag(reading, "chained"))

@@ -12,6 +12,8 @@ json_t *record_of(const json_t *request, struct status *);
 
 /* With no command tried yet.  Of `commands`, only each one's kind, cmd and source are taken. */
 json_t *record_new(const char *revision, const char *hash, const char *now, const json_t *commands);
+/* By its name: "lint", "typecheck", "build", or else "test". */
+const char *kind_of_check(const char *name);
 /* The commands of a gate, as discovery would give them. */
 json_t *record_gate_commands(const json_t *gate);
 

@@ -7,8 +7,10 @@
 #include "base/secret.h"
 #include "base/text.h"
 #include "policy/runner/chained.h"
+#include "policy/runner/junit.h"
+#include "policy/runner/passes.h"
 #include "policy/runner/plain.h"
-#include "policy/runner/runner.h"
+#include "policy/runner/test_id.h"
 
 /* What all the runners in one output said. */
 struct reading {
@@ -17,9 +19,10 @@ struct reading {
 	json_t *failures;      /* by id */
 	json_t *red_at;
 	size_t read_to;
-	long ran, reports;
+	struct passes passes;
+	long ran, waived, failed, reports;
 	long long exit_code; /* of the last runner, as far as a wrapper lets on */
-	bool counted, exit_fits, idle, unsure;
+	bool green, counted, exit_fits, idle, unsure;
 };
 
 static struct pattern cut = { "(?m)^\\[trustcore: \\d+ bytes left out\\]$" };
@@ -68,32 +71,6 @@ checks_have_ended(const json_t *checks, struct status *status)
 	return true;
 }
 
-static char *
-make_id(const json_t *failure, const char *joint)
-{
-	const char *unit = get_string(failure, "unit"), *file = get_string(failure, "file");
-
-	return xformat("%s%s%s%s%s", unit ? unit : "", unit ? joint : "", file ? file : "",
-	    file ? joint : "", get_string(failure, "name"));
-}
-
-static void
-name_failures(struct reading *reading, const struct scan *scan)
-{
-	const char *joint = scan->runner->joint ? scan->runner->joint : " > ";
-
-	each_item (failure, scan->failures) {
-		auto_free char *id = make_id(failure, joint);
-		json_t *first = get(reading->failures, id);
-		long long namesakes = get_integer(first, "namesakes", 1) + 1;
-		auto_free char *numbered = xformat("%s #%lld", id, namesakes);
-
-		if (first)
-			put_number(first, "namesakes", (double)namesakes);
-		put(reading->failures, first ? numbered : id, failure);
-	}
-}
-
 static bool
 exit_code_fits(const struct scan *scan, long long code)
 {
@@ -104,6 +81,13 @@ exit_code_fits(const struct scan *scan, long long code)
 	return among(word, scan->runner->exit_codes);
 }
 
+/* Tests print look-alikes, so against exit code 0 only a runner's last word is believed. */
+static bool
+outweighs_exit_code(const struct scan *scan)
+{
+	return scan->failed && (scan->ends_red || scan->runner->many_reports);
+}
+
 static void
 read_as(struct reading *reading, struct runner *runner)
 {
@@ -112,11 +96,18 @@ read_as(struct reading *reading, struct runner *runner)
 
 	if (!idle && !holds(&runner->sign, &reading->text, 0))
 		return;
-	scan_output(&scan, runner, &reading->text);
+	scan_output(&scan, runner, runner->rules, &reading->text);
 	idle = idle && !scan.ran && !scan.failed && !scan.troubled;
 	if (!reading->runner || (scan.failed && !json_object_size(reading->failures)))
 		reading->runner = runner;
-	name_failures(reading, &scan);
+	if (!reading->green || outweighs_exit_code(&scan)) {
+		each_item (failure, scan.tests)
+			add_test(reading->failures, failure, runner_joint(runner));
+		reading->failed += scan.failed;
+	}
+	if (!idle)
+		passes_from_text(&reading->passes, &scan, &reading->text);
+	reading->waived += scan.waived;
 	json_array_extend(reading->red_at, scan.red_at);
 	if (scan.read_to > reading->read_to)
 		reading->read_to = scan.read_to;
@@ -212,56 +203,88 @@ fingerprint(const struct reading *reading, const json_t *check, bool complete)
 	return string_new(digest_json(gist).hex);
 }
 
+/* Where the text names no failure or gives no count, the report does. */
+static void
+read_report(struct reading *reading, const json_t *check, json_t *answer)
+{
+	const json_t *text = get(check, "report");
+	json_auto_t *report = !json_string_length(text)
+	    ? NULL
+	    : junit_read(json_string_value(text), json_string_length(text),
+		  reading->runner ? reading->runner->name : NULL, get_string(check, "root"));
+	long failed = (long)json_object_size(get(report, "failed"));
+
+	put(answer, "reportError", get(report, "error"));
+	reading->passes.some_unnamed |= !reading->runner;
+	if (!get(report, "passed"))
+		return;
+	passes_from_report(&reading->passes, report);
+	if (!reading->counted)
+		reading->ran = (long)json_object_size(get(report, "passed")) + failed;
+	reading->counted = true;
+	if (json_object_size(reading->failures) || !failed)
+		return;
+	json_object_update(reading->failures, get(report, "failed"));
+	if (failed > reading->failed)
+		reading->failed = failed;
+	reading->unsure |= reading->runner || get_flag(report, "troubled");
+	/* The whole of the text is then taken for the one report. */
+	reading->exit_fits = reading->exit_code == 1;
+	reading->reports = 1;
+	reading->read_to = reading->text.length;
+	json_array_append_new(reading->red_at, json_integer(0));
+}
+
+static void
+put_tests(json_t *answer, const struct reading *reading, bool green, bool whole)
+{
+	put_string(answer, "runner", reading->runner ? reading->runner->name : NULL);
+	put_new(answer, "failingIds", green ? json_array() : ids_of(reading->failures));
+	put_new(answer, "passedIds", ids_of(reading->passes.passed));
+	put_new(answer, "skippedIds", ids_of(reading->passes.skipped));
+	put_flag(answer, "passesNamed", whole && !reading->passes.some_unnamed);
+	put_new(answer, "testsRun", whole && reading->counted ? json_integer(reading->ran) : NULL);
+	put_number(answer, "testsWaived", (double)reading->waived);
+	put_number(answer, "testsFailed", (double)reading->failed);
+	put(answer, "failures", reading->failures);
+}
+
 json_t *
 failures_read(const json_t *check)
 {
 	const json_t *output = get(check, "output");
-	struct reading reading = { .failures = json_object(),
-		.red_at = json_array(),
-		.exit_code = get_integer(check, "exitCode", -1) };
-	json_auto_t *make_errors = NULL;
-	json_t *answer = json_object(), *ids = json_array();
+	json_auto_t *failures = json_object(), *red_at = json_array(), *make_errors = NULL;
+	json_auto_t *passed = json_object(), *skipped = json_object();
+	struct reading reading = { .failures = failures,
+		.red_at = red_at,
+		.passes = { passed, skipped },
+		.exit_code = get_integer(check, "exitCode", -1),
+		.green = check_is_green(check) };
+	json_t *answer = json_object();
 	unsigned long give_ups = pattern_give_ups();
-	bool green = check_is_green(check), whole, chained, complete, unreadable;
+	bool green = reading.green, whole, chained, complete, unreadable;
 
 	add_plain(&reading.text, output ? json_string_value(output) : "",
 	    json_string_length(output), get_string(check, "root"));
 	make_errors = read_make_errors(&reading);
 	for (struct runner *runner = runners; runner->name; runner++)
 		read_as(&reading, runner);
-	if (green)
-		json_object_clear(reading.failures);
+	read_report(&reading, check, answer);
 	whole = !get_flag(check, "timedOut") && !holds(&cut, &reading.text, 0);
-	chained = json_object_size(reading.failures) &&
+	chained = !green && json_object_size(failures) &&
 	    chain_was_cut_short(get_string(check, "cmd"), &reading.text, reading.reports);
 	complete = whole && (green || (!chained && is_complete(&reading, make_errors)));
 	unreadable = pattern_give_ups() != give_ups;
 	complete = complete && (green || !unreadable);
 
-	each_member (id, failure, reading.failures)
-		push_string(ids, id);
-	put_string(answer, "runner", reading.runner ? reading.runner->name : NULL);
-	put_new(answer, "failingIds", ids);
+	put_tests(answer, &reading, green, whole);
 	put_flag(answer, "complete", complete);
-	put_new(answer, "testsRun", whole && reading.counted ? json_integer(reading.ran) : NULL);
 	put_new(
 	    answer, "failureFingerprint", green ? NULL : fingerprint(&reading, check, complete));
-	put_new(answer, "failures", reading.failures);
 	put_flag(answer, "chained", chained);
 	put_flag(answer, "unreadable", unreadable);
-	json_decref(reading.red_at);
 	buf_release(&reading.text);
 	return answer;
-}
-
-/* A runner may have been started in a subfolder, or print absolute paths. */
-static bool
-same_file(const char *a, const char *b)
-{
-	const char *longer = strlen(a) > strlen(b) ? a : b, *shorter = longer == a ? b : a;
-	size_t extra = strlen(longer) - strlen(shorter);
-
-	return ends_with(longer, shorter) && (!extra || longer[extra - 1] == '/');
 }
 
 static bool
@@ -285,8 +308,8 @@ in_go_package(const char *package, const char *path)
 	return !slash || same_file(basename(package), basename(folder));
 }
 
-bool
-failure_lies_in(const json_t *failure, const char *path)
+static bool
+lies_in(const json_t *failure, const char *path)
 {
 	const char *file = get_string(failure, "file"), *near = get_string(failure, "near");
 	const char *module = get_string(failure, "module"),
@@ -299,17 +322,28 @@ failure_lies_in(const json_t *failure, const char *path)
 	    (module && names_module(module, path));
 }
 
+bool
+failure_lies_in_any(const json_t *failure, const json_t *paths)
+{
+	each_item (path, paths)
+		if (lies_in(failure, json_string_value(path)))
+			return true;
+	return false;
+}
+
 json_t *
 failures_decide(const json_t *request, struct status *status)
 {
-	json_t *answer;
+	json_auto_t *reading = NULL, *answer = json_object();
+	const char *names = "runner failingIds complete testsRun failureFingerprint";
 
-	if (!get(request, "output"))
+	if (!get(request, "output") && !get(request, "report"))
 		return bad_input(status, "output is missing: give it, or an outputFile");
-	answer = failures_read(request);
-	json_object_del(answer, "failures");
-	json_object_del(answer, "chained");
-	json_object_del(answer, "unreadable");
-	put_new(answer, "failingIds", json_masked(get(answer, "failingIds")));
-	return answer;
+	reading = failures_read(request);
+	for (char *name; (name = next_word(&names)); free(name))
+		put(answer, name, get(reading, name));
+	if (get_flag(request, "passes"))
+		copy_members(answer, reading, "passedIds skippedIds passesNamed");
+	copy_members(answer, reading, "reportError");
+	return json_masked(answer);
 }

@@ -5,14 +5,20 @@
 #include "base/json.h"
 
 /*
- * From `output`, `exitCode`, `timedOut` and `root`: runner, failingIds, complete, testsRun
- * and failureFingerprint, with `failures`, an object of what is known of each id.
- * `chained` and `unreadable` (a pattern gave up) are two reasons why it is not complete.
+ * Reads a check's `output`, `report`, `exitCode`, `timedOut`, `cmd` and `root`.  It gives the
+ * fields of `tc-profile failures`, and
+ *
+ *	failures	what is known of each failed test, by id, even after exit code 0
+ *	testsFailed	how many those are, by the runner's count
+ *	testsWaived	how many of `testsRun` were only expected to fail, or skipped
+ *	chained		it is not complete, as the rest of an && chain did not run
+ *	unreadable	a pattern gave up on it, so if it is red it is not complete
+ *
  * Ids are whole, and a test's parameters can be anything: mask them where they are shown.
  */
 json_t *failures_read(const json_t *check);
-/* Whether one of those `failures` lies in the file, as far as its runner lets on. */
-bool failure_lies_in(const json_t *failure, const char *path);
+/* Whether one of those `failures` lies in one of the files, as far as its runner lets on. */
+bool failure_lies_in_any(const json_t *failure, const json_t *paths);
 bool check_is_green(const json_t *check);
 /* Refuses a check that does not say how it ended. */
 bool checks_have_ended(const json_t *checks, struct status *);

@@ -138,9 +138,9 @@ cargo_target(struct scan *scan)
 	size_t from = (size_t)get_integer(scan->notes, "named", 0);
 	json_t *failure;
 
-	if (from == json_array_size(scan->failures))
+	if (from == json_array_size(scan->tests))
 		on_trouble(scan);
-	for (; (failure = json_array_get(scan->failures, from)); from++)
+	for (; (failure = json_array_get(scan->tests, from)); from++)
 		put_string(failure, "unit", get(failure, "file") ? package : target);
 	put_number(scan->notes, "named", (double)from);
 	put_flag(scan->notes, "stopped", true);

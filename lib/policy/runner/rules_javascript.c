@@ -12,14 +12,6 @@
 #define UP_TO_KEY "(?:\\k<indent>  (?!\\.\\.\\.\\n).*\\n){0,8}?\\k<indent>  "
 #define NOT_OK "^(?<indent> *)not ok \\d+ - "
 
-static char *
-enter(struct scan *scan, size_t step)
-{
-	auto_free char *indent = scan_group(scan, "indent"), *name = scan_group(scan, "name");
-
-	return scan_enter(scan, strlen(indent) / step, name);
-}
-
 /* A file that fails to load or crashes poses as a test that is named after it. */
 static void
 add_node_failure(struct scan *scan, const char *path)
@@ -42,7 +34,7 @@ node_parent(struct scan *scan)
 static void
 tap_subtest(struct scan *scan)
 {
-	auto_free char *path = enter(scan, 4);
+	auto_free char *path = scan_enter_indented(scan);
 
 	(void)path;
 }
@@ -50,7 +42,7 @@ tap_subtest(struct scan *scan)
 static void
 tap_failure(struct scan *scan)
 {
-	auto_free char *path = enter(scan, 4);
+	auto_free char *path = scan_enter_indented(scan);
 
 	add_node_failure(scan, path);
 }
@@ -78,7 +70,7 @@ struct rule node_tap_output_rules[] = {
 static void
 spec_suite(struct scan *scan)
 {
-	auto_free char *path = enter(scan, 2);
+	auto_free char *path = scan_enter_indented(scan);
 
 	put_flag(scan->notes, path, true);
 }
@@ -87,7 +79,7 @@ spec_suite(struct scan *scan)
 static void
 spec_result(struct scan *scan)
 {
-	auto_free char *path = enter(scan, 2), *result = scan_group(scan, "result");
+	auto_free char *path = scan_enter_indented(scan), *result = scan_group(scan, "result");
 	auto_free char *key = xformat("✖ %s", result);
 
 	if (json_is_true(get(scan->notes, path)))

@@ -21,7 +21,7 @@ bats_skip(struct scan *scan)
 
 	put_number(scan->notes, "awaited", (double)awaited);
 	if (!awaited)
-		scan_end_report(scan, json_array_size(scan->failures) > scan->settled);
+		scan_end_report(scan, json_array_size(scan->tests) > scan->settled);
 }
 
 static void
@@ -56,7 +56,8 @@ struct rule bats_output_rules[] = {
 	    { "^(?:(?:not ok \\d+| ✗) (?:(?:setup|teardown)_(?:file|suite)|bats-gather-tests)\\b|"
 	      "[# ]*bats warning: Executed |\\d+ tests?, .*\\d+ not run)" },
 	    on_trouble },
-	{ RUNNING, { "^ok \\d+ (?!- ).* # skip\\b" }, bats_skip },
+	{ RUNNING, { "^(?:ok \\d+ (?!- ).* (?i:# skip)|(?:not )?ok \\d+ (?!- ).* # TODO)\\b" },
+	    bats_skip },
 	{ RUNNING, { "^ok \\d+ (?!- )" }, bats_pass },
 	{ RUNNING,
 	    { "^not ok \\d+ (?!- )(?<name>.+?)(?: # (?:in \\d+ ?ms|timeout after .*))?\\n" BATS_FILE },
@@ -73,10 +74,10 @@ prove_failure(struct scan *scan)
 {
 	auto_free char *name = scan_group(scan, "name"), *indent = scan_group(scan, "indent");
 	auto_free char *line = xformat("line %ld", scan_number(scan, "line"));
-	size_t depth = strlen(indent), count = json_array_size(scan->failures), i = count;
+	size_t depth = strlen(indent), count = json_array_size(scan->tests), i = count;
 	json_t *failure;
 
-	while ((failure = json_array_get(scan->failures, i - 1)) &&
+	while ((failure = json_array_get(scan->tests, i - 1)) &&
 	    (size_t)get_integer(failure, "depth", 0) > depth) {
 		auto_free char *path =
 		    xformat("%.200s > %s", name ? name : line, get_string(failure, "name"));
@@ -113,10 +114,17 @@ prove_totals(struct scan *scan)
 	scan_end_report(scan, scan->failed > 0);
 }
 
+/* Only with -v can they be told from the tests that ran. */
+static void
+prove_skip(struct scan *scan)
+{
+	scan->waived++;
+}
+
 void
 prove_finish(struct scan *scan)
 {
-	each_item (failure, scan->failures)
+	each_item (failure, scan->tests)
 		put_flag(failure, "doubtful", !get(scan->notes, get_string(failure, "file")));
 }
 
@@ -125,6 +133,7 @@ struct rule prove_output_rules[] = {
 	    { "^(?<indent> *)#   Failed test (?:'(?<name>(?:.*\\n *# ){0,9}?.*)'\\n *#   )?"
 	      "at (?<file>.+) line (?<line>\\d+)\\.\\n" },
 	    prove_failure },
+	{ ANY, { "^(?:not )?ok \\d+ (?:.* )?(?i:# (?:skip|todo))\\b" }, prove_skip },
 	{ ANY, { "^Test Summary Report\\n" }, NULL, LISTING },
 	{ LISTING, { "^(?<script>.+?) +\\(Wstat: (?<wait>\\d+) .*Failed: (?<failed>\\d+)\\)\\n" },
 	    prove_script },

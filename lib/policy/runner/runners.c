@@ -11,9 +11,11 @@ struct runner runners[] = {
 		      "^(?:(?:\\d+ (?:passed|failed|skipped|deselected|xfailed|xpassed|warnings?|"
 		      "errors?|subtests \\w+|rerun)(?:, )?)+|no tests ran) in [\\d.]+s\\b" },
 	    .rules = pytest_output_rules,
+	    .pass_rules = pytest_pass_rules,
 	    .exit_codes = "1",
 	    .failed = { "(\\d+) (?:failed|errors?)\\b" },
 	    .ran = { "(\\d+) (?:passed|failed|xfailed|xpassed)\\b" },
+	    .waived = { "(\\d+) x(?:failed|passed)\\b" },
 	    .joint = "::",
 	    .idle = { "(?m)^(?:=+ )?no tests ran in " },
 	},
@@ -21,10 +23,12 @@ struct runner runners[] = {
 	    .name = "unittest",
 	    .sign = { "(?m)^-{70}\\nRan \\d+ tests? in " },
 	    .rules = unittest_output_rules,
+	    .pass_rules = unittest_pass_rules,
 	    .exit_codes = "1",
 	    .failed = { "(?:\\(|, )(?:failures|errors|unexpected successes)=(\\d+)" },
 	    .ran = { "Ran (\\d+)" },
 	    .skipped = { "skipped=(\\d+)" },
+	    .waived = { "expected failures=(\\d+)" },
 	    .idle = { "(?m)^NO TESTS RAN$" },
 	},
 	{
@@ -32,18 +36,23 @@ struct runner runners[] = {
 	    .sign = { "(?m)^TAP version 13\\n(?:# Subtest: |1\\.\\.0\\n# tests)|"
 		      "^# tests \\d+\\n# suites " },
 	    .rules = node_tap_output_rules,
+	    .pass_rules = node_tap_pass_rules,
+	    .indent = 4,
 	    NODE_COUNTS,
 	},
 	{
 	    .name = "node",
 	    .sign = { "(?m)^ℹ tests \\d+\\nℹ suites |^ *(?:✔|✖) .* \\(\\d+\\.\\d{4,}ms\\)$" },
 	    .rules = node_spec_output_rules,
+	    .pass_rules = node_spec_pass_rules,
 	    NODE_COUNTS,
 	},
 	{
 	    .name = "jest",
 	    .sign = { "(?m)^Test Suites: .* total$|^ ?FAIL .*\\n+  (?:●|✓|✕) " },
 	    .rules = jest_output_rules,
+	    .pass_rules = jest_pass_rules,
+	    .nesting = " › ",
 	    .exit_codes = "1",
 	    .failed = { "(\\d+) failed" },
 	    .ran = { "(\\d+) (?:failed|passed)" },
@@ -53,6 +62,7 @@ struct runner runners[] = {
 	    .name = "vitest",
 	    .sign = { "(?m)^ +RUN +v\\d+\\.\\d|^ Test Files  " },
 	    .rules = vitest_output_rules,
+	    .pass_rules = vitest_pass_rules,
 	    .exit_codes = "1",
 	    .failed = { "(\\d+) failed" },
 	    .ran = { "(\\d+) (?:failed|passed)" },
@@ -62,6 +72,7 @@ struct runner runners[] = {
 	    .name = "mocha",
 	    .sign = { "(?m)^  \\d+ passing \\(\\d+m?[smh]\\)$|^ Exception during run: " },
 	    .rules = mocha_output_rules,
+	    .pass_rules = mocha_pass_rules,
 	    .failed = { "(\\d+) failing" },
 	    .ran = { "(\\d+) (?:failing|passing)" },
 	    .idle = { "(?m)^Error: No test files found" },
@@ -70,6 +81,7 @@ struct runner runners[] = {
 	    .name = "bun",
 	    .sign = { "(?m)^bun test v\\d" },
 	    .rules = bun_output_rules,
+	    .pass_rules = bun_pass_rules,
 	    .exit_codes = "1",
 	    .failed = { "(\\d+) fail\\n" },
 	    .ran = { "(\\d+) (?:fail|pass)\\n" },
@@ -79,6 +91,7 @@ struct runner runners[] = {
 	    .name = "go",
 	    .sign = { "(?m)^(?:ok  |FAIL|\\?   )\\t\\S+[\\t ]|^=== RUN   Test|^--- FAIL: Test" },
 	    .rules = go_output_rules,
+	    .pass_rules = go_pass_rules,
 	    .exit_codes = "1",
 	    .many_reports = true,
 	    .finish = go_finish,
@@ -87,6 +100,7 @@ struct runner runners[] = {
 	    .name = "cargo",
 	    .sign = { "(?m)^running \\d+ tests?$|^error: could not compile `" },
 	    .rules = cargo_output_rules,
+	    .pass_rules = cargo_pass_rules,
 	    .exit_codes = "101",
 	    .failed = { "(\\d+) failed" },
 	    .ran = { "(\\d+) (?:failed|passed)" },
@@ -99,6 +113,7 @@ struct runner runners[] = {
 		      "^\\d+ tests?, \\d+ failures?(?:, \\d+ (?:skipped|not run|timed out))*"
 		      "(?: in \\d+ seconds?)?$" },
 	    .rules = bats_output_rules,
+	    .pass_rules = bats_pass_rules,
 	    .exit_codes = "1",
 	    .failed = { "(\\d+) (?:failure|timed out)" },
 	    .ran = { "(\\d+) test" },
@@ -117,6 +132,7 @@ struct runner runners[] = {
 	    .name = "ctest",
 	    .sign = { "(?m)^Test project \\S|^\\d+% tests passed, " },
 	    .rules = ctest_output_rules,
+	    .pass_rules = ctest_pass_rules,
 	    .exit_codes = "8",
 	    .failed = { "(\\d+) tests failed" },
 	    .ran = { "out of (\\d+)" },
@@ -164,3 +180,9 @@ struct runner runners[] = {
 	},
 	{ 0 },
 };
+
+const char *
+runner_joint(const struct runner *runner)
+{
+	return runner->joint ? runner->joint : " > ";
+}

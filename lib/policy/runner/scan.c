@@ -48,28 +48,32 @@ scan_add(struct scan *scan, const char *name)
 	json_object_update(failure, get(scan->notes, "place"));
 	put_string(failure, "name", name ? name : "");
 	take_whereabouts(scan, failure);
-	json_array_append_new(scan->failures, failure);
+	json_array_append_new(scan->tests, failure);
 	return failure;
 }
 
 json_t *
 scan_last(const struct scan *scan)
 {
-	return json_array_get(scan->failures, json_array_size(scan->failures) - 1);
+	return json_array_get(scan->tests, json_array_size(scan->tests) - 1);
 }
 
 char *
-scan_enter(struct scan *scan, size_t depth, const char *name)
+scan_enter_indented(struct scan *scan)
 {
 	enum {
 		DEEPEST = 32
 	};
+	const struct runner *runner = scan->runner;
+	auto_free char *indent = scan_group(scan, "indent"), *name = scan_group(scan, "name");
+	size_t depth = strlen(indent) / (runner->indent ? runner->indent : 2);
 	struct buf path = { 0 };
 
 	while (json_array_size(scan->suites) > (depth < DEEPEST ? depth : DEEPEST))
 		json_array_remove(scan->suites, json_array_size(scan->suites) - 1);
 	each_item (suite, scan->suites)
-		buf_printf(&path, "%.200s > ", json_string_value(suite));
+		buf_printf(&path, "%.200s%s", json_string_value(suite),
+		    runner->nesting ? runner->nesting : " > ");
 	buf_puts(&path, name);
 	push_string(scan->suites, name);
 	return buf_take(&path);
@@ -79,7 +83,8 @@ void
 scan_end_report(struct scan *scan, bool red)
 {
 	scan->reports++;
-	scan->settled = json_array_size(scan->failures);
+	scan->ends_red = red;
+	scan->settled = json_array_size(scan->tests);
 	if (scan->unfinished)
 		scan->unfinished--;
 	if (red)
@@ -138,6 +143,7 @@ on_totals(struct scan *scan)
 
 	scan->failed += failed;
 	scan->ran += tally(&runner->ran, totals) - tally(&runner->skipped, totals);
+	scan->waived += tally(&runner->waived, totals);
 	scan->counted = true;
 	scan_end_report(scan, failed > 0);
 }
@@ -149,9 +155,9 @@ on_trouble(struct scan *scan)
 }
 
 static void
-follow_rule(struct scan *scan, const char *line, const char *end)
+follow_rule(struct scan *scan, struct rule *rules, const char *line, const char *end)
 {
-	for (struct rule *rule = scan->runner->rules; rule->pattern.source; rule++) {
+	for (struct rule *rule = rules; rule->pattern.source; rule++) {
 		size_t reach;
 
 		if ((rule->stage != ANY && rule->stage != scan->stage) ||
@@ -184,29 +190,31 @@ drop_look_alikes(struct scan *scan)
 {
 	json_auto_t *sure = json_array();
 
-	each_item (failure, scan->failures)
+	each_item (failure, scan->tests)
 		if (!get_flag(failure, "doubtful"))
 			json_array_append(sure, failure);
 	if (weigh(sure) == scan->failed) {
-		json_array_clear(scan->failures);
-		json_array_extend(scan->failures, sure);
+		json_array_clear(scan->tests);
+		json_array_extend(scan->tests, sure);
 	}
 }
 
 void
-scan_output(struct scan *scan, struct runner *runner, const struct buf *text)
+scan_output(struct scan *scan, struct runner *runner, struct rule *rules, const struct buf *text)
 {
 	const char *line = buf_string(text), *end = line + text->length;
 
 	*scan = (struct scan){ .runner = runner,
 		.stage = OUTSIDE,
 		.text = line,
-		.failures = json_array(),
+		.tests = json_array(),
 		.notes = json_object(),
 		.suites = json_array(),
 		.red_at = json_array() };
-	for (; line < end; line = strchrnul(line, '\n') + 1)
-		follow_rule(scan, line, end);
+	for (; rules && line < end; line = strchrnul(line, '\n') + 1)
+		follow_rule(scan, rules, line, end);
+	if (rules != runner->rules)
+		return;
 	if (runner->finish)
 		runner->finish(scan);
 	drop_look_alikes(scan);
@@ -215,7 +223,7 @@ scan_output(struct scan *scan, struct runner *runner, const struct buf *text)
 bool
 scan_adds_up(const struct scan *scan)
 {
-	long unnamed = scan->failed - weigh(scan->failures);
+	long unnamed = scan->failed - weigh(scan->tests);
 
 	return scan->reports && !scan->troubled && !scan->unfinished && unnamed >= 0 &&
 	    unnamed <= scan->parents;
@@ -224,7 +232,7 @@ scan_adds_up(const struct scan *scan)
 void
 scan_release(struct scan *scan)
 {
-	json_decref(scan->failures);
+	json_decref(scan->tests);
 	json_decref(scan->notes);
 	json_decref(scan->suites);
 	json_decref(scan->red_at);
