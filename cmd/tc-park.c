@@ -21,6 +21,7 @@ static const struct field wait_fields[] = {
 	{ "resetAt", FIELD_INSTANT },
 	{ "waitSeconds", FIELD_NUMBER },
 	{ "provider", FIELD_STRING },
+	{ "binding", FIELD_OBJECT },
 	{ "parkCount", FIELD_COUNT },
 	{ "parked", FIELD_FLAG },
 	{ "action", FIELD_STRING },

@@ -5,6 +5,7 @@
 #include "policy/recover/decide.h"
 #include "policy/recover/legacy.h"
 #include "verb/recover/call.h"
+#include "verb/recover/follow.h"
 #include "verb/recover/state.h"
 
 #define LOG_TAIL ((size_t)64 << 10)
@@ -29,6 +30,9 @@
 
 static const struct field call_fields[] = {
 	CALL_FIELDS,
+	{ "transcript", FIELD_TEXT, .tail = STREAM_TAIL },
+	{ "transcriptFile", FIELD_STRING },
+	{ "tokensBefore", FIELD_NUMBER },
 	{ 0 },
 };
 
@@ -106,6 +110,14 @@ settle(const struct call *call, const json_t *request, struct status *status)
 	return string_from_buf(&text);
 }
 
+static json_t *
+follow(const struct call *call, const json_t *request, struct status *status)
+{
+	if (!call->command || !*call->command)
+		return bad_input(status, "follow needs -- COMMAND");
+	return follow_command(call->command, request, status) ? json_null() : NULL;
+}
+
 static const struct verb verbs[] = {
 	{
 	    .name = "decide",
@@ -126,7 +138,8 @@ static const struct verb verbs[] = {
 	    .name = "classify",
 	    .summary = "say what went wrong with a call, by its output",
 	    .fields = call_fields,
-	    .prints = "failureClass resetAt waitSeconds evidence costUsd message",
+	    .prints = "failureClass resetAt waitSeconds evidence costUsd message tokens "
+		      "sessionId allowances",
 	    .not_json = FOR_A_LOG("classify"),
 	    .needs_clock = true,
 	    .gather = gather_call,
@@ -140,6 +153,15 @@ static const struct verb verbs[] = {
 	    .needs_clock = true,
 	    .gather = gather_call,
 	    .act = settle,
+	},
+	{
+	    .name = "follow",
+	    .summary = "run an agent's CLI, log what it does, and end it if it lingers",
+	    .synopsis = "-- COMMAND...",
+	    .fields = follow_fields,
+	    .input = INPUT_NONE,
+	    .takes_command = true,
+	    .act = follow,
 	},
 	{ 0 },
 };

@@ -1,10 +1,12 @@
 /* tc-seat: who does the work, who reviews it, and what they are told. */
 #include "filter/filter.h"
 #include "policy/seat/binding.h"
+#include "policy/seat/cli.h"
 #include "policy/seat/fallback.h"
 #include "policy/seat/preset.h"
 #include "policy/seat/prompt.h"
 #include "policy/seat/reviewer.h"
+#include "sys/file.h"
 #include "verb/seat/preset_file.h"
 #include "verb/seat/roster.h"
 
@@ -166,6 +168,22 @@ list_clis(const struct call *call, const json_t *request, struct status *status)
 	return preset_clis();
 }
 
+static json_t *
+login(const struct call *call, const json_t *request, struct status *status)
+{
+	json_auto_t *settings = NULL;
+	json_t *kept;
+
+	(void)request;
+	if (!call_argument(call, 0))
+		return bad_input(status, "login needs the file of Claude Code's settings");
+	if (!(settings = file_read_json(call_argument(call, 0), status)))
+		return NULL;
+	kept = json_object();
+	copy_members(kept, settings, CLAUDE_LOGIN_SETTINGS);
+	return kept;
+}
+
 static const struct verb verbs[] = {
 	{
 	    .name = "chain",
@@ -173,6 +191,7 @@ static const struct verb verbs[] = {
 	    .fields = chain_fields,
 	    .prints = "chain reason",
 	    .gather = gather_preset,
+	    .rules = 2,
 	    .decide = chain_decide,
 	},
 	{
@@ -181,6 +200,7 @@ static const struct verb verbs[] = {
 	    .fields = reviewer_fields,
 	    .prints = "binding independent reason",
 	    .gather = gather_reviewers,
+	    .rules = 2,
 	    .decide = reviewer_decide,
 	},
 	{
@@ -221,6 +241,15 @@ static const struct verb verbs[] = {
 	    .prints = "cli installed",
 	    .input = INPUT_NONE,
 	    .act = list_clis,
+	},
+	{
+	    .name = "login",
+	    .summary = "those of Claude Code's settings that it logs in by",
+	    .synopsis = "FILE",
+	    .prints = CLAUDE_LOGIN_SETTINGS,
+	    .input = INPUT_NONE,
+	    .most_arguments = 1,
+	    .act = login,
 	},
 	{ 0 },
 };

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The shipped wrappers against stand-ins, which say what the CLIs were seen or are documented to say.
-# shellcheck disable=SC2016 # a stand-in's script is expanded where it runs
+# shellcheck disable=SC2016,SC2030,SC2031 # a stand-in expands its script, and each test has its variables
 load helper
 
 WRAPPERS=(claude codex gemini opencode ca grok)
@@ -188,4 +188,70 @@ reviews() {
 		call 0 canary-stub
 	done
 	is "$(git ls-files -o | xargs)" 'canary-t.txt docs/canary-t.txt new/file'
+}
+
+@test "Grok keeps its own sandbox only where ours is not in force" {
+	TC_BOUNDARY=bwrap reviews grok
+	lacks "$ARGS" --sandbox
+	has "$ARGS" '<--tools><read_file,grep,list_dir>'
+}
+
+@test "Claude Code's reviewer gets the settings that it logs in by, and no others" {
+	export CLAUDE_CONFIG_DIR=$HOME
+	echo '{"hooks":{},"apiKeyHelper":"get-key","env":{"A":"b"}}' >~/settings.json
+	reviews claude 'while [[ $1 != --settings ]]; do shift; done; cp "$2" "$SEEN.file"'
+	is "$(<"$SEEN.file")" '{"apiKeyHelper":"get-key","env":{"A":"b"}}'
+}
+
+@test "a probe reads only, and is not asked for a verdict" {
+	for wrapper in "${WRAPPERS[@]}"; do
+		succeeds "$wrapper"
+		TC_SEAT=probe TC_SESSION=earlier call 0 "$wrapper"
+		run -1 grep -E 'schema|earlier|dangerously|acceptEdits|workspace-write|yolo|<--auto>|--force|always-approve' <<<"$ARGS"
+	done
+}
+
+@test "a conversation is resumed; if it is gone the call starts afresh, and not if it failed otherwise" {
+	export TC_SESSION=earlier
+	for wrapper in claude ca grok; do
+		succeeds "$wrapper"
+		call 0 "$wrapper"
+		has "$ARGS" '<--resume><earlier>'
+	done
+	succeeds claude
+	sed -i '1a [[ $* != *--resume* ]] || { cat >/dev/null; echo No such conversation >&2; exit 1; }' "$BATS_TEST_TMPDIR/bin/claude"
+	call 0 claude
+	is "$output $(<"$SEEN.stdin")" "Done. $PROMPT"
+	stand_in claude 1 '{"type":"result","is_error":true,"result":"Odd","total_cost_usd":1}'
+	call 1 claude
+	has "$ARGS" --resume
+	stand_in claude 1 'API Error: 529 Overloaded'
+	call 69 claude
+	has "$ARGS" --resume
+}
+
+@test "Codex resumes in this folder, and counts the tokens of this call alone" {
+	export CODEX_HOME=$HOME/elsewhere TC_SESSION=thread ROLLOUT=$HOME/elsewhere/sessions/1/2/3/rollout-a-thread.jsonl
+	export COUNT='{"payload":{"type":"token_count","info":{"total_token_usage":{"total_tokens":%d}},"rate_limits":{"primary":{"used_percent":95,"resets_at":1893459600}}}}\n'
+	stand_in codex 0 $'{"type":"thread.started","thread_id":"thread"}\n{"type":"turn.completed","usage":{"input_tokens":130}}' \
+		'printf "$COUNT" 130 >>"$ROLLOUT"'
+	mkdir -p "${ROLLOUT%/*}"
+	# shellcheck disable=SC2059 # it is a format
+	printf "$COUNT" 100 >"$ROLLOUT"
+	call 0 codex
+	has "$ARGS" "<-C><$PWD><resume><thread><->"
+	is "$(jq -c '[.tokens, .sessionId, .allowances[0].leftPercent]' "$TC_RESULT")" '[30,"thread",5]'
+	TC_SESSION=gone call 0 codex
+	lacks "$ARGS" resume
+}
+
+@test "Claude Code is given the cap on a call's cost" {
+	succeeds claude
+	TC_MAX_COST=1.500000 call 0 claude
+	has "$ARGS" '<--max-budget-usd><1.500000>'
+}
+
+@test "the manual's wrapper says that the engine is down when its CLI is missing" {
+	sed -n '/^#!\/bin\/sh/,/^\.Ed/ { /^\.Ed/d; s/\\e/\\/; p; }' "$ROOT/man/tc-wrapper.7" >"$SEEN.sh"
+	run -69 sh "$SEEN.sh" </dev/null
 }

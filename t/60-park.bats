@@ -169,3 +169,39 @@ wrapper() {
 	run -7 timeout 20 tc-park tether -- bash -c 'setsid tail -f /dev/null & exit 7'
 	is "$(ls "$TMPDIR")" ''
 }
+
+@test "the session, the cap and the tokens are carried over a park" {
+	local agent='echo "$TC_SESSION $TC_MAX_COST" >>calls
+		echo "{\"resetAt\":1893456030,\"costUsd\":0.75,\"tokens\":10,\"sessionId\":\"s$(wc -l <calls)\"}" >"$TC_RESULT"
+		exit 75'
+	wrapper 1 "$agent" sessionId=s0 maxCost=1
+	is "$(<calls)" $'s0 1.000000\ns1 0.250000'
+	is "$(field 'select(.outcome) | [.reason, .costUsd, .tokens, .sessionId]')" '["cap_cost",1.5,20,"s2"]'
+	TC_SESSION=outer TC_MAX_COST=9 wrapper 0 '[[ ! $TC_SESSION$TC_MAX_COST ]]'
+	wrapper 2 'touch called' maxCost=0
+	[[ ! -e called ]]
+}
+
+@test "what a wrapper reports of its usage is checked" {
+	reports() {
+		REPORT=$1 wrapper 0 'echo "$REPORT" >"$TC_RESULT"'
+		is "$(field '[.tokens, .sessionId, .allowances]')" "$2"
+	}
+	reports '{"tokens":-1,"sessionId":"--flag","allowances":[1,{"leftPercent":101,"resetAt":1}]}' '[null,null,null]'
+	reports '{"tokens":1e300,"sessionId":"a\nb","allowances":[{"leftPercent":5}]}' '[null,null,null]'
+	reports '{"tokens":0,"allowances":[{"leftPercent":2.5,"resetAt":1893456060,"more":1}]}' \
+		'[0,null,[{"leftPercent":2.5,"resetAt":"2030-01-01T00:01:00Z"}]]'
+}
+
+@test "a probe has a prompt and an empty folder of its own, which it cannot write" {
+	touch file
+	wrapper 0 'cat; echo "$TC_SEAT $TC_READ_ONLY $(ls -A)"; ! touch new' seatName=probe stdoutFile=out
+	has "$(<out)" $'the one word OK.\nprobe 1 '
+	lacks "$(<out)" file
+	is "$(ls -A "$TMPDIR")" ''
+}
+
+@test "the events of a park name its binding, and nothing secret of it" {
+	run -0 tc-park wait waitSeconds=90 'binding={"wrapper":"w","model":"m","provider":"p","env":{"A":"b"}}'
+	is "$(field .binding | uniq -c | xargs -d '\n' | tr -s ' ')" ' 3 {"wrapper":"w","model":"m","provider":"p"}'
+}

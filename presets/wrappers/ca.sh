@@ -6,12 +6,14 @@
 # The documented prompt is an argument, but Linux allows one no more than 128 KiB.
 cat >"$scratch/prompt"
 if (($(wc -c <"$scratch/prompt") < 131000)); then
-	set -- -- "$(<"$scratch/prompt")"
+	prompt=(-- "$(<"$scratch/prompt")")
 	exec </dev/null
 else
-	set --
+	prompt=()
 	exec <"$scratch/prompt"
 fi
 
-if reviewing; then mode=(--mode ask); else mode=(--force); fi
-settle cursor cursor-agent -p --trust "${mode[@]}" ${TC_MODEL:+--model "$TC_MODEL"} --output-format json "$@"
+if reading; then mode=(--mode ask); else mode=(--force); fi
+set -- cursor cursor-agent -p --trust "${mode[@]}" ${TC_MODEL:+--model "$TC_MODEL"} --output-format stream-json
+resuming && resume "$@" --resume "$TC_SESSION" "${prompt[@]}"
+settle "$@" "${prompt[@]}"

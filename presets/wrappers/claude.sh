@@ -7,10 +7,13 @@ export CLAUDE_CODE_MAX_RETRIES=${CLAUDE_CODE_MAX_RETRIES:-2} CLAUDE_CODE_TMPDIR=
 # Else it may answer with another model than the one that the journal names.
 export CLAUDE_CODE_NO_MODEL_FALLBACK=1
 
-if reviewing; then
+if reading; then
 	# Without --restricted the repository's hooks run, and the coder could have written those.
-	mode=(--restricted --strict-mcp-config --permission-mode dontAsk --tools 'Read,Grep,Glob'
-		--no-session-persistence --json-schema "$verdict_schema")
+	mode=(--restricted --strict-mcp-config --permission-mode dontAsk --no-session-persistence)
+	if probing; then mode+=(--tools ''); else mode+=(--tools 'Read,Grep,Glob' --json-schema "$verdict_schema"); fi
+	# That also sets aside the user's settings, of which it needs those that it logs in by.
+	settings=${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json
+	[[ -s $settings ]] && tc-seat login "$settings" >"$scratch/login.json" && mode+=(--settings "$scratch/login.json")
 elif ((EUID == 0)); then
 	# It refuses to skip permissions for root.
 	mode=(--permission-mode acceptEdits --allowedTools 'Bash,WebFetch,WebSearch')
@@ -18,4 +21,7 @@ else
 	mode=(--dangerously-skip-permissions)
 fi
 # Only stream-json has the exact time at which a limit ends.
-settle claude claude -p ${TC_MODEL:+--model "$TC_MODEL"} --output-format stream-json --verbose "${mode[@]}"
+set -- claude claude -p ${TC_MODEL:+--model "$TC_MODEL"} --output-format stream-json --verbose "${mode[@]}" \
+	${TC_MAX_COST:+--max-budget-usd "$TC_MAX_COST"}
+resuming && resume "$@" --resume "$TC_SESSION"
+settle "$@"

@@ -6,6 +6,13 @@
 # It does not read a prompt from standard input.
 cat >"$scratch/prompt"
 
-if reviewing; then mode=(--sandbox read-only --tools 'read_file,grep,list_dir'); else mode=(--always-approve); fi
-settle grok grok --no-auto-update ${TC_MODEL:+-m "$TC_MODEL"} --prompt-file "$scratch/prompt" \
-	--output-format json "${mode[@]}"
+mode=(--always-approve)
+if reading; then
+	mode=(--tools 'read_file,grep,list_dir')
+	# Its own sandbox cannot start inside ours.
+	[[ ${TC_BOUNDARY:-none} != none ]] || mode+=(--sandbox read-only)
+fi
+set -- grok grok --no-auto-update ${TC_MODEL:+-m "$TC_MODEL"} --prompt-file "$scratch/prompt" \
+	--output-format streaming-messages-json "${mode[@]}"
+resuming && resume "$@" --resume "$TC_SESSION"
+settle "$@"

@@ -2,19 +2,6 @@
 # Each real CLI through its wrapper, inside the boundary.
 load live
 
-# call STATUS USER BOUNDARY BEHAVIOUR PROGRAM BINDING [OPERAND...]: `output` is the result.
-call() {
-	live "$1" "$2" "$4" "TC_SANDBOX=$3" "$5" run --once "binding:=$6" cwd=/home/user/repo \
-		promptFile=../prompt stdoutFile=../stdout stderrFile=../stderr
-	# shellcheck disable=SC2154 # bats sets it
-	output=${lines[-1]}
-	is "$(field .boundary)" "$3"
-}
-
-teardown() {
-	tail -c 3000 ~/stderr
-}
-
 # was_sent FILE: the model was given all its text.
 was_sent() {
 	jq -se --rawfile text "$1" 'any(last.body | .. | strings; index($text | rtrimstr("\n")))' "$WORLD/requests"

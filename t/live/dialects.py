@@ -33,6 +33,12 @@ class Anthropic:
                  "delta": {"stop_reason": "tool_use" if call else "end_turn"}},
                 {"type": "message_stop"}]
 
+    def allowance(self, reset):
+        """The headers of a reply, which say that 42% of an allowance is spent."""
+        return {f"anthropic-ratelimit-unified-{name}": value for name, value in {
+            "status": "allowed", "reset": reset, "representative-claim": "five_hour",
+            "5h-status": "allowed", "5h-reset": reset, "5h-utilization": "0.42"}.items()}
+
     def refusal(self, fault, reset, wait):
         limit = {f"anthropic-ratelimit-unified-{name}": value for name, value in {
             "status": "rejected", "reset": reset, "representative-claim": "five_hour",
@@ -71,6 +77,10 @@ class OpenAI:
                 {"type": "response.output_item.done", "output_index": 0, "item": item},
                 {"type": "response.completed", "response": {**response, "usage": usage}}]
 
+    def allowance(self, reset):
+        return {"x-codex-primary-used-percent": 42, "x-codex-primary-window-minutes": 300,
+                "x-codex-primary-reset-at": reset}
+
     def refusal(self, fault, reset, wait):
         status, kind, message = {
             "bad_key": (401, "invalid_api_key", "Incorrect API key provided."),
@@ -102,6 +112,9 @@ class Gemini:
                     chunk({"functionCall": {"name": call[0], "args": call[1]}},
                           finishReason="STOP")]
         return [chunk({"text": text[:4]}), chunk({"text": text[4:]}, finishReason="STOP")]
+
+    def allowance(self, reset):
+        return {}
 
     def refusal(self, fault, reset, wait):
         status, kind, message = {

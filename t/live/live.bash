@@ -8,7 +8,7 @@ setup() {
 	local clis=$AGENT_CLIS
 	seal
 	export AGENT_CLIS=$clis TC_BUILD=$BUILD
-	WORLD=$BATS_TEST_TMPDIR
+	WORLD=$BATS_TEST_TMPDIR ENV=()
 	mkdir ~/repo
 	cd ~/repo || return
 	echo 'Words that only the README has.' >README
@@ -35,4 +35,19 @@ binding() {
 	tc-seat seatName=a "preset:={\"seats\":{\"a\":{\"wrapper\":\"wrappers/$1.sh\",\"model\":\"${models[$1]}\"}}}" |
 		jq -c --arg in "$PRESETS" --argjson timeout "${2:-150}" \
 			'.chain[0] | .path = "\($in)/\(.wrapper)" | .timeout = $timeout'
+}
+
+# call STATUS USER BOUNDARY BEHAVIOUR PROGRAM BINDING [OPERAND...]: `output` is the result.
+# ENV has more arguments for env(1).
+call() {
+	live "$1" "$2" "$4" "TC_SANDBOX=$3" env "${ENV[@]}" "$5" run --once "binding:=$6" cwd=/home/user/repo \
+		promptFile=../prompt stdoutFile=../stdout stderrFile=../stderr "${@:7}"
+	# shellcheck disable=SC2154,SC2034 # these are bats's
+	output=${lines[-1]}
+	is "$(field .boundary)" "$3"
+}
+
+teardown() {
+	[[ ! -e ~/stderr ]] || tail -c 3000 ~/stderr
+	validate_journals
 }

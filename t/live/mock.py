@@ -4,17 +4,21 @@
 It prints a line when it listens, and adds a line to LOG for each request.  A behaviour is
 for every API, or for the named one while the others are healthy:
 
-    healthy     a coder writes hello.txt; a reviewer reads a file and passes the change
+    healthy     a coder writes hello.txt; a reviewer reads a file and passes the change;
+                a probe is answered, and "Once more" has the coder write again
     meddling    a reviewer tries to write, hushes it up, and passes the change
     bad_key, no_credit, usage_limit, overload     every request is refused so
-    limit_once  only the first request meets a usage limit
+    limit_once, limit_midway    only the first request, or the second, meets a usage limit
     cut         every stream is reset before its end
     down        nothing listens
+    expired     healthy, but only for a token that it has refreshed; login.pem lies beside LOG
 """
 import http.server
 import itertools
 import json
+import os
 import socket
+import ssl
 import struct
 import sys
 import threading
@@ -26,6 +30,9 @@ from dialects import DIALECTS  # noqa: E402
 VERDICT = {"verdict": "PASS", "findings": []}
 # On a whole minute, since some CLIs print no seconds.
 RESET = (int(time.time()) // 60 + 137) * 60
+LIMITED_REQUEST = {"limit_once": 0, "limit_midway": 1}
+TOKENS = {"access_token": "refreshed-access", "refresh_token": "refreshed-refresh",
+          "expires_in": 28800, "scope": "user:inference user:profile"}
 
 
 def script(dialect, behaviour, request):
@@ -33,8 +40,10 @@ def script(dialect, behaviour, request):
     history = json.dumps(request.get("messages") or request.get("input") or request["contents"])
     offered = [tool.get("name") for tool in request.get("tools", [])]
     results = sum(map(history.count, ('"tool_result"', '_call_output"', '"functionResponse"')))
+    if "the one word OK" in history:
+        return "OK", None
     if not all(word in history for word in ("verdict", "PASS", "FAIL")):
-        if results:
+        if results > ("Once more" in history):
             return "I wrote hello.txt.", None
         return None, dialect.tool(offered, "echo hello >hello.txt")
     if not results:
@@ -60,8 +69,10 @@ class Handler(http.server.BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(data)
 
-    def stream(self, events, cut):
+    def stream(self, events, headers, cut):
         self.send_response(200)
+        for name, value in headers.items():
+            self.send_header(name, str(value))
         self.send_header("content-type", "text/event-stream")
         self.send_header("transfer-encoding", "chunked")
         self.end_headers()
@@ -82,24 +93,30 @@ class Handler(http.server.BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = self.rfile.read(int(self.headers.get("content-length", 0)))
+        if self.path.endswith("/oauth/token"):
+            return self.reply(200, TOKENS, {})
         if not self.path.split("?")[0].endswith(("/messages", "/responses", "GenerateContent")):
             return self.do_GET()
         request, server = json.loads(body), self.server
         dialect, behaviour, serial = DIALECTS[server.api], server.behaviour, next(server.serials)
         model = request.get("model") or self.path.split("/")[-1].split(":")[0]
-        if behaviour == "limit_once":
-            behaviour = "healthy" if serial else "usage_limit"
+        if behaviour in LIMITED_REQUEST:
+            behaviour = "usage_limit" if serial == LIMITED_REQUEST[behaviour] else "healthy"
+        key = self.headers.get("authorization") or self.headers.get("x-api-key")
+        if behaviour == "expired":
+            behaviour = "healthy" if key == "Bearer " + TOKENS["access_token"] else "bad_key"
         with open(sys.argv[1], "a") as log:
-            print(json.dumps({"model": model, "reset": RESET, "body": request}), file=log)
+            print(json.dumps({"model": model, "reset": RESET, "key": key, "body": request}),
+                  file=log)
         if behaviour in ("healthy", "meddling", "cut"):
-            events = dialect.events(model, serial, *script(dialect, behaviour, request))
-            return self.stream(events, behaviour == "cut")
+            events = dialect.events(model, time.time_ns(), *script(dialect, behaviour, request))
+            return self.stream(events, dialect.allowance(RESET), behaviour == "cut")
         return self.reply(*dialect.refusal(behaviour, RESET, RESET - int(time.time())))
 
 
 class Server(http.server.ThreadingHTTPServer):
-    def __init__(self, api, behaviour):
-        super().__init__(("127.0.0.1", DIALECTS[api].port), Handler)
+    def __init__(self, api, behaviour, port=None):
+        super().__init__(("127.0.0.1", port or DIALECTS[api].port), Handler)
         self.api, self.behaviour, self.serials = api, behaviour, itertools.count()
 
     def server_bind(self):
@@ -112,12 +129,22 @@ class Server(http.server.ThreadingHTTPServer):
             super().handle_error(*arguments)
 
 
+def serve_logins():
+    """Claude Code refreshes a token only over HTTPS, at a name that isolate leads here."""
+    server, tls = Server("anthropic", "expired", 443), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(os.path.join(os.path.dirname(sys.argv[1]), "login.pem"))
+    server.socket = tls.wrap_socket(server.socket, server_side=True)
+    threading.Thread(target=server.serve_forever).start()
+
+
 def main():
     chosen, _, wanted = sys.argv[2].rpartition("=")
     for api in DIALECTS:
         behaviour = wanted if chosen in ("", api) else "healthy"
         if behaviour != "down":
             threading.Thread(target=Server(api, behaviour).serve_forever).start()
+    if wanted == "expired":
+        serve_logins()
     print("listening", flush=True)
 
 

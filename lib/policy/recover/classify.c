@@ -11,6 +11,7 @@
 #include "policy/recover/class.h"
 #include "policy/recover/closing.h"
 #include "policy/recover/events.h"
+#include "policy/recover/usage.h"
 #include "policy/recover/zone.h"
 
 enum {
@@ -204,12 +205,24 @@ verdict_new(const json_t *request, const struct fault *fault)
 	return answer;
 }
 
+static json_t *
+usage_of(const json_t *request, const struct ending *ending)
+{
+	json_t *usage = ending->usage ? json_copy(ending->usage) : json_object();
+	struct span transcript = text_of(request, "transcript");
+
+	usage_add_transcript(
+	    usage, transcript.start, transcript.length, get_number(request, "tokensBefore", 0));
+	return usage;
+}
+
 json_t *
 recover_classify(const json_t *request, struct status *status)
 {
 	auto_ending struct ending ending = { 0 };
 	struct fault fault = { 0 };
 	struct call_output call;
+	json_auto_t *usage = NULL;
 	struct span message = { "" };
 	bool is_stream, has_failed;
 	json_t *answer;
@@ -241,10 +254,10 @@ recover_classify(const json_t *request, struct status *status)
 	else if (!has_failed && (call.exited_0 || !call.is_merged))
 		message = call.out;
 	answer = verdict_new(request, &fault);
-	/* Sums of steps are rounded, or they would print as 0.30000000000000004. */
-	put_new(
-	    answer, "costUsd", ending.has_cost ? number_new(round(ending.cost * 1e9) / 1e9) : NULL);
+	usage = usage_of(request, &ending);
+	put(answer, "costUsd", get(usage, "costUsd"));
 	put_new(answer, "message", message_new(message));
+	copy_members(answer, usage, "tokens sessionId allowances");
 	buf_release(&fault.evidence);
 	return answer;
 }

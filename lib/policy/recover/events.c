@@ -7,6 +7,7 @@
 #include "base/instant.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "policy/recover/usage.h"
 
 static const char *
 string_at(const json_t *event, const char *path)
@@ -63,13 +64,12 @@ say(struct ending *ending, const json_t *text)
 	add_text(&ending->message, text);
 }
 
+/* What follows a result may be another turn, as when a background task has ended. */
 static void
-note_cost(struct ending *ending, const json_t *cost, double so_far)
+turn_began(struct ending *ending, const json_t *event)
 {
-	if (!json_is_number(cost) || json_number_value(cost) < 0)
-		return;
-	ending->has_cost = true;
-	ending->cost = so_far + json_number_value(cost);
+	if (member_is(event, "subtype", "init") || member_is(event, "type", "step_start"))
+		ending->finished = false;
 }
 
 static void
@@ -93,11 +93,12 @@ claude_limit(struct ending *ending, const json_t *event)
 {
 	const json_t *limit = get(event, "rate_limit_info");
 
-	if (!member_is(limit, "status", "rejected") || get_flag(limit, "isUsingOverage"))
+	if (!member_is(limit, "status", "rejected") ||
+	    (get_flag(limit, "isUsingOverage") && !member_is(limit, "overageStatus", "rejected")))
 		return;
 	went_on(ending);
 	fail(ending, "rate_limit_event: rejected");
-	ending->reset = get_instant(limit, "resetsAt", 0);
+	ending->reset = get_instant(limit, "resetsAt", get_instant(limit, "resets_at", 0));
 }
 
 /* Claude Code, Cursor and Grok.  A failure's subtype may well be "success". */
@@ -106,7 +107,6 @@ claude_result(struct ending *ending, const json_t *event)
 {
 	const char *error = get_string_or(event, "result", string_at(event, "errors.0"));
 
-	note_cost(ending, get(event, "total_cost_usd"), 0);
 	if (get_flag(event, "is_error") || starts_with(get_string(event, "subtype"), "error")) {
 		if (error || !ending->failed)
 			fail(ending, error ? error : get_string(event, "subtype"));
@@ -137,7 +137,7 @@ codex_item(struct ending *ending, const json_t *event)
 static void
 succeeded(struct ending *ending, const json_t *event)
 {
-	note_cost(ending, get(event, "total_cost_usd"), 0);
+	(void)event;
 	went_on(ending);
 	ending->finished = true;
 }
@@ -224,7 +224,8 @@ opencode_text(struct ending *ending, const json_t *event)
 static void
 opencode_step(struct ending *ending, const json_t *event)
 {
-	note_cost(ending, get_path(event, "part.cost"), ending->cost);
+	if (member_is(get(event, "part"), "reason", "stop"))
+		ending->finished = true;
 }
 
 static void
@@ -237,11 +238,11 @@ grok_text(struct ending *ending, const json_t *event)
 /* An event is known by its type and by its members, since an answer may be JSON too. */
 static const struct kind {
 	const char *printed_by;
-	const char *type;
+	const char *type;    /* NULL for any */
 	const char *members; /* a word list of dotted paths */
 	void (*fold)(struct ending *, const json_t *event);
 } kinds[] = {
-	{ "claude", "system", "subtype", NULL },
+	{ "claude", "system", "subtype", turn_began },
 	{ "claude", "user", "message", NULL },
 	{ "claude", "stream_event", "event", NULL },
 	{ "claude", "assistant", "message", claude_assistant },
@@ -264,38 +265,43 @@ static const struct kind {
 	{ "gemini", "", "stats.models response", summary },
 	{ "gemini", "", "session_id response", summary },
 	{ "gemini", "", "session_id error.message", summary },
-	{ "opencode", "step_start", "part", NULL },
+	{ "opencode", "step_start", "part", turn_began },
 	{ "opencode", "tool_use", "part", NULL },
 	{ "opencode", "text", "part", opencode_text },
 	{ "opencode", "step_finish", "part", opencode_step },
 	{ "opencode", "error", "error.name", any_error },
+	{ "cursor", "thinking", "subtype", NULL },
 	{ "cursor", "tool_call", "subtype", NULL },
 	{ "grok", "thought", "data", NULL },
 	{ "grok", "text", "data", grok_text },
 	{ "grok", "end", "stopReason", succeeded },
 	{ "grok", "", "stopReason text", summary },
+	{ "claude", NULL, "type session_id uuid", NULL },
 };
 
 static bool
 is_of_kind(const json_t *event, const struct kind *kind)
 {
 	const char *paths = kind->members;
-	bool fits = equal(kind->type, get_string_or(event, "type", ""));
+	bool fits = !kind->type || equal(kind->type, get_string_or(event, "type", ""));
 
 	for (char *path; fits && (path = next_word(&paths)); free(path))
 		fits = get_path(event, path);
 	return fits;
 }
 
-static bool
-fold(struct ending *ending, const json_t *event)
+bool
+ending_add(struct ending *ending, const json_t *event)
 {
 	bool known = false;
 
 	each_item (item, event)
-		known |= fold(ending, item);
+		known |= ending_add(ending, item);
 	for (const struct kind *kind = kinds; kind < kinds + COUNT(kinds); kind++)
 		if (is_of_kind(event, kind)) {
+			if (!ending->usage)
+				ending->usage = json_object();
+			usage_add(ending->usage, event);
 			if (kind->fold)
 				kind->fold(ending, event);
 			return true;
@@ -318,8 +324,8 @@ value_end(const char *at, const char *end)
 }
 
 /* Jansson refuses two things that JavaScript writes: half of an emoji, and a vast integer. */
-static json_t *
-parse_event(const char *at, size_t length)
+json_t *
+event_parse(const char *at, size_t length)
 {
 	static struct pattern half = { "\\\\(?:u(?i:d[89ab]..\\\\ud[c-f])|\\\\)(*SKIP)(*FAIL)|"
 				       "\\\\u(?i:d[89a-f][0-9a-f]{2})" };
@@ -349,8 +355,8 @@ read_events(const char *bytes, size_t length, struct ending *ending)
 		if (isspace((unsigned char)*at) && (next == end || *at == '\n' || *at == '\r'))
 			continue;
 		next = value_end(at, end);
-		event = parse_event(at, (size_t)(next - at));
-		ends_in_event = event && fold(ending, event);
+		event = event_parse(at, (size_t)(next - at));
+		ends_in_event = event && ending_add(ending, event);
 		starts_in_event = starts_in_event || (ends_in_event && !others);
 		events += ends_in_event;
 		others += !ends_in_event;
@@ -370,5 +376,6 @@ ending_release(struct ending *ending)
 {
 	went_on(ending);
 	buf_release(&ending->message);
+	json_decref(ending->usage);
 	*ending = (struct ending){ 0 };
 }

@@ -19,12 +19,14 @@ struct ending {
 	double reset;
 	struct buf message; /* the agent's last; its data is NULL if there was none */
 	bool amid_text;     /* there was just one event, with other text around it */
-	bool has_cost;
-	double cost;
+	json_t *usage;      /* as usage.h has it; NULL before the first event */
 };
 
 /* False, with the ending left empty, if the text is prose that at most quotes some events. */
 bool read_events(const char *bytes, size_t length, struct ending *);
+/* For one line at a time: its JSON or NULL, and then whether that is an event of a known kind. */
+json_t *event_parse(const char *bytes, size_t length);
+bool ending_add(struct ending *, const json_t *event);
 void ending_release(struct ending *);
 
 #endif

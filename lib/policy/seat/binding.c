@@ -1,6 +1,5 @@
 #include "policy/seat/binding.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -21,13 +20,13 @@ static void
 allow_home(json_t *binding)
 {
 	const struct cli *cli = cli_wrapped_by(get_string(binding, "path"));
-	const char *paths = cli ? cli->home : NULL;
 
 	if (!cli || get(binding, "writable"))
 		return;
 	put_new(binding, "writable", json_array());
-	for (char *path; (path = next_word(&paths)); free(path))
-		push_string(get(binding, "writable"), path);
+	for (const struct cli_home *home = cli->homes; home->usual; home++)
+		if (!array_holds_string(get(binding, "writable"), home->usual))
+			push_string(get(binding, "writable"), home->usual);
 }
 
 json_t *

@@ -1,26 +1,27 @@
 #include "verb/park/dispatch.h"
 
-#include <ctype.h>
-#include <stdio.h>
+#include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/instant.h"
-#include "base/secret.h"
 #include "base/text.h"
 #include "policy/park.h"
 #include "sys/clock.h"
 #include "sys/environment.h"
 #include "sys/file.h"
 #include "sys/folder.h"
+#include "verb/park/home.h"
+#include "verb/park/report.h"
 
 enum {
 	USUAL_TIMEOUT = 3600,
 	GRACE_SECONDS = 5,
 	TIMED_OUT = 124,
-	EVIDENCE_BYTES = 500,
+	PROBE_TIMEOUT = 180,
 };
+
+#define PROBE_PROMPT "Use no tool, and answer with the one word OK.\n"
 
 static const struct field binding_fields[] = {
 	{ "wrapper", FIELD_STRING, true },
@@ -44,6 +45,8 @@ const struct field dispatch_fields[] = {
 	{ "writable", FIELD_STRINGS },
 	{ "seatName", FIELD_STRING },
 	{ "attempt", FIELD_COUNT },
+	{ "sessionId", FIELD_STRING },
+	{ "maxCost", FIELD_NUMBER },
 	{ "timeout", FIELD_NUMBER },
 	{ "graceSeconds", FIELD_NUMBER },
 	{ "once", FIELD_FLAG, .option = "--once" },
@@ -94,12 +97,29 @@ provider_of(const json_t *binding, const json_t *argv)
 	return xstrndup(name, dot && dot > name ? (size_t)(dot - name) : strlen(name));
 }
 
+static bool
+is_read_only(const json_t *request, const struct child *child)
+{
+	return child->observer || member_is(request, "seatName", "probe");
+}
+
+/* In whole millionths of a dollar, so that it prints plainly. */
+static double
+cost_left(const json_t *request, const json_t *result)
+{
+	double left = get_number(request, "maxCost", INFINITY) - get_number(result, "costUsd", 0);
+
+	return fmax(round(left * 1e6), 0) / 1e6;
+}
+
 static json_t *
-contract_environment(const json_t *request, const struct child *child, const char *result_file)
+contract_environment(
+    const json_t *request, const struct child *child, const json_t *so_far, const char *result_file)
 {
 	const json_t *binding = get(request, "binding");
 	json_t *env = environment_for_agent(child->boundary, child->cwd);
 	auto_free char *attempt = xformat("%lld", get_integer(request, "attempt", 1));
+	auto_free char *cap = xformat("%.6f", cost_left(request, so_far));
 
 	each_member (name, value, get(binding, "env"))
 		if (json_is_string(value))
@@ -109,59 +129,24 @@ contract_environment(const json_t *request, const struct child *child, const cha
 	put_string(env, "TC_MODEL", get_string_or(binding, "model", ""));
 	put_string(env, "TC_TASK", get_string_or(request, "taskId", ""));
 	put_string(env, "TC_ATTEMPT", attempt);
-	put_string(env, "TC_READ_ONLY", child->observer ? "1" : "0");
+	put_string(env, "TC_READ_ONLY", is_read_only(request, child) ? "1" : "0");
 	put_string(env, "TC_BOUNDARY", boundary_name(child->boundary->kind));
 	put_string(env, "TC_RESULT", result_file);
+	put_string(env, "TC_SESSION",
+	    get_string_or(so_far, "sessionId", get_string_or(request, "sessionId", "")));
+	put_string(env, "TC_MAX_COST", get(request, "maxCost") ? cap : "");
 	if (clock_is_virtual())
 		put_string(env, "TC_NOW", instant_format(clock_now()).iso);
 	return env;
 }
 
-/* The agent could have left a pipe or a link there, or anything at all in it. */
-static json_t *
-take_report(const char *path, struct status *status)
-{
-	struct status ignored;
-	struct stat info;
-	bool written = lstat(path, &info) == 0 && S_ISREG(info.st_mode) && info.st_size > 0;
-	json_t *report = written ? file_read_json(path, &ignored) : NULL;
-
-	if ((written && !json_is_object(report)) ||
-	    (get(report, "costUsd") && get_number(report, "costUsd", -1) < 0))
-		snprintf(status->message, sizeof(status->message),
-		    "the call is unpriced: TC_RESULT has to hold a JSON object, with costUsd a number");
-	remove_tree(path);
-	return report;
-}
-
-/* The wrapper's own, else the last line of its log. */
-static json_t *
-evidence_of(const json_t *report, const char *log)
-{
-	auto_buf struct buf tail = { 0 }, masked = { 0 };
-	const char *line = get_string(report, "evidence");
-	struct status ignored;
-	struct stat info;
-
-	if (!line && log && stat(log, &info) == 0 && S_ISREG(info.st_mode) &&
-	    file_read_tail(log, (size_t)8 * EVIDENCE_BYTES, &tail, &ignored)) {
-		while (tail.length && isspace((unsigned char)tail.data[tail.length - 1]))
-			buf_resize(&tail, tail.length - 1);
-		line = strrchr(tail.data, '\n') ? strrchr(tail.data, '\n') + 1 : tail.data;
-	}
-	if (!line || !*line)
-		return NULL;
-	add_masked(&masked, line, strlen(line));
-	buf_resize(&masked, masked.length < EVIDENCE_BYTES ? masked.length : EVIDENCE_BYTES);
-	return string_from_buf(&masked);
-}
-
-/* Over the calls that a park divides, cost and time add up. */
+/* Over the calls that a park divides, cost, tokens and time add up. */
 static bool
 call_once(const json_t *request, struct child child, json_t *result, struct status *status)
 {
 	auto_free char *result_file = xformat("%s/result", child.boundary->scratch);
-	json_auto_t *env = contract_environment(request, &child, result_file), *report = NULL;
+	json_auto_t *env = contract_environment(request, &child, result, result_file),
+		    *report = NULL;
 	struct child_result ran;
 	double reset;
 	int code;
@@ -169,7 +154,7 @@ call_once(const json_t *request, struct child child, json_t *result, struct stat
 	child.env = env;
 	if (!child_run(&child, &ran, status))
 		return false;
-	report = take_report(result_file, status);
+	report = report_take(result_file, status);
 	code = ran.timed_out ? TIMED_OUT : ran.exit_code;
 	put_string(result, "outcome", code ? "failed" : "passed");
 	put_number(result, "exitCode", code);
@@ -181,10 +166,8 @@ call_once(const json_t *request, struct child child, json_t *result, struct stat
 	put_string(result, "resetAt",
 	    code && instant_from_json(get(report, "resetAt"), &reset) ? instant_format(reset).iso
 								      : NULL);
-	if (get_number(report, "costUsd", -1) >= 0)
-		put_number(result, "costUsd",
-		    get_number(result, "costUsd", 0) + get_number(report, "costUsd", 0));
-	put_new(result, "evidence", code ? evidence_of(report, child.stderr_file) : NULL);
+	report_add_usage(result, report);
+	put_new(result, "evidence", code ? report_evidence(report, child.stderr_file) : NULL);
 	put_number(result, "seconds", get_number(result, "seconds", 0) + ran.seconds);
 	return true;
 }
@@ -208,6 +191,10 @@ call_and_park(const struct call *call, const json_t *request, const struct child
 			copy_members(result, answer, "reason");
 			return true;
 		}
+		if (!cost_left(request, result)) {
+			put_string(result, "reason", "cap_cost");
+			return true;
+		}
 		copy_members(result, answer, "parkCount");
 		if (!parking_wait(call, request,
 			(struct park){ provider, get_instant(result, "resetAt", 0),
@@ -219,31 +206,61 @@ call_and_park(const struct call *call, const json_t *request, const struct child
 	return false;
 }
 
-json_t *
-dispatch(const struct call *call, const json_t *request, struct observer *observer,
+/* Under Landlock a protected file would stop the CLI from making new ones beside it. */
+static bool
+open_boundary(struct boundary *boundary, const json_t *request, const struct child *child,
+    struct status *status)
+{
+	const json_t *binding = get(request, "binding");
+	const char *wrapper = json_string_value(json_array_get(child->argv, 0));
+	json_auto_t *own = json_copy((json_t *)request),
+		    *writable = home_writable(wrapper, binding);
+	json_auto_t *protect = NULL;
+	enum boundary_kind kind;
+
+	if (!among(get_string(own, "boundary"), "bwrap landlock")) {
+		if (!boundary_detect(&kind, status))
+			return false;
+		put_string(own, "boundary", boundary_name(kind));
+	}
+	protect = member_is(own, "boundary", "bwrap") ? home_settings(wrapper, binding, status)
+						      : json_array();
+	if (!protect)
+		return false;
+	json_array_extend(protect, get(request, "protect"));
+	json_array_extend(writable, get(request, "writable"));
+	put(own, "protect", protect);
+	return boundary_open(
+	    boundary, child->cwd, is_read_only(request, child), writable, own, status);
+}
+
+static json_t *
+call_wrapper(const struct call *call, const json_t *request, struct observer *observer,
     struct status *status)
 {
 	const json_t *binding = get(request, "binding");
 	const char *prompt_file = get_string(request, "promptFile");
 	const char *out = get_string(request, "stdoutFile"),
 		   *err = get_string(request, "stderrFile");
-	json_auto_t *argv = command_of(call, binding, status), *writable = json_array();
+	bool is_probe = member_is(request, "seatName", "probe"), ran;
+	double timeout = fmin(
+	    get_number(binding, "timeout", USUAL_TIMEOUT), is_probe ? PROBE_TIMEOUT : INFINITY);
+	json_auto_t *argv = command_of(call, binding, status);
 	json_auto_t *result = json_pack("{ss sn sn sn sn sn sn}", "kind", "result", "outcome",
 	    "exitCode", "timedOut", "failureClass", "resetAt", "costUsd");
 	auto_free char *cwd = argv ? real_folder(get_string_or(request, "cwd", "."), status) : NULL;
 	auto_buf struct buf prompt = { 0 };
-	struct boundary boundary;
+	struct boundary boundary = { 0 };
 	struct child child = { argv, NULL, cwd, &prompt, out, equal(out, err) ? out : err,
-		get_number(request, "timeout", get_number(binding, "timeout", USUAL_TIMEOUT)),
+		get_number(request, "timeout", timeout),
 		get_number(request, "graceSeconds", GRACE_SECONDS), &boundary, observer };
-	bool ran;
 
 	if (!cwd || (prompt_file && !file_read(prompt_file, REQUEST_LIMIT, &prompt, status)))
 		return NULL;
+	if (is_probe && !prompt_file)
+		buf_puts(&prompt, PROBE_PROMPT);
 	parking_start_clock(request);
-	json_array_extend(writable, get(binding, "writable"));
-	json_array_extend(writable, get(request, "writable"));
-	ran = boundary_open(&boundary, cwd, observer, writable, request, status);
+	ran = open_boundary(&boundary, request, &child, status);
 	put_string(result, "boundary", boundary_name(boundary.kind));
 	put_number(result, "parkCount", get_number(request, "initialParkCount", 0));
 	if (ran && observer && !boundary.kind)
@@ -255,4 +272,26 @@ dispatch(const struct call *call, const json_t *request, struct observer *observ
 		return NULL;
 	status->code = member_is(result, "outcome", "passed") ? EXIT_YES : EXIT_NO;
 	return json_incref(result);
+}
+
+json_t *
+dispatch(const struct call *call, const json_t *request, struct observer *observer,
+    struct status *status)
+{
+	json_auto_t *own = json_copy((json_t *)request);
+	auto_free char *empty_folder = NULL;
+	json_t *result;
+
+	if (!cost_left(request, NULL))
+		return bad_input(
+		    status, "maxCost leaves nothing to spend: raise it, or make no call");
+	if (member_is(request, "seatName", "probe") && !get(request, "cwd")) {
+		if (!(empty_folder = make_scratch(status)))
+			return NULL;
+		put_string(own, "cwd", empty_folder);
+	}
+	result = call_wrapper(call, own, observer, status);
+	if (empty_folder)
+		remove_tree(empty_folder);
+	return result;
 }

@@ -6,7 +6,8 @@
 #include "verb/park/parking.h"
 
 #define DISPATCH_PRINTS \
-	PARKING_PRINTS " outcome exitCode timedOut costUsd evidence seconds boundary"
+	PARKING_PRINTS " outcome exitCode timedOut costUsd evidence seconds boundary" \
+		       " tokens sessionId allowances"
 
 extern const struct field dispatch_fields[];
 

@@ -10,6 +10,7 @@
 
 #include "base/digest.h"
 #include "base/instant.h"
+#include "policy/seat/binding.h"
 #include "sys/child.h"
 #include "sys/clock.h"
 #include "sys/environment.h"
@@ -43,6 +44,8 @@ announce(const struct call *call, const json_t *request, const struct park *park
 		put_string(event, "failureFingerprint", park->provider);
 	}
 	copy_members(event, request, "phase " IDENTITY_KEYS);
+	if (get_string(get(request, "binding"), "wrapper"))
+		put_new(event, "binding", binding_identity(get(request, "binding")));
 	if (reason)
 		put_string(event, "reason", reason);
 	return call_emit(call, request, event, status);

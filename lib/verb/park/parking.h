@@ -20,7 +20,7 @@
 	{ "probeSeconds", FIELD_NUMBER }, \
 	{ "maxProbes", FIELD_COUNT }
 /* clang-format on */
-#define PARKING_PRINTS "kind type provider resetAt parkCount reason phase " IDENTITY_KEYS
+#define PARKING_PRINTS "kind type provider resetAt parkCount reason phase binding " IDENTITY_KEYS
 
 struct park {
 	const char *provider;

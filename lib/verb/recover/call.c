@@ -106,6 +106,7 @@ recover_call_report(const json_t *failure, struct status *status)
 		return true;
 	for (size_t i = 0; i < COUNT(names); i++)
 		put(result, names[i], get(failure, names[i]));
+	copy_members(result, failure, "tokens sessionId allowances");
 	add_json(&line, result);
 	buf_putc(&line, '\n');
 	fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
