@@ -46,6 +46,7 @@ static const struct field decide_fields[] = {
 	{ "attempts", FIELD_COUNT },
 	{ "elapsedSeconds", FIELD_NUMBER },
 	{ "costSpent", FIELD_NUMBER },
+	{ "costUsd", FIELD_NUMBER },
 	{ "escalated", FIELD_FLAG },
 	{ "backoffSeconds", FIELD_NUMBER },
 	{ "signature", FIELD_STRING },
@@ -130,6 +131,7 @@ static const struct verb verbs[] = {
 	    .input = INPUT_OPTIONAL,
 	    .needs_clock = true,
 	    .gather = gather_decision,
+	    .rules = 2,
 	    .decide = recover_decide,
 	    .store = remember,
 	    .off = legacy_decide,
@@ -143,6 +145,7 @@ static const struct verb verbs[] = {
 	    .not_json = FOR_A_LOG("classify"),
 	    .needs_clock = true,
 	    .gather = gather_call,
+	    .rules = 2,
 	    .decide = classify,
 	},
 	{

@@ -48,7 +48,7 @@ history_of() {
 }
 
 @test "the classes that only a supervisor knows retry, and any other is refused" {
-	for class in timeout no_change scope review gate conflict crash; do
+	for class in timeout no_change scope review conflict crash; do
 		decides "retry transient:$class" failureClass=$class
 	done
 	run -2 tc-recover --on failureClass=gremlins
@@ -75,6 +75,27 @@ history_of() {
 	decides 'revise build_failed' buildExitCode=1
 	decides 'retry transient:none' output=$'Build failed with exit code 1\nmake: *** Error 2'
 	decides 'retry transient:none' buildExitCode=0 exitCode=1
+}
+
+@test "a red gate is a build that failed" {
+	decides 'revise build_failed' failureClass=gate
+}
+
+@test "a CLI that fails with nothing but a plain error stops, as under the legacy rule" {
+	decides 'stop permanent:auth' exitCode=1 output='Error: invalid api key'
+	decides 'stop permanent:unknown_model' exitCode=1 output='Error: model not found: foo'
+	decides 'stop permanent:quota_exhausted' exitCode=1 output='Error: insufficient_quota'
+	decides 'stop permanent:unknown_model' exitCode=1 output='model not found: foo'
+	decides 'stop permanent:quota_exhausted' exitCode=1 output=insufficient_quota
+	decides 'retry transient:none' exitCode=1 output=$'$ node app.js\nError: invalid api key'
+}
+
+@test "the failed call's own cost counts towards the cap" {
+	export LOKI_RECOVERY_MAX_COST=1
+	local failed='{"type":"result","is_error":true,"result":"Request timed out","total_cost_usd":5}'
+	decides 'escalate cap_cost' exitCode=1 "stdout=$failed"
+	is "$(tc-recover classify exitCode=1 "stdout=$failed" | tc-recover --on -r reason)" cap_cost
+	decides 'retry transient:none' exitCode=1 costSpent=0.6 costUsd=0.6
 }
 
 @test "a corrupt tree comes before a failover, and that before a revision" {

@@ -206,3 +206,32 @@ result() {
 	TC_PATTERNS=patterns run -0 timeout 5 tc-recover classify "output=$(printf 'a%.0s' {1..99})!"
 	is "$(field .failureClass)" none
 }
+
+@test "after a pattern has given up, a call is neither a success nor a cause to stop" {
+	local text
+	text="API Error: 401 $(printf 'a%.0s' {1..99})!"
+	echo '{"failureClass":"rate_limited","pattern":" (a+)+$"}' >patterns
+	export TC_PATTERNS=patterns
+	settles 1 other 1 <<<"$text"
+	has "$(result .evidence)" 'a pattern reached its limit'
+	settles 1 other 0 <<<"${text#API Error: 401}"
+	is "$(result .failureClass)" transient
+}
+
+@test "a command that cannot be run is an engine that is down, whatever its name" {
+	settles 69 '' 127 'sh: 1: my-agent: not found' </dev/null
+}
+
+@test "tokens, the session and allowances come back, and earlier calls are not counted again" {
+	settles 0 claude 0 <<-'END'
+		{"type":"rate_limit_event","session_id":"s","rate_limit_info":{"status":"allowed","unifiedWindows":{"five_hour":{"utilization":0.07,"resetsAt":1893510000},"seven_day":{"utilization":1,"resetsAt":1893596400}}}}
+		{"type":"result","is_error":false,"total_cost_usd":9,"model_usage_since_last_result":{"a":{"costUSD":0.1,"inputTokens":1,"cacheReadInputTokens":2},"b":{"costUSD":0.2,"outputTokens":4}}}
+		{"type":"result","is_error":false,"total_cost_usd":10,"model_usage_since_last_result":{"a":{"costUSD":1,"inputTokens":10}}}
+	END
+	is "$(result '[.costUsd, .tokens, .sessionId]')" '[1.3,17,"s"]'
+	is "$(result .allowances)" '[{"leftPercent":93,"resetAt":"2030-01-01T15:00:00Z"},{"leftPercent":0,"resetAt":"2030-01-02T15:00:00Z"}]'
+	settles 0 gemini 0 <<<$'{"type":"init","session_id":"g"}\n{"type":"result","status":"success","stats":{"total_tokens":5}}'
+	is "$(result '[.costUsd, .tokens, .sessionId, .allowances]')" '[null,5,"g",null]'
+	settles 0 opencode 0 < <(yes '{"type":"step_finish","sessionID":"o","part":{"tokens":{"total":3}}}' | head -n 2)
+	is "$(result '[.tokens, .sessionId]')" '[6,"o"]'
+}

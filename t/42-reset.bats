@@ -80,6 +80,23 @@ resets() {
 	TZ=$PWD/copy resets <<<'2030-01-01T14:00:00Z resets 11pm'
 }
 
+@test "an offset beats the abbreviation after it" {
+	resets <<<'2030-01-02T15:59:59Z It will reset at 2030-01-02 23:59:59 +0800 CST. We recommend'
+}
+
+@test "what is glued on after a time is no part of it" {
+	resets <<-'END'
+		2030-01-01T15:00:00Z resets 3pm (UTC)/upgrade to increase your usage limit.
+		2030-01-01T15:00:00Z resets 3pm (UTC)error: exit 1
+		2030-01-01T15:00:00Z resets 3pm (UTC) Press Enter
+		2030-01-01T15:00:00Z resets 3pm/upgrade to increase your usage limit.
+		2030-01-01T15:00:00Z resets 3pmUpgrade now
+		2030-01-06T22:00:00Z will reset in 5 days 10 hours To continue, pay
+		2030-01-01T14:00:00Z try again in 2 hoursUpgrade now
+		- resets 3pm (UTC) next week
+	END
+}
+
 @test "an unknown tz is refused" {
 	run -2 tc-recover classify output=x tz=Mars/Olympus
 	has "$output" 'tz: expected a zone in tzdata'

@@ -73,6 +73,7 @@ open_call(const json_t *request, struct call_output *call, struct status *status
 		.exited_badly = get_integer(request, "exitCode", 0) != 0,
 		.exit_code = get_integer(request, "exitCode", 0),
 	};
+	call->reader.gave_up = call->exit_code > 0 && call->exit_code < TIMED_OUT;
 	if (!call->reader.present.zone)
 		return bad_input(status,
 		    "tz: expected a zone in tzdata, such as Europe/Paris, not \"%.80s\"", tz);
@@ -120,19 +121,18 @@ static void
 read_failed_text(const struct call_output *call, bool out_is_text, struct fault *fault)
 {
 	bool out_may_tell = out_is_text && (call->is_merged || !among(call->cli, ERRORS_ON_STDERR));
-	/* One that was killed may have been echoing a tool. */
-	bool gave_up = call->exit_code > 0 && call->exit_code < TIMED_OUT;
 
 	if (out_may_tell && equal(call->cli, "claude"))
 		read_text(call, call->out, MIXED, fault);
-	read_text(call, call->err, gave_up ? COMPLAINT : MIXED, fault);
+	/* One that was killed may have been echoing a tool. */
+	read_text(call, call->err, call->reader.gave_up ? COMPLAINT : MIXED, fault);
 	if (out_may_tell)
 		read_text(call, call->out, MIXED, fault);
 	/* The shell could not start the CLI at all. */
-	if (!fault->class && *call->cli && (call->exit_code == 126 || call->exit_code == 127)) {
+	if (!fault->class && (call->exit_code == 126 || call->exit_code == 127)) {
 		fault->class = "provider_unavailable";
-		buf_printf(&fault->evidence, "%s cannot be run: exit status %lld", call->cli,
-		    call->exit_code);
+		buf_printf(&fault->evidence, "%s cannot be run: exit status %lld",
+		    *call->cli ? call->cli : "the agent", call->exit_code);
 	}
 }
 
@@ -224,6 +224,7 @@ recover_classify(const json_t *request, struct status *status)
 	struct call_output call;
 	json_auto_t *usage = NULL;
 	struct span message = { "" };
+	unsigned long give_ups = pattern_give_ups();
 	bool is_stream, has_failed;
 	json_t *answer;
 
@@ -232,7 +233,7 @@ recover_classify(const json_t *request, struct status *status)
 	is_stream = read_events(call.out.start, call.out.length, &ending);
 	/* From a call that went well, an error that is quoted or ended nothing is just text. */
 	if (call.exited_0 && ending.failed &&
-	    (ending.amid_text || (!ending.finished && !ending.reset))) {
+	    (ending.amid_text || (!ending.finished && !ending.was_refused))) {
 		is_stream = ending.message.data != NULL;
 		ending.failed = false;
 	}
@@ -247,6 +248,13 @@ recover_classify(const json_t *request, struct status *status)
 	else if (!is_stream)
 		read_text_after_exit_0(&call, &fault);
 
+	/* A rule that gave no answer might have decided, so nothing can be said to be ruled out. */
+	if (pattern_give_ups() != give_ups) {
+		buf_release(&fault.evidence);
+		fault = (struct fault){ call.exited_0 ? "transient" : "none" };
+		buf_puts(
+		    &fault.evidence, "the output could not be read: a pattern reached its limit");
+	}
 	has_failed =
 	    ending.failed || call.exited_badly || (fault.class && !equal(fault.class, "none"));
 	if (!has_failed && is_stream)

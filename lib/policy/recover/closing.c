@@ -5,9 +5,11 @@
 
 #include "base/pattern.h"
 #include "base/text.h"
+#include "policy/recover/class.h"
 #include "policy/recover/phrases.h"
 #include "policy/recover/reset.h"
 #include "policy/recover/screen.h"
+#include "policy/recover/sentences.h"
 #include "policy/recover/shapes.h"
 
 enum {
@@ -16,6 +18,7 @@ enum {
 	LONGEST_ERROR = 16 * 1024,
 	NARROWEST_WRAP = 40,
 	LONGEST_LISTING = 20,
+	LINES_OF_FAREWELL = 2,
 };
 
 static const char *
@@ -118,23 +121,31 @@ is_quoted(const struct screen *screen, size_t line)
 	return false;
 }
 
-/* Whether a plain label on this line is the CLI's, and not that of a tool which it echoes. */
-static bool
-is_own_label(const struct screen *screen, size_t line, enum origin origin)
+/* What a plain label of the CLI's own looks like on this line, or NULL if it is echoing a tool. */
+static const char *
+own_label(const struct screen *screen, size_t line)
 {
-	const char *text = screen->lines[line], *above = line ? screen->lines[line - 1] : "";
 	bool is_codex = false, in_command = false;
 
-	/* Codex prints its last error twice. */
-	if (starts_with(text, "ERROR: ") && equal(text, above))
-		return true;
 	for (size_t i = 0; i < line; i++) {
 		is_codex = is_codex || starts_with(screen->lines[i], "OpenAI Codex");
 		if (among(screen->lines[i], "exec codex"))
 			in_command = equal(screen->lines[i], "exec");
 	}
-	return (origin == COMPLAINT || heading_of(above) == CLI_HEADER) && !in_command &&
-	    starts_with(text, is_codex ? "ERROR: " : "Error: ");
+	return in_command ? NULL : (is_codex ? "ERROR: " : "Error: ");
+}
+
+static bool
+has_own_label(const struct screen *screen, size_t line, enum origin origin)
+{
+	const char *text = screen->lines[line], *above = line ? screen->lines[line - 1] : "";
+	const char *label = own_label(screen, line);
+
+	/* Codex prints its last error twice. */
+	if (starts_with(text, "ERROR: ") && equal(text, above))
+		return true;
+	return (origin == COMPLAINT || heading_of(above) == CLI_HEADER) && label &&
+	    starts_with(text, label);
 }
 
 /* A quick test that spares most lines the rest.  A banner may be broken over two. */
@@ -175,8 +186,22 @@ class_of(const char *line, const char *error, enum framing framing, long long ht
 		class = class_of_banner(line);
 	if (class || framing == BARE)
 		return class;
-	return framing == OWN ? class_of_own_error(flat, http_status)
-			      : class_of_provider_words(flat);
+	if (framing == PLAIN)
+		return class_of_provider_words(flat);
+	class = class_of_own_error(flat, http_status);
+	return class ? class : class_of_sentence(flat);
+}
+
+static void
+note_error(const struct reader *reader, const char *class, const char *error, struct fault *fault)
+{
+	if (!class || (fault->class && !equal(class, fault->class)))
+		return;
+	if (!fault->class)
+		buf_add(&fault->evidence, error, strcspn(error, "\n"));
+	fault->class = class;
+	if (!fault->reset)
+		fault->reset = reset_time(error, reader->present);
 }
 
 /* Reads the error that starts on this line, if one does and nothing else follows it. */
@@ -192,19 +217,82 @@ read_from(const struct reader *reader, const struct screen *screen, size_t first
 	if ((!class && framing == BARE && !starts_banner(screen, first, words)) ||
 	    !join_error(screen, first, &error) || is_quoted(screen, first))
 		return;
-	if (framing == PLAIN && is_own_label(screen, first, origin))
+	if (framing == PLAIN && has_own_label(screen, first, origin))
 		framing = OWN;
 	body = error.data;
 	strip_frames(&body);
 	if (!class)
 		class = class_of(words, body, framing, 0);
-	if (!class || (fault->class && !equal(class, fault->class)))
+	note_error(reader, class, error.data, fault);
+}
+
+/* With no work above it, a line is neither an agent's prose nor a tool's output. */
+static void
+read_lone_error(
+    const struct reader *reader, const struct screen *screen, size_t first, struct fault *fault)
+{
+	auto_buf struct buf error = { 0 };
+	auto_free char *flat = NULL;
+	const char *words, *class;
+	bool labelled;
+
+	if (starts_with(screen->lines[first], "  ") || !join_error(screen, first, &error))
 		return;
-	if (!fault->class)
-		buf_add(&fault->evidence, error.data, strcspn(error.data, "\n"));
-	fault->class = class;
-	if (!fault->reset)
-		fault->reset = reset_time(error.data, reader->present);
+	words = flat = on_one_line(error.data);
+	labelled = strip_frames(&words) != BARE;
+	labelled = strip_labels(&words) || labelled;
+	if (!(class =
+		    labelled ? class_of_provider_words(words) : class_of_provider_sentence(words)))
+		class = class_of_sentence(words);
+	if (!class && reader->gave_up && (labelled || is_terse(words)) &&
+	    !is_about_a_tool(screen->lines[first]))
+		class = class_of_complaint(flat);
+	note_error(reader, class, error.data, fault);
+}
+
+static void
+read_lone_errors(const struct reader *reader, const struct screen *screen, struct fault *fault)
+{
+	size_t last = 0;
+
+	while (
+	    last + 1 < screen->count && last < MOST_PLAIN_LINES && is_preamble(screen->lines[last]))
+		last++;
+	for (size_t i = last + 1; screen->count && screen->is_whole && i-- && !fault->class;)
+		read_lone_error(reader, screen, i, fault);
+}
+
+/* A CLI may sign off after its error, but such an error is not sure enough to stop the work. */
+static void
+read_last_words(const struct reader *reader, const struct screen *screen, struct fault *fault)
+{
+	size_t plain = 0;
+
+	/* Codex echoes the prompt and its agent there, and labels all its errors. */
+	if (!equal(own_label(screen, screen->count), "Error: "))
+		return;
+	for (size_t i = screen->count; i-- && plain <= LINES_OF_FAREWELL && !fault->class;) {
+		const char *line = screen->lines[i], *words = line, *class;
+		auto_buf struct buf error = { 0 };
+		auto_free char *flat = NULL;
+		bool closes;
+
+		if (is_trailer(line) && strip_frames(&words) == BARE && !strip_labels(&words))
+			continue;
+		plain++;
+		closes = join_error(screen, i, &error);
+		if (is_quoted(screen, i) || (!closes && is_retry_notice(line)))
+			return;
+		if (is_about_a_tool(line))
+			continue;
+		words = flat = on_one_line(error.data);
+		strip_frames(&words);
+		strip_labels(&words);
+		if (!(class = class_of_complaint(flat)))
+			class = class_of_sentence(words);
+		if (closes || !among(class, PERMANENT_CLASSES))
+			note_error(reader, class, error.data, fault);
+	}
 }
 
 /* Reads upwards, and on past the line that decides: a report around it may hold the reset. */
@@ -225,6 +313,10 @@ read_closing_error(const struct reader *reader, const char *bytes, size_t length
 		read_from(reader, &screen, i, origin, fault);
 		plain += !isspace((unsigned char)*screen.lines[i]);
 	}
+	if (!fault->class)
+		read_lone_errors(reader, &screen, fault);
+	if (!fault->class && origin == COMPLAINT)
+		read_last_words(reader, &screen, fault);
 }
 
 void

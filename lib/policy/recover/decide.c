@@ -34,13 +34,17 @@ read_limits(const json_t *request, struct limits *limits, struct status *status)
 }
 
 static const char *
-cap_reached(const json_t *request, const struct limits *limits)
+cap_reached(const json_t *request, const json_t *failure, const struct limits *limits)
 {
+	/* What was spent is at least what this call cost, whether or not the caller counted it. */
+	double cost = fmax(get_number(request, "costSpent", 0),
+	    get_number(request, "costUsd", get_number(failure, "costUsd", 0)));
+
 	if (get_number(request, "attempts", 0) >= limits->attempts)
 		return "cap_attempts";
 	if (get_number(request, "elapsedSeconds", 0) >= limits->seconds)
 		return "cap_time";
-	return get_number(request, "costSpent", 0) >= limits->cost ? "cap_cost" : NULL;
+	return cost >= limits->cost ? "cap_cost" : NULL;
 }
 
 static bool
@@ -54,6 +58,12 @@ is_blank(const json_t *text)
 	return at == length;
 }
 
+static bool
+is_failed_build(const json_t *request, const char *class)
+{
+	return get_integer(request, "buildExitCode", 0) || equal(class, "gate");
+}
+
 static const char *
 default_signature(const json_t *request, const char *class)
 {
@@ -64,7 +74,7 @@ default_signature(const json_t *request, const char *class)
 		return "auth_error";
 	if (equal(class, "rate_limited"))
 		return "rate_limited";
-	if (get_integer(request, "buildExitCode", 0))
+	if (is_failed_build(request, class))
 		return "build_failed";
 	if ((output || out || err) && is_blank(output) && is_blank(out) && is_blank(err))
 		return "provider_empty_output";
@@ -123,7 +133,7 @@ first_rule(const json_t *request, const json_t *failure, const char *signature,
 	const char *class = get_string(failure, "failureClass"), *cap;
 	bool corrupt = get_flag(request, "treeCorrupt"),
 	     unavailable = get_flag(request, "providerUnavailable"),
-	     build_failed = get_integer(request, "buildExitCode", 0) != 0;
+	     build_failed = is_failed_build(request, class);
 	json_t *decision;
 
 	if (get_integer(request, "exitCode", 1) == 0 && equal(class, "none") && !corrupt &&
@@ -133,7 +143,7 @@ first_rule(const json_t *request, const json_t *failure, const char *signature,
 		return answer("stop", "permanent:", class, class);
 	if (repeats(get(request, "history"), signature) >= limits->repeats)
 		return answer("stop", "repeated_signature:", signature, class);
-	if ((cap = cap_reached(request, limits)))
+	if ((cap = cap_reached(request, failure, limits)))
 		return answer(get_flag(request, "escalated") ? "stop" : "escalate", cap, "", class);
 	if (corrupt)
 		return answer("checkpoint_rollback", "tree_corrupt", "", class);

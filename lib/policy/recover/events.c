@@ -18,7 +18,7 @@ string_at(const json_t *event, const char *path)
 static void
 went_on(struct ending *ending)
 {
-	ending->failed = ending->finished = false;
+	ending->failed = ending->finished = ending->was_refused = false;
 	ending->http_status = 0;
 	ending->reset = 0;
 	buf_release(&ending->error);
@@ -98,6 +98,7 @@ claude_limit(struct ending *ending, const json_t *event)
 		return;
 	went_on(ending);
 	fail(ending, "rate_limit_event: rejected");
+	ending->was_refused = true;
 	ending->reset = get_instant(limit, "resetsAt", get_instant(limit, "resets_at", 0));
 }
 
@@ -363,7 +364,7 @@ read_events(const char *bytes, size_t length, struct ending *ending)
 	}
 	ending->amid_text = events == 1 && others;
 	/* Standard error may be mixed in, so the less final the events, the more must be theirs. */
-	if ((ending->finished || ending->reset) && (starts_in_event || ends_in_event))
+	if ((ending->finished || ending->was_refused) && (starts_in_event || ends_in_event))
 		return true;
 	if (events > 1 ? ends_in_event || events >= others : events && !others)
 		return true;

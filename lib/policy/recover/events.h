@@ -12,6 +12,7 @@
 /* Starts as { 0 }. */
 struct ending {
 	bool finished;     /* an event said that the call was over */
+	bool was_refused;  /* the last one said that a limit was reached, which is as final */
 	bool failed;       /* and these four say how */
 	struct buf error;  /* in words */
 	struct buf detail; /* codes, headers and the provider's body */

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/pattern.h"
+#include "base/text.h"
+#include "policy/recover/class.h"
 
 /* How much has to be known about a text before a phrase in it counts. */
 enum reach {
@@ -68,7 +70,7 @@ static struct phrase phrases[] = {
 { "auth", BANNER, "claude", { "^(?:Invalid (?:API key|auth token)|Not logged in|Login expired|"
 	"Missing API key|Authentication error|OAuth token (?:revoked|has expired))" DOT } },
 { "auth", BANNER, "claude", { "^(?:Failed to authenticate[.:] (?:API Error|OAuth)|Please run /login"
-	DOT "|Your (?:account|organization) does not have access to Claude|Your organization has "
+	"(?:" DOT "| API Error)|Your (?:account|organization) does not have access to Claude|Your organization has "
 	"disabled (?:Claude|API key)|Your ANTHROPIC_API_KEY belongs to a disabled)" } },
 { "auth", BANNER, "claude", { "^(?:Session expired\\. Please run /login|"
 	"Your sign-in was not accepted\\. |AWS credentials expired or invalid" STOP "|"
@@ -111,7 +113,8 @@ static struct phrase phrases[] = {
 { TOO_LONG, PROVIDER, "openai xai litellm", { "context_length_exceeded|exceeds the context window|"
 	"(?:model|endpoint)'s maximum (?:context|prompt) length|Context(?:WindowExceeded|"
 	"Overflow)Error" } },
-{ TOO_LONG, PROVIDER, "google groq", { "input token count \\S* ?exceeds the maximum|"
+{ TOO_LONG, PROVIDER, "google groq qwen", { "input token count \\S* ?exceeds the maximum|"
+	"Range of input length should be|exceeds? the available context size|"
 	"Request too large for .{1,200}\\(TPM\\)|prompt token count of \\d+ exceeds" } },
 { DOWN, PROVIDER, "google", { "No capacity available for model|MODEL_CAPACITY_EXHAUSTED" } },
 { SPENT, PROVIDER, "anthropic", { "credit balance is too low to access|"
@@ -124,7 +127,7 @@ static struct phrase phrases[] = {
 { SPENT, PROVIDER, "openrouter opencode litellm", { "requires more credits, or fewer max_tokens|"
 	"Insufficient credits.{0,120}openrouter|(?:Insufficient balance|"
 	"No payment method)\\. .*opencode|Budget has been exceeded!|\\bCreditsError|"
-	"no resource package" } },
+	"no resource package|ExceededBudget|You have no quota|\\bArrearage\\b" } },
 { LIMITED, PROVIDER, "google", { "Quota exceeded for (?:quota )?metric|RetryInfo|"
 	"exceeded your current quota.{0,160}(?:ai\\.google\\.dev|RESOURCE_EXHAUSTED|retry in \\d)|"
 	"exhausted your (?:daily quota|capacity)|Resource has been exhausted \\(e" } },
@@ -144,6 +147,8 @@ static struct phrase phrases[] = {
 { "auth", PROVIDER, "google", { "API key not valid\\. Please|API_KEY_INVALID|"
 	"API key expired\\. Please|Request had invalid authentication credentials|"
 	"doesn't allow unregistered callers" } },
+{ "auth", PROVIDER, "copilot", { "Session was not created with authentication info|"
+	"No authentication information found" } },
 { "unknown_model", PROVIDER, "anthropic openai", { "not_found_error.{1,40}model: |"
 	"\\bmodel_not_found|model \\S+ does not exist or you|"
 	"model is not supported when using Codex|^model: claude-\\S+$" } },
@@ -158,11 +163,13 @@ static struct phrase phrases[] = {
 { "bad_request", PROVIDER, "anthropic google", { "^messages\\.\\d+[.:]|"
 	"^Request contains an invalid argument" } },
 
-{ SPENT, LOOSE, "gateways", { "(?i)insufficient[ _](?:account )?(?:credit|balance|funds)|"
+{ SPENT, LOOSE, "gateways", { "(?i)insufficient[ _](?:account |user[ _])?(?:credit|balance|funds|"
+	"quota)|"
 	"credit balance (?:is )?too low|out of credits|payment required|(?:credits?|"
 	"balance) (?:is |are )?(?:exhausted|depleted)|(?:usage credits|extra usage) (?:is |"
 	"are )?required" } },
 { LIMITED, LOOSE, "gateways", { "(?i)rate[ _-]?limit(?!-)|too many requests|"
+	"too many (?:tokens|concurrent)|(?:hourly|daily|weekly|monthly) (?:\\w+ )?(?:quota|limit)|"
 	"(?<!not your )usage limit|resource[ _]exhausted|limiting requests|throttl|(?:Terminal|"
 	"Retryable)QuotaError(?!.*: 5\\d\\d)" } },
 { TOO_LONG, LOOSE, "gateways", { "(?i)(?:prompt|input|conversation) (?:is )?too long|"
@@ -177,6 +184,8 @@ static struct phrase phrases[] = {
 	"model ?not ?found|model[ _]not[ _]supported|requested model is not supported|"
 	"\\bmodel \\S+ (?:does not exist|(?:was |is )?not found|has been (?:deprecated|"
 	"decommissioned))|Requested entity was not found|litellm\\.NotFoundError" } },
+/* A 404 for an address, or for a CLI's housekeeping, says nothing of the model. */
+{ "transient", LOOSE, "codex", { "compact task: .*\\b404\\b|status 404 (?!.*(?i:model)).*\\burl:" } },
 { DOWN, LOOSE, "all", { "(?i)overloaded|at capacity|high demand|service ?unavailable|bad gateway|"
 	"internal ?server ?error|An internal error has occurred|no healthy upstream|"
 	"upstream connect error|\\[unavailable\\]" } },
@@ -191,7 +200,9 @@ static struct phrase phrases[] = {
 /* These say little, so an HTTP status that is known counts for more. */
 static struct phrase last_resorts[] = {
 { "bad_request", LOOSE, "all", { "(?i)invalid_request|INVALID_ARGUMENT|bad ?request|"
+	"FAILED_PRECONDITION|content[ _](?:filter|policy)|"
 	"unsupported (?:parameter|value)|invalid (?:value|schema)" } },
+{ LIMITED, LOOSE, "all", { "(?i)quota[ _](?:\\w+ ){0,2}(?:exceeded|exhausted|reached)" } },
 { "auth", LOOSE, "all", { "(?i)unauthorized|permission_(?:error|denied)" } },
 { DOWN, LOOSE, "all", { "\\b(?:server_error|api_error|UNAVAILABLE)\\b" } },
 { "transient", LOOSE, "all", { "(?i)time[d ]*out|stalled|stream (?:disconnected|ended|closed|"
@@ -259,6 +270,41 @@ const char *
 class_of_provider_words(const char *error)
 {
 	return first_fit(phrases, COUNT(phrases), error, PROVIDER, PROVIDER);
+}
+
+const char *
+class_of_provider_sentence(const char *error)
+{
+	static struct pattern subject = { "^(?:(?:You|Your|This|The)\\b[\\w' ]{0,40})?$" };
+	struct match match;
+
+	for (struct phrase *row = phrases; row < phrases + COUNT(phrases); row++) {
+		auto_free char *before = NULL;
+
+		if (row->reach != PROVIDER ||
+		    !pattern_find(&row->pattern, error, strlen(error), &match))
+			continue;
+		before = xstrndup(error, (size_t)(match.group[0].start - error));
+		if (memchr(match.group[0].start, ' ', match.group[0].length) &&
+		    pattern_matches(&subject, before))
+			return row->class;
+	}
+	return NULL;
+}
+
+const char *
+class_of_complaint(const char *error)
+{
+	const char *class = first_fit(phrases, COUNT(phrases), error, PROVIDER, LOOSE);
+	long long http_status = status_in(error);
+
+	/* Any request at all may be refused with one of these. */
+	if (!class && http_status != 400 && http_status != 403 && http_status != 404)
+		class = class_of_status(http_status);
+	if (class)
+		return class;
+	class = first_fit(last_resorts, COUNT(last_resorts), error, LOOSE, LOOSE);
+	return among(class, PERMANENT_CLASSES) ? NULL : class;
 }
 
 const char *

@@ -8,7 +8,8 @@
 
 /* As a header or as a member, in JSON that may itself be inside a string. */
 #define FIELD(names) "(?i)(?<![\\w-])(?:" names ")[\\\\\"']*+ ?[:=] ?\\[?[\\\\\"']*+"
-#define VERB "(?i)\\b(?:resets?|renews?|refreshes|try again|retry|available(?: again)?)"
+#define VERB \
+	"(?i)\\b(?:resets?|renews?|refresh(?:es|ed)?|restored|try again|retry|available(?: again)?)"
 
 static double
 after_count(const char *text, struct present present, double unit)

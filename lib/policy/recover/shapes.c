@@ -11,6 +11,7 @@ struct shape {
 
 /* clang-format off */
 #define TICK_OR_CROSS "\\xe2\\x9c[\\x93\\x94\\x97\\x98]"
+#define CROSS "(?:\\xc3\\x97|\\xe2\\x9c[\\x95-\\x98])"
 
 /* A time stamp, or symbols other than a test runner's. */
 static struct pattern ornament = { "^(?:\\[\\d{4}-[\\d:.T-]+Z?\\] | *(?!" TICK_OR_CROSS ")"
@@ -22,8 +23,17 @@ static struct pattern plain_frame = { "^(?:(?:(?:Error(?: code| authenticating)?
 	"\\[ERROR\\]) +|(?:HTTP )?[45]\\d\\d(?::| -)? | +message: ['\"]|(?=\\[?\\{ ?(?:$|"
 	"\"(?:error|type\": ?\"\\w*[Ee]rror)\"))|(?=HTTP/[\\d.]+ [45]\\d\\d))+" };
 
+/* How any program might start an error: a cross, or a few words that end in "error:". */
+static struct pattern cross = { "^ ?" CROSS " +" };
+static struct pattern label = { "^(?:(?:[A-Za-z][\\w.-]* ){0,3}[\\w.]*(?i:error|failed|exception)"
+	"(?: \\(\\w+\\))?: +|\\[[\\w.]+\\] +|(?:HTTP )?[45]\\d\\d(?::| -)? +)+" };
+
 static struct shape own_frames[] = {
 { "claude", { "^(?:  )?API Error(?::| \\() ?" } },
+{ "gateways", { "^(?:(?:OpenAI|Anthropic|Gemini|OpenRouter|Bedrock|Azure|Provider|LLM|Model) "
+	"(?:API |[Ss]treaming |request )?(?:[Ee]rror|failed): |Provider returned error:? |"
+	" *API [Ee]rror: (?=[45]\\d\\d (?:- )?\\{))" } },
+{ "copilot", { "^(?: ?" CROSS " )?Model call failed: " } },
 { "anthropic openai", { "^(?=\\{\"type\": ?\"error\", ?(?:\"status\": ?\\d+, ?)?\"error\": ?\\{\"type\")" } },
 { "codex", { "^(?:stream error: |Reconnecting\\.\\.\\. (?:\\d+/\\d+ \\(|(?=waiting for network))|"
 	"(?=unexpected status \\d{3} [A-Z<]|exceeded retry limit, last status|"
@@ -36,7 +46,7 @@ static struct shape own_frames[] = {
 { "opencode", { "^(?=\\(?AI_(?:APICall|Retry|LoadAPIKey)Error|Provider(?:Auth|ModelNotFound)Error|"
 	"Error from provider \\()" } },
 { "aider", { "^(?=litellm\\.(?:exceptions\\.)?\\w*(?:Error|Timeout): )" } },
-{ "cursor", { "^(?:ConnectError: (?=\\[[a-z_]+\\])|(?:(?:Non)?Retriable|"
+{ "cursor", { "^(?:(?:ConnectError|\\w\\w?): (?=\\[[a-z_]+\\])|(?:(?:Non)?Retriable|"
 	"ActionRequired)Error: )" } },
 { "grok", { "^(?:Internal error: (?=[{\"])|(?=API error \\(status \\d))" } },
 };
@@ -46,7 +56,8 @@ static struct shape trailers[] = {
 	"\\[(?![A-Z]+\\])|\\xe2[\\x94\\x95]|https?://|(?:Request URL|Request ID|url): )" } },
 { "all", { "^(?:/[a-z-]+ (?:to|for) |(?:Please|Try|Run|See|Visit|Check|Learn more|Contact|Upgrade|"
 	"Switch|Press|Set|Use|Get|Did you mean|Available models|For (?:more|details|help)|"
-	"To (?:continue|increase|fix)|If (?:this|it|the \\w+) persists|Hint|Tip|Retrying in)\\b"
+	"To (?:continue|increase|fix|get|keep|use)|You can|Your admin|After \\w+ing|Note|"
+	"[\\w ]{1,24}: https?|If (?:this|it|the \\w+) persists|Hint|Tip|Retrying in)\\b"
 	"(?!.*\\bI\\b))" } },
 { "http", { "^(?i:(?:x|anthropic|openai|cf|content|retry|request|cache|set)-[\\w-]+|date|server|"
 	"connection|vary|via|transfer-encoding|strict-transport-security): " } },
@@ -57,6 +68,7 @@ static struct shape trailers[] = {
 	"Access resets|Your (?:\\w+ )?(?:quota|limit) will reset)" } },
 { "aider", { "^(?:The API provider|There is a problem with the API|Open URL for more|Tokens: |"
 	"Token counts below|(?:Input|Output|Total) tokens: |To reduce |- (?:Use|Ask|Break) )" } },
+{ "copilot", { "^ ?" CROSS " Execution failed: " } },
 { "cursor", { "^The API key was loaded from" } },
 { "scripts", { "(?i)^\\W?(?:(?:claude code )?process |command )?exit(?:ed with)? (?:code|"
 	"status)" } },
@@ -111,6 +123,46 @@ strip_frames(const char **line)
 }
 
 bool
+strip_labels(const char **line)
+{
+	strip(&cross, line);
+	return strip(&label, line);
+}
+
+bool
+is_terse(const char *text)
+{
+	static struct pattern terse = {
+		"^(?:[a-z]\\S*(?: \\S+){0,4}|\\S+(?: \\S+){0,2})(?<!\\.)$"
+	};
+
+	return pattern_matches(&terse, text);
+}
+
+bool
+is_preamble(const char *line)
+{
+	static struct pattern chatter = {
+		"^(?: {2,}\\S|Loaded cached credentials|YOLO mode is|Reading prompt from|(?i:warning):)"
+	};
+
+	return pattern_matches(&chatter, line) || pattern_matches(&cross, line) ||
+	    is_retry_notice(line) || heading_of(line) == CLI_HEADER || strip_frames(&line) == OWN;
+}
+
+bool
+is_about_a_tool(const char *line)
+{
+	static struct pattern tool = {
+		"(?i)^(?:\\S+ +)?\\W?warn|^(?:remote|npm|gh|curl|psql|ssh|FAIL\\w*|E)\\b|mcp|\\bhooks?\\b|"
+		"\\btool\\b|\\bgit(?:hub|lab)?\\b(?!.*copilot)|daemon|registry|\\.whl\\b|telemetry|"
+		"\\bupdates?\\b|password|\\w\\.\\w{1,4}:\\d+[:)]"
+	};
+
+	return pattern_matches(&tool, line);
+}
+
+bool
 is_trailer(const char *line)
 {
 	strip(&ornament, &line);
@@ -120,7 +172,9 @@ is_trailer(const char *line)
 bool
 is_retry_notice(const char *line)
 {
-	static struct pattern notice = { "\\b[Rr]etrying\\b|^(?:ERROR: )?Reconnecting" };
+	static struct pattern notice = {
+		"(?<!before )\\b[Rr]etrying\\b|^(?:ERROR: )?Reconnecting"
+	};
 
 	return pattern_matches(&notice, line);
 }

@@ -12,6 +12,15 @@ enum framing {
 
 /* Moves past all that comes before an error's own words. */
 enum framing strip_frames(const char **line);
+/* Moves past what other programs put there too, and returns whether that called it an error. */
+bool strip_labels(const char **line);
+/* Whether it is a few words and no sentence, as a program's error is and an agent's prose is not.
+ */
+bool is_terse(const char *text);
+/* Whether it may come before an error without being work: a notice, or an earlier error. */
+bool is_preamble(const char *line);
+/* Whether it is a warning, or tells of something other than the model's provider. */
+bool is_about_a_tool(const char *line);
 /* Whether it may follow an error without being more work: a body, a trace or advice. */
 bool is_trailer(const char *line);
 /* After a notice that the CLI will try again, only the rest of that notice may follow. */

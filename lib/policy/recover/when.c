@@ -22,6 +22,8 @@ enum {
 #define DAY_OF_MONTH "(?<day>\\d\\d?)(?:st|nd|rd|th)?\\b(?!:| ?[ap]m)"
 #define YEAR "(?:,? (?:de )?(?<year>\\d{4})\\b)?"
 #define SECONDS "(?::(?<second>\\d\\d(?:\\.\\d+)?))?"
+/* The next sentence or a command, with no space before it, as when a terminal is copied. */
+#define GLUED "(?-i:[A-Z][a-z]{2}|/[a-z]{3})"
 #define PART(source) \
 	{ \
 		"(?i)^(?:,? ?(?:at |on )?)(?:" source ")" \
@@ -33,13 +35,14 @@ static struct pattern parts[] = {
 	PART("(?<month>\\d\\d?)/(?<day>\\d\\d?)/(?<year>\\d{4})\\b"),
 	PART(MONTH " " DAY_OF_MONTH YEAR),
 	PART(DAY_OF_MONTH " (?:of |de )?" MONTH YEAR),
-	PART("(?<hour>\\d\\d?)(?::(?<minute>\\d\\d)" SECONDS ")? ?(?<half>[ap])(?:m\\b|\\.m\\.)"),
+	PART("(?<hour>\\d\\d?)(?::(?<minute>\\d\\d)" SECONDS ")? ?(?<half>[ap])"
+	     "(?:m(?:\\b|(?=" GLUED "))|\\.m\\.)"),
 	PART("(?<hour>\\d\\d?):(?<minute>\\d\\d)" SECONDS),
 	PART("(?<noon>noon|midnight)\\b"),
 	PART("(?<weekday>sun|mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?)(?:day)?\\b"),
 	PART("(?<ahead>today|tomorrow)\\b"),
 	PART("\\(?(?:UTC|GMT)? ?(?<sign>[+-])(?<hours>\\d\\d?)(?::?(?<minutes>\\d\\d))?\\b\\)?"
-	     "(?: UTC\\b)?"),
+	     "(?-i: [A-Z]{1,4}T\\b| UTC\\b)?"),
 	PART("\\((?<zone>[\\w+/-]+)\\)"),
 	PART("(?-i)(?<zone>[A-Z]\\w+(?:/[\\w+-]+)+|[A-Z]{1,4}T\\b|UTC\\b|MSK\\b|Z\\b)"),
 };
@@ -55,7 +58,8 @@ static bool
 is_end_of_phrase(const char *rest)
 {
 	static struct pattern end = {
-		"(?i)^(?: *$| *\\n|\\.(?!\\d)|[,;](?! ?\\d)|[!\"'*)\\]}\\\\]| ?(?:\\||\\xc2\\xb7|"
+		"(?i)^(?:" GLUED
+		"| *$| *\\n|\\.(?!\\d)|[,;](?! ?\\d)|[!\"'*)\\]}\\\\]| ?(?:\\||\\xc2\\xb7|"
 		"\\xe2[\\x80\\x88][\\x93\\x94\\xa2\\x99])| - (?!\\d)| [{[/]| \\((?:[^)]*[:\\d]|in )|"
 		" (?:or|before|when|if|please|for more|to [a-z]+)\\b)"
 	};
@@ -66,11 +70,15 @@ is_end_of_phrase(const char *rest)
 double
 when_duration(const char *text, struct present present)
 {
-	static struct pattern term = { "(?i)^(?:,? ?(?:and )?)(?:about |approximately |~)?"
-				       "(\\d{1,9}(?:\\.\\d+)?|an?(?= )|less than a) ?"
-				       "(?:(ms|millisecond)|(s|sec|second)|(m|min|minute)|"
-				       "(h|hr|hour)|(d|day)|(w|week))(?:s|\\(s\\))?(?![a-z])" };
+	static struct pattern term = {
+		"(?i)^(?:,? ?(?:and )?)(?:about |approximately |~)?"
+		"(\\d{1,9}(?:\\.\\d+)?|an?(?= )|less than a) ?"
+		"(?:(ms|millisecond)|(s|sec|second)|(m|min|minute)|"
+		"(h|hr|hour)|(d|day)|(w|week))(?:s|\\(s\\))?(?:(?![a-z])|(?=" GLUED "))"
+	};
 	static const double units[] = { 0.001, 1, 60, 3600, DAY, 7 * DAY };
+	/* After a time of day this might be the name of a zone. */
+	static struct pattern new_sentence = { "^ [A-Z][a-z]" };
 	const char *rest = text;
 	struct match match;
 	double sum = 0;
@@ -83,7 +91,9 @@ when_duration(const char *text, struct present present)
 				sum += units[i] *
 				    (isdigit((unsigned char)*count) ? strtod(count, NULL) : 1);
 	}
-	return rest > text && is_end_of_phrase(rest) ? present.now + sum : 0;
+	if (rest == text || !(is_end_of_phrase(rest) || pattern_matches(&new_sentence, rest)))
+		return 0;
+	return present.now + sum;
 }
 
 double
@@ -171,7 +181,9 @@ note_part(struct date *date, const struct pattern *part, const struct match *mat
 static bool
 parse_date(const char *text, struct date *date)
 {
+	static struct pattern new_words = { "^(?:[A-Za-z]| +[A-Z]| *[^\\w\\s,])" };
 	struct match match;
+	bool is_whole;
 
 	*date = (struct date){ UNSET, UNSET, UNSET, UNSET, UNSET, UNSET, UNSET };
 	for (size_t i = 0; i < COUNT(parts);) {
@@ -184,8 +196,11 @@ parse_date(const char *text, struct date *date)
 		text += match.group[0].length;
 		i = 0;
 	}
-	return is_end_of_phrase(text) && (date->hour != UNSET || date->day != UNSET) &&
-	    date->hour < 24 && date->minute < 60 && date->second < 61;
+	/* Nothing that follows a zone in brackets can belong to the time, unless it is a figure. */
+	is_whole = is_end_of_phrase(text) ||
+	    (*date->zone && text[-1] == ')' && pattern_matches(&new_words, text));
+	return is_whole && (date->hour != UNSET || date->day != UNSET) && date->hour < 24 &&
+	    date->minute < 60 && date->second < 61;
 }
 
 /* With no year, it is the one that puts the date nearest. */

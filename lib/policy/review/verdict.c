@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/field.h"
+#include "base/pattern.h"
 #include "base/text.h"
 
 #define FENCE "```"
@@ -39,6 +40,18 @@ unwrap(const char **start, const char **end)
 		++*start;
 }
 
+/* A finding may quote a NUL or half of an emoji, which no string can hold: it stays as spelt. */
+static json_t *
+load(const char *start, const char *end, json_error_t *error)
+{
+	static struct pattern unfit = { "\\\\(?:u(?i:d[89ab]..\\\\ud[c-f])|\\\\)(*SKIP)(*FAIL)|"
+					"(\\\\)(u(?i:0000|d[89a-f][0-9a-f]{2}))" };
+	auto_buf struct buf text = { 0 };
+
+	pattern_replace(&unfit, start, (size_t)(end - start), "$1$1$2", &text);
+	return json_loadb(buf_string(&text), text.length, JSON_REJECT_DUPLICATES, error);
+}
+
 json_t *
 verdict_parse(const char *bytes, size_t length, struct status *status)
 {
@@ -47,7 +60,7 @@ verdict_parse(const char *bytes, size_t length, struct status *status)
 	json_error_t error;
 
 	unwrap(&start, &end);
-	if (!(verdict = json_loadb(start, (size_t)(end - start), JSON_REJECT_DUPLICATES, &error)))
+	if (!(verdict = load(start, end, &error)))
 		return bad_input(status,
 		    "not a verdict: %s; expected one {\"verdict\",\"findings\"} and nothing else",
 		    error.text);
