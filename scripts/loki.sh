@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# trustcore's filters for Loki Mode.  Source this just before run.sh calls main.
+# trustcore's filters for Loki Mode.  Source this before the final `if` of run.sh.
 # While its four flags are unset it changes nothing.  See tc-loki(7).
 
 # The filters that were installed, or built, with this file.
@@ -9,9 +9,13 @@ case $_tc_bin in
 *) _tc_bin=${_tc_bin%/*/*}/build/bin ;;
 esac
 
+_tc_folder() {
+	printf '%s\n' "${LOKI_DIR:-${TARGET_DIR:-.}/.loki}"
+}
+
 # A filter sees Loki's settings whether or not they were exported.
 _tc_filter() (
-	LOKI_DIR=${LOKI_DIR:-${TARGET_DIR:-.}/.loki}
+	LOKI_DIR=$(_tc_folder)
 	export "${!LOKI_@}"
 	PATH=$_tc_bin:$PATH
 	exec "$@"
@@ -28,9 +32,17 @@ _tc_defers_to() {
 	[[ ${LOKI_RECOVERY_POLICY-} != 1 ]] && declare -F "$1" >/dev/null
 }
 
-# _tc_classify LOG FIELD
-_tc_classify() {
-	[[ -f $1 ]] && _tc_filter tc-recover classify "outputFile=$1" "cli=${PROVIDER_NAME-}" -r "$2" 2>/dev/null
+# _tc_read VERB LOG FIELD [key=value]...
+_tc_read() {
+	[[ -f $2 ]] && _tc_filter tc-recover "$1" "outputFile=$2" "cli=${PROVIDER_NAME-}" "${@:4}" -r "$3" 2>/dev/null
+}
+
+# Loki never asks what to do, and asks for a class in a subshell.  A file is the one way to stop it.
+_tc_stop_if_permanent() {
+	local reason
+	reason=$(_tc_read decide "$1" reason exitCode=1) && [[ $reason == permanent:* ]] || return 0
+	echo "trustcore: stopping, since trying again cannot help: ${reason#*:}" >&2
+	mkdir -p -- "$(_tc_folder)" && : >>"$(_tc_folder)/STOP"
 }
 
 _tc_keep_original detect_rate_limit
@@ -49,7 +61,7 @@ detect_rate_limit() {
 		return
 	fi
 	local _tc_seconds
-	_tc_seconds=$(_tc_classify "${1-}" waitSeconds) && [[ $_tc_seconds =~ ^[0-9]+$ ]] || _tc_seconds=0
+	_tc_seconds=$(_tc_read classify "${1-}" waitSeconds) && [[ $_tc_seconds =~ ^[0-9]+$ ]] || _tc_seconds=0
 	echo "$_tc_seconds"
 }
 
@@ -60,7 +72,8 @@ _loki_classify_iteration_error() {
 	elif [[ ${2-} == 1 ]]; then
 		echo provider_empty_output
 	else
-		case $(_tc_classify "${1-}" failureClass) in
+		_tc_stop_if_permanent "${1-}"
+		case $(_tc_read classify "${1-}" failureClass exitCode=1) in
 		rate_limited) echo rate_limited ;;
 		auth) echo auth_error ;;
 		*) echo unknown ;;

@@ -74,3 +74,15 @@ each_way() {
 	is "$(host "$main" 2>&1)" "$without"
 	is "$(LINE=". $ROOT/scripts/loki.sh; . $ROOT/scripts/loki.sh" host "$main" 2>&1)" "$without"
 }
+
+@test "with the policy on, a bad key stops the loop, and nothing that may pass does" {
+	local loop='for ((n = 0; n < 4; n++)); do
+		[[ ! -e project/.loki/STOP ]] || break
+		class=$(_loki_classify_iteration_error "$log" 0)
+	done 2>/dev/null; echo $n'
+	is "$(log=key.log host "$loop")" 4
+	export LOKI_RECOVERY_POLICY=1
+	is "$(log=limit.log host "$loop") $(log=prose.log host "$loop") $(log=gone host "$loop")" '4 4 4'
+	is "$(LOKI_SMART_RETRY=0 log=key.log host "$loop")" 4
+	is "$(log=key.log host "$loop")" 1
+}
