@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2030,SC2031 # a test and the functions that it calls share a shell
 load helper
 
 IDENTITY=(runId=r taskId=t failureClass=gate failureFingerprint=f baseHead=b taskHead=h)
@@ -147,6 +148,98 @@ mend() {
 		jq -c "if .seq == 2 then $change else . end" j >changed
 		run -3 tc-ledger disposition "${IDENTITY[@]}" < <(mend <changed)
 	done
+}
+
+# every_verb_refuses LINE: the journal j, for damage at that line.
+every_verb_refuses() {
+	local verb
+	for verb in "ledger disposition ${IDENTITY[*]}" 'ledger project' 'ledger standing' 'ledger verify' \
+		'ledger next runId=r taskId=t' 'review rung runId=r taskId=t' 'route --replay j'; do
+		# shellcheck disable=SC2086 # the verb comes with its operands
+		run -3 tc-$verb <j
+		has "$output" "damaged at line $1"
+	done
+}
+
+@test "a stray or unclosed line hides nothing, wherever it stands" {
+	attempt && attempt && attempt
+	mv j whole
+	for stray in '{' $'{\r' $'{\n  "seq": 2,' $'{\n{' '}' '{"seq":' '['; do
+		for before in 0 2 3; do
+			{ head -n "$before" whole && echo "$stray" && tail -n "+$((before + 1))" whole; } >j
+			every_verb_refuses $((before + 1))
+			run -3 --separate-stderr tc-ledger log j
+			is "${#lines[@]}" 3
+			((before == 0)) || run -3 attempt
+		done
+	done
+}
+
+@test "a last line with no newline is torn only if a writer could have left it so" {
+	attempt && attempt
+	mv j whole
+	sed '1a{' whole | head -c -1 >stray
+	sed '2s/^/{/' whole | head -c -1 >spoilt
+	jq . whole | head -c -9 >short
+	jq . whole | sed 's/"seq": 2/&,/' | head -c -1 >pretty
+	for journal in stray spoilt short pretty; do
+		cp "$journal" j
+		every_verb_refuses ''
+		run -3 attempt
+		cmp j "$journal"
+	done
+	{ jq . whole && printf '{'; } >saved
+	is "$(tc-ledger verify saved)" '{"ok":true,"events":2,"torn":true}'
+	is "$(tc-ledger append -j saved type=run.ended runId=r -r seq)" 3
+}
+
+@test "a stray line stops tc-run before any call" {
+	commit_all
+	go() { tc-run --preset canary --state ../run --gate false -m 'Add a note' note.txt; }
+	run -2 go
+	sed -i '1a{' ../run/journal.ndjson
+	run -3 go
+	has "$output" 'damaged at line 2'
+	[[ ! -e ../run/tasks ]] || silent ls ../run/tasks
+}
+
+# Gives each line its sum, and changes no other byte.
+mend_sums() {
+	local sum line LC_ALL=C
+	printf -v sum '%064d' 0
+	while read -r line; do
+		line=${line%,\"sum\":*}
+		sum=$(printf %s "$sum$line" | sha256sum)
+		sum=${sum%% *}
+		echo "$line,\"sum\":\"$sum\"}"
+	done
+}
+
+@test "a malformed event with the right sum is damage, even to a verb that had no use for it" {
+	for _ in 1 2; do
+		TC_NOW=2030-01-01T00:00:00Z add type=step.ended taskId=other outcome=failed hop=1 costUsd=0.5 \
+			resetAt=1900000000 'binding={"wrapper":"w"}' failingIds=x
+	done
+	sed 's/step.ended/review.attempt/' j >whole && rm j
+	mend_sums <whole | tc-ledger verify
+	for change in '"taskId":"other",/' '"other"/""' '"other"/7' '"other"/null' '"other"/"o\\u0000"' \
+		'"other"/"o\xff"' '"other"/"o\\x"' '"other"/"o\t"' '"other"/"other","taskId":"t"' '"failed"/"fine"' \
+		'"hop":1/"hop":1.5' '"hop":1/"hop":01' '"hop":1/"hop":9999999999' '0\.5/0.' '0\.5/-0.5' \
+		'"seq":2/"seq":02' '01-01T/02-30T' '"resetAt":"2/"resetAt":"x' '"wrapper":"w",/' '"x"]/7]' '"x"]/"x"'; do
+		sed "2s/$change/" whole | mend_sums >j
+		every_verb_refuses 2
+	done
+}
+
+@test "an attempt counts however its JSON is spelt" {
+	attempt && attempt && attempt
+	sed '2s/"taskId":"t"/"taskId": "t"/; 3s/"taskId":"t"/"taskId":"\\u0074"/' j | mend_sums >spelt
+	is "$(tc-ledger disposition "${IDENTITY[@]}" -r attempts <spelt)" 3
+}
+
+@test "of 100,000 random changes to a night's lines, the quick check passes none that a parse refuses" {
+	"$ROOT/t/fixtures/night" >night
+	"$BUILD/changed_lines" night 100000 1
 }
 
 @test "a torn last line is passed over, then moved aside" {

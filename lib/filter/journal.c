@@ -1,6 +1,5 @@
 #include "filter/journal.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,29 +9,19 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "filter/journal_entry.h"
 #include "policy/journal/chain.h"
 #include "policy/journal/event.h"
 #include "sys/file.h"
 
-enum {
-	READ_SIZE = 128 * 1024
-};
+#define auto_position __attribute__((cleanup(position_release)))
 
-struct reader {
-	int fd;
-	struct buf bytes;
-	size_t used;
-	off_t offset; /* in the file, of the first byte that is not used */
-	size_t newlines;
-	bool ended;
-	int error;
-};
-
-/* Just after the last event that was taken in. */
+/* Just after the last event that was taken in, with the shapes that were met on the way. */
 struct position {
 	struct chain chain;
 	off_t offset;
 	size_t newlines;
+	struct shapes shapes;
 };
 
 struct journal_follower {
@@ -42,111 +31,21 @@ struct journal_follower {
 	struct digest tail; /* of the bytes before its place, to notice a file rewritten in place */
 };
 
-/* One event's text, with no space around it; several lines if it was pretty-printed. */
-struct entry {
-	char *text; /* ends with a NUL, unless it is over the limit */
-	size_t length;
-	size_t line;
-	bool unfinished; /* the input ended before its newline */
-};
-
-#define auto_reader __attribute__((cleanup(reader_release)))
-
 static void
-reader_release(struct reader *reader)
+position_release(struct position *at)
 {
-	buf_release(&reader->bytes);
-}
-
-static void
-read_more(struct reader *reader)
-{
-	struct buf *bytes = &reader->bytes;
-	ssize_t got;
-
-	if (reader->used)
-		memmove(bytes->data, bytes->data + reader->used, bytes->length - reader->used);
-	buf_resize(bytes, bytes->length - reader->used);
-	reader->used = 0;
-	fflush(stdout);
-	do
-		got = read(reader->fd, buf_reserve(bytes, READ_SIZE), READ_SIZE);
-	while (got < 0 && errno == EINTR);
-	if (got < 0)
-		reader->error = errno;
-	buf_resize(bytes, bytes->length + (got > 0 ? (size_t)got : 0));
-	reader->ended = got <= 0;
-}
-
-/* The newline that ends the entry, or NULL if it has not come yet. */
-static const char *
-entry_end(const char *text, size_t length, size_t *inner_newlines)
-{
-	const char *end = memchr(text, '\n', length), *brace = text + bom_length(text, length);
-
-	*inner_newlines = 0;
-	if (!end || *brace != '{' || brace + 1 + (brace[1] == '\r') != end)
-		return end;
-	if (!(brace = memmem(text, length, "\n}", 2)))
-		return NULL;
-	for (const char *at = end; at <= brace; at++)
-		*inner_newlines += *at == '\n';
-	return memchr(brace + 1, '\n', length - (size_t)(brace + 1 - text));
-}
-
-static void
-trim(struct entry *entry)
-{
-	size_t bom = bom_length(entry->text, entry->length);
-
-	entry->text += bom;
-	entry->length -= bom;
-	while (entry->length && isspace((unsigned char)*entry->text))
-		entry->text++, entry->length--;
-	while (entry->length && isspace((unsigned char)entry->text[entry->length - 1]))
-		entry->length--;
-	entry->text[entry->length] = '\0';
+	shapes_release(&at->shapes);
 }
 
 static bool
-next_entry(struct reader *reader, struct entry *entry)
-{
-	for (;;) {
-		char *text = (char *)buf_string(&reader->bytes) + reader->used;
-		size_t left = reader->bytes.length - reader->used, inner_newlines;
-		const char *end = entry_end(text, left, &inner_newlines);
-
-		if (!end && !reader->ended && left <= JOURNAL_LINE_LIMIT) {
-			read_more(reader);
-			continue;
-		}
-		if (!left)
-			return false;
-		*entry = (struct entry){ text, end ? (size_t)(end - text) : left,
-			reader->newlines + 1, !end && reader->ended };
-		reader->used += entry->length + (end != NULL);
-		reader->offset += (off_t)(entry->length + (end != NULL));
-		reader->newlines += inner_newlines + (end != NULL);
-		if (entry->length <= JOURNAL_LINE_LIMIT)
-			trim(entry);
-		if (entry->length)
-			return true;
-	}
-}
-
-static bool
-follow(struct chain *chain, const struct entry *entry, const char **type, struct status *status)
+follow(struct chain *chain, struct shapes *shapes, const struct entry *entry, const char **type,
+    struct status *status)
 {
 	if (entry->length > JOURNAL_LINE_LIMIT)
 		return bad_input(status, "it is over the limit of 1 MiB a line");
-	return chain_follow(chain, entry->text, entry->length, type, status);
-}
-
-static bool
-is_torn(const struct entry *entry)
-{
-	return entry->unfinished && entry->length <= JOURNAL_LINE_LIMIT &&
-	    chain_is_torn(entry->text, entry->length);
+	if (equal(entry->text, "{"))
+		return bad_input(status, "nothing closes this {: expected an event of up to 1 MiB");
+	return chain_follow(chain, shapes, entry->text, entry->length, type, status);
 }
 
 static const char *
@@ -224,15 +123,17 @@ read_on(const char *path, int fd, struct position *at, struct journal_query *que
 		json_auto_t *event = NULL;
 		const char *type = NULL;
 
-		if ((query->torn = is_torn(&entry)))
+		if ((query->torn = entry.torn))
 			break;
-		if (!follow(&chain, &entry, &type, &why) ||
+		if (!follow(&chain, &at->shapes, &entry, &type, &why) ||
 		    (visit && is_wanted(query, &entry, type) &&
 			!(event = chain_parse(entry.text, entry.length, &why))))
 			return damaged(path, &entry, &why, status);
 		if (event && !visit(context, event, status))
 			return false;
-		*at = (struct position){ chain, reader.offset, reader.newlines };
+		at->chain = chain;
+		at->offset = reader.offset;
+		at->newlines = reader.newlines;
 	}
 	query->last_seq = chain.seq;
 	return !read_failed(path, &reader, status);
@@ -243,7 +144,7 @@ journal_read(const char *path, struct journal_query *query, journal_visitor *vis
     struct status *status)
 {
 	auto_close int fd = file_open(path, status);
-	struct position at = { chain_start() };
+	auto_position struct position at = { chain_start() };
 
 	return fd >= 0 && read_on(path, fd, &at, query, visit, context, status);
 }
@@ -263,6 +164,7 @@ journal_follower_free(struct journal_follower *follower)
 	if (!follower)
 		return;
 	close_indirect(&follower->fd);
+	position_release(&follower->at);
 	free(follower->path);
 	free(follower);
 }
@@ -294,7 +196,7 @@ find_place(struct journal_follower *follower, int fd, struct status *status)
 {
 	const struct chain *reached = &follower->at.chain;
 	struct journal_query query = { .up_to = reached->seq };
-	struct position at = { chain_start() };
+	auto_position struct position at = { chain_start() };
 
 	if (reached->seq && !read_on(follower->path, fd, &at, &query, NULL, NULL, status))
 		return false;
@@ -302,7 +204,8 @@ find_place(struct journal_follower *follower, int fd, struct status *status)
 		return broken(status,
 		    "%s was cut or replaced: it no longer holds the %lld events that were read",
 		    follower->path, reached->seq);
-	follower->at = at;
+	follower->at.offset = at.offset;
+	follower->at.newlines = at.newlines;
 	return true;
 }
 
@@ -385,18 +288,18 @@ journal_browse(const char *path, journal_visitor *visit, void *context, struct s
 	auto_close int fd = file_open(path, status);
 	auto_reader struct reader reader = { fd };
 	enum journal_trust trust = fd < 0 ? JOURNAL_DAMAGED : JOURNAL_VERIFIED;
-	struct chain chain = chain_start();
+	auto_position struct position at = { chain_start() };
 	struct entry entry;
 
-	while (fd >= 0 && next_entry(&reader, &entry) && !is_torn(&entry)) {
+	while (fd >= 0 && next_entry(&reader, &entry) && !entry.torn) {
 		json_auto_t *event = json_loadb(entry.text, entry.length, JSON_ALLOW_NUL, NULL);
 		struct status why = { 0 };
 		const char *type;
-		bool follows = follow(&chain, &entry, &type, &why);
+		bool follows = follow(&at.chain, &at.shapes, &entry, &type, &why);
 		bool readable =
 		    event ? event_check(event, &why) : bad_input(&why, "not JSON") != NULL;
 
-		if (!readable || (!follows && !is_piece(&chain, event))) {
+		if (!readable || (!follows && !is_piece(&at.chain, event))) {
 			if (trust != JOURNAL_DAMAGED)
 				damaged(path, &entry, &why, status);
 			trust = JOURNAL_DAMAGED;

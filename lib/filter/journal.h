@@ -31,7 +31,7 @@ struct journal_query {
 /* The event is lent.  Return false, with the status set, to stop. */
 typedef bool journal_visitor(void *context, json_t *event, struct status *);
 
-/* Checks every line of the chain and visits those asked for.  "-" is standard input. */
+/* Checks the chain and every event, and visits those asked for.  "-" is standard input. */
 bool journal_read(
     const char *path, struct journal_query *, journal_visitor *, void *context, struct status *);
 

@@ -62,6 +62,7 @@ follows_its_predecessor(int fd, const struct last_entry *last, struct status *st
 {
 	struct last_entry before = { 0 };
 	struct chain chain = chain_start();
+	__attribute__((cleanup(shapes_release))) struct shapes shapes = { 0 };
 	json_auto_t *event = NULL;
 	const char *type;
 	bool known = read_last_entry(fd, last->start, &before) &&
@@ -72,7 +73,7 @@ follows_its_predecessor(int fd, const struct last_entry *last, struct status *st
 	buf_release(&before.text);
 	if (!known)
 		return bad_input(status, "the line before it cannot be read");
-	return chain_follow(&chain, last->text.data, last->text.length, &type, status);
+	return chain_follow(&chain, &shapes, last->text.data, last->text.length, &type, status);
 }
 
 /* The torn bytes are safe in JOURNAL.torn before the journal loses them. */
@@ -88,21 +89,25 @@ set_aside(const char *path, int journal, const struct last_entry *torn, struct s
 	return sync_parent(aside, status);
 }
 
-/* Finds the end of the chain, and adds to `line` the newline that the last one may lack. */
+/*
+ * Finds the end of the chain before `end`, and adds to `line` the newline that the last one may
+ * lack.  A damaged journal is left as it is, torn line and all.
+ */
 static bool
-find_end(const char *path, int fd, struct chain *chain, struct buf *line, struct status *status)
+find_end(const char *path, int fd, off_t end, struct chain *chain, struct buf *line,
+    struct status *status)
 {
 	struct last_entry last = { 0 };
 	json_auto_t *event = NULL;
 	bool found;
 
-	if (!read_last_entry(fd, lseek(fd, 0, SEEK_END), &last)) {
+	if (!read_last_entry(fd, end, &last)) {
 		found = broken_errno(status, "cannot read the last line of %s", path);
 	} else if (!last.text.length) {
 		found = sync_parent(path, status);
 	} else if (!last.finished && chain_is_torn(last.text.data, last.text.length)) {
-		found =
-		    set_aside(path, fd, &last, status) && find_end(path, fd, chain, line, status);
+		found = find_end(path, fd, last.start, chain, line, status) &&
+		    set_aside(path, fd, &last, status);
 	} else if ((event = chain_parse(last.text.data, last.text.length, status)) &&
 	    chain_resume(chain, event, status) && follows_its_predecessor(fd, &last, status)) {
 		buf_puts(line, last.finished ? "" : "\n");
@@ -157,7 +162,8 @@ journal_append(const char *path, const json_t *events, struct status *status)
 			return NULL;
 	if (!json_array_size(events))
 		return json_incref(stored);
-	if ((fd = open_locked(path, status)) < 0 || !find_end(path, fd, &chain, &lines, status))
+	if ((fd = open_locked(path, status)) < 0 ||
+	    !find_end(path, fd, lseek(fd, 0, SEEK_END), &chain, &lines, status))
 		return NULL;
 	each_item (event, events) {
 		size_t start = lines.length;

@@ -41,6 +41,14 @@ sum_after(const struct chain *chain, const char *bytes, size_t length)
 	return digest_finish(&hash);
 }
 
+static bool
+ends_with_sum(const char *line, size_t length)
+{
+	return length >= SUM_LENGTH &&
+	    memcmp(line + length - SUM_LENGTH, SUM_OPENING, strlen(SUM_OPENING)) == 0 &&
+	    memcmp(line + length - 2, "\"}", 2) == 0;
+}
+
 /* Moves the chain on if the line ends with its right sum. */
 static bool
 follow_sum(struct chain *chain, const char *line, size_t length)
@@ -48,9 +56,7 @@ follow_sum(struct chain *chain, const char *line, size_t length)
 	const char *end = line + length;
 	struct digest sum;
 
-	if (length < SUM_LENGTH ||
-	    memcmp(end - SUM_LENGTH, SUM_OPENING, strlen(SUM_OPENING)) != 0 ||
-	    memcmp(end - 2, "\"}", 2) != 0)
+	if (!ends_with_sum(line, length))
 		return false;
 	sum = sum_after(chain, line, length - SUM_LENGTH);
 	if (memcmp(end - 2 - DIGEST_LENGTH, sum.hex, DIGEST_LENGTH) != 0)
@@ -74,6 +80,8 @@ after_number(const char *at, const char *end, long long wanted)
 {
 	long long number = 0;
 
+	if (after_text(at, end, "0"))
+		return NULL;
 	for (; at && at < end && *at >= '0' && *at <= '9' && number <= wanted; at++)
 		number = number * 10 + (*at - '0');
 	return number == wanted ? at : NULL;
@@ -85,20 +93,26 @@ closing_quote(const char *at, const char *end)
 	return at ? memchr(at, '"', (size_t)(end - at)) : NULL;
 }
 
-/* The type of a line that opens as ours do, with the next seq and a type that we know. */
-static const char *
-known_opening(const struct chain *chain, const char *line, size_t length)
-{
-	const char *end = line + length, *at, *type;
-	char word[32] = "";
+/* Of a line that opens as ours do, with the next seq: the members between that and its sum. */
+struct middle {
+	const char *members;
+	size_t length;
+	const char *type; /* NULL if the line is not such a one */
+};
 
-	at = after_text(line, end, "{\"schema_version\":1,\"seq\":");
-	at = after_text(after_number(at, end, chain->seq + 1), end, ",\"ts\":\"");
-	type = after_text(closing_quote(at, end), end, "\",\"type\":\"");
-	if (!(at = closing_quote(type, end)) || (length = (size_t)(at - type)) >= sizeof(word))
-		return NULL;
-	memcpy(word, type, length);
-	return strlen(word) == length && among(word, EVENT_TYPES) ? type : NULL;
+static struct middle
+middle_of(const struct chain *chain, const char *line, size_t length)
+{
+	const char *end, *members, *type;
+
+	if (!ends_with_sum(line, length))
+		return (struct middle){ 0 };
+	end = line + length - SUM_LENGTH;
+	members = after_text(line, end, "{\"schema_version\":1,\"seq\":");
+	members = after_number(members, end, chain->seq + 1);
+	type = closing_quote(after_text(members, end, ",\"ts\":\""), end);
+	type = after_text(type, end, "\",\"type\":\"");
+	return (struct middle){ members, type ? (size_t)(end - members) : 0, type };
 }
 
 json_t *
@@ -114,21 +128,26 @@ chain_parse(const char *line, size_t length, struct status *status)
 }
 
 bool
-chain_follow(
-    struct chain *chain, const char *line, size_t length, const char **type, struct status *status)
+chain_follow(struct chain *chain, struct shapes *shapes, const char *line, size_t length,
+    const char **type, struct status *status)
 {
+	struct middle middle = middle_of(chain, line, length);
 	auto_buf struct buf compact = { 0 };
 	json_auto_t *event = NULL;
 
-	if ((*type = known_opening(chain, line, length)) && follow_sum(chain, line, length))
+	if ((*type = middle.type) && shapes_fit(shapes, middle.members, middle.length) &&
+	    follow_sum(chain, line, length))
 		return true;
-	*type = NULL;
 	if (!(event = chain_parse(line, length, status)))
 		return false;
 	if (get_integer(event, "seq", 0) != chain->seq + 1)
 		return bad_input(status, "expected seq %lld, not %lld", chain->seq + 1,
 		    get_integer(event, "seq", 0));
 	add_json(&compact, event);
+	if (compact.length != length || memcmp(compact.data, line, length) != 0)
+		*type = NULL;
+	if (*type)
+		shapes_learn(shapes, middle.members, middle.length);
 	return follow_sum(chain, line, length) || follow_sum(chain, compact.data, compact.length) ||
 	    bad_input(status, "the sum does not match");
 }
@@ -175,8 +194,12 @@ chain_extend(struct chain *chain, const json_t *event, double now, struct buf *l
 bool
 chain_is_torn(const char *line, size_t length)
 {
+	json_error_t error;
 	json_auto_t *whole =
-	    json_loadb(line, length, JSON_ALLOW_NUL | JSON_DISABLE_EOF_CHECK, NULL);
+	    json_loadb(line, length, JSON_ALLOW_NUL | JSON_DISABLE_EOF_CHECK, &error);
 
-	return !whole;
+	/* One that got as far as its sum, and is wrong before that, was spoilt and not cut. */
+	return !whole && !memchr(line, '\n', length) &&
+	    (!ends_with_sum(line, length) ||
+		json_error_code(&error) == json_error_premature_end_of_input);
 }
