@@ -94,7 +94,8 @@ FILTERS=(route profile manifest recover ledger seat park review)
 	echo '{}' >package.json
 	is "$(tc-route model=m taskClass=planning -r model)" m
 	is "$(tc-profile facts </dev/null; tc-profile status </dev/null; tc-profile fragment </dev/null)" $'{"status":"off"}\n{"status":"off"}'
-	is "$(tc-manifest plan <<<'{"streams":[]}'; tc-manifest validate absent.json)" ''
+	silent tc-manifest plan <<<'{"streams":[]}'
+	silent tc-manifest validate absent.json
 	is "$(tc-recover output=oops -r reason)" legacy:unrecognized
 	is "$(ls -A)" package.json
 }

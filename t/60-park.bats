@@ -102,7 +102,7 @@ wrapper() {
 		promptFile=prompt stdoutFile=out stderrFile=err seatName=fixer taskId=t attempt=2
 	is "$(field '[.kind, .outcome, .exitCode, .costUsd, .failureClass]')" '["result","passed",0,0.25,null]'
 	is "$(cat out err)" $'the prompt\nfixer m t 2 0 own workspace\nlog'
-	is "$(ls "$TMPDIR")" ''
+	silent ls "$TMPDIR"
 }
 
 @test "run parks and calls again, counting from initialParkCount, until the ninth park" {
@@ -167,7 +167,7 @@ wrapper() {
 
 @test "tether passes on a command's status, and ends what it left behind" {
 	run -7 timeout 20 tc-park tether -- bash -c 'setsid tail -f /dev/null & exit 7'
-	is "$(ls "$TMPDIR")" ''
+	silent ls "$TMPDIR"
 }
 
 @test "the session, the cap and the tokens are carried over a park" {

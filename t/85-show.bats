@@ -74,7 +74,8 @@ load views
 	happens step.started step=queue taskId=b "${park[@]}"
 	is "$(tc-ledger journal running=true -r status | xargs)" 'parked parked'
 	happens park.woken "${park[@]}"
-	lacks "$(tc-ledger journal running=true -r status)" parked
+	run -0 tc-ledger journal running=true -r status
+	lacks "$output" parked
 }
 
 @test "a release clears the counts and keeps the cost" {

@@ -7,9 +7,12 @@ VIEWS=(show log timeline 'why dialects-3')
 	"$ROOT/t/fixtures/night" 8 >journal
 	for view in "${VIEWS[@]}"; do
 		has "$(on_terminal 80 24 "tc-ledger $view journal")" $'\e[3'
-		lacks "$(on_terminal 80 24 "tc-ledger $view journal | cat")" $'\e'
-		lacks "$(NO_COLOR=1 on_terminal 80 24 "tc-ledger $view journal")" $'\e'
-		lacks "$(TERMINAL=dumb on_terminal 80 24 "tc-ledger $view journal")" $'\e'
+		run -0 on_terminal 80 24 "tc-ledger $view journal | cat"
+		lacks "$output" $'\e'
+		NO_COLOR=1 run -0 on_terminal 80 24 "tc-ledger $view journal"
+		lacks "$output" $'\e'
+		TERMINAL=dumb run -0 on_terminal 80 24 "tc-ledger $view journal"
+		lacks "$output" $'\e'
 	done
 }
 
