@@ -6,15 +6,12 @@ bats_require_minimum_version 1.5.0
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 BUILD=${TC_BUILD:-$ROOT/build}
 
+load "$ROOT/t/setup_suite"
+
 # A private home and working directory, and no setting, key or agent CLI of the caller's.
 seal() {
-	local name
-	for name in $(compgen -e); do
-		case $name in
-		BATS_* | TC_BUILD | ASAN_OPTIONS | UBSAN_OPTIONS | PATH | PWD) ;;
-		*) export -n "${name?}" ;;
-		esac
-	done
+	# shellcheck disable=SC2046 # names; a loop is slow, as bats traces every command
+	export -n $(compgen -e | grep -vxE 'BATS_.*|TC_BUILD|(ASAN|UBSAN)_OPTIONS|PATH|PWD')
 	mkdir -p "$BATS_TEST_TMPDIR"/{home,bin,tmp,work}
 	export HOME=$BATS_TEST_TMPDIR/home TMPDIR=$BATS_TEST_TMPDIR/tmp TZ=UTC LC_ALL=C.UTF-8
 	export PATH=$BATS_TEST_TMPDIR/bin:$BUILD/bin:$BUILD/tools:$BATS_LIBEXEC
@@ -29,16 +26,6 @@ setup() {
 
 teardown() {
 	validate_journals
-}
-
-# Every whole journal that a test leaves is held to the schema by another implementation.
-validate_journals() {
-	local file journals=()
-	while IFS= read -r -d '' file; do
-		! tc-ledger verify -j "$file" &>/dev/null || journals+=("$file")
-	done < <(find "$BATS_TEST_TMPDIR" -type f -size -2000k -not -name 'saved*' -print0 2>/dev/null |
-		xargs -0r grep -slZ -m 1 '^{"schema_version":1,"seq":1,' 2>/dev/null)
-	((${#journals[@]} == 0)) || "$ROOT/t/validate.py" "${journals[@]}"
 }
 
 # is ACTUAL EXPECTED
