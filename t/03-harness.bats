@@ -1,0 +1,88 @@
+#!/usr/bin/env bats
+# The tools that run the other tests let no failure through.
+load helper
+
+# suite NAME LINE...: `test` stands for the word that bats would take for a test of this file.
+suite() {
+	printf '%s\n' "${@:2}" | sed 's/^test /@&/' >"$1"
+}
+
+tallied() {
+	env -i PATH="$BUILD/tools" HOME="$HOME" TMPDIR="$TMPDIR" TC_BUILD="$BUILD" JOBS="${AT_ONCE-2}" \
+		"$ROOT/t/suites" "$@" | "$ROOT/t/tally"
+}
+
+@test "silent wants exit 0 and no output" {
+	silent true
+	run -1 silent false
+	run -1 silent echo word
+}
+
+@test "suites run side by side, and the output of each stays together" {
+	mkfifo there back
+	suite a.bats 'test "a1" { true; }' 'test "a2" { timeout 60 sh -c "echo >there; cat back"; }'
+	suite b.bats 'test "b1" { timeout 60 cat there; }' 'test "b2" { timeout 60 sh -c "echo >back"; }'
+	run -0 tallied a.bats b.bats
+	[[ $(grep -o '[ab][12]$' <<<"$output" | xargs) =~ ^(a1 a2 b1 b2|b1 b2 a1 a2)$ ]]
+	is "${lines[-1]}" '4 passed, 0 failed'
+}
+
+@test "the longest suite starts first" {
+	suite 10-route.bats 'test "short" { true; }'
+	suite 90-run.bats 'test "long" { true; }'
+	AT_ONCE=1 run -0 tallied 10-route.bats 90-run.bats
+	is "$(grep ^ok <<<"$output" | xargs)" 'ok 1 long ok 1 short'
+}
+
+@test "a test that fails or is skipped, and a suite that cannot start, each count as failed" {
+	suite good.bats 'test "a" { true; }'
+	suite bad.bats 'test "b" { false; }' 'test "c" { skip; }'
+	run -1 tallied good.bats bad.bats
+	is "${lines[-1]}" '1 passed, 2 failed'
+	run -1 tallied good.bats absent.bats
+	is "${lines[-1]}" '1 passed, 1 failed'
+}
+
+@test "a journal that a test leaves is held to the schema, and a failure names the test" {
+	mkdir -p t man/schema
+	cp "$ROOT"/t/{helper.bash,setup_suite.bash,validate.py} t
+	echo '{"required": ["reason"]}' >man/schema/events.schema.json
+	suite t/a.bats 'load helper' 'test "a" { tc-ledger append -j j type=run.ended runId=r reason=green; }' \
+		'test "b" { tc-ledger append -j j type=run.ended runId=r; }'
+	run -1 tallied t/a.bats
+	has "$output" 'a.bats-test-2/0-j:1:'
+	is "${lines[-1]}" '2 passed, 1 failed'
+}
+
+@test "a test that is left out of the release's suites has to be there, and to have a reason" {
+	mkdir -p released/{cmd,man,t} t
+	touch released/README
+	cp -R "$ROOT"/t/{compat,setup_suite.bash} t
+	suite released/t/a.bats 'test "kept" {' true '}' 'test "left (out)" {' false '}'
+	printf 'a.bats left (out)\n\tIt fails.\n' >t/compat/left-out
+	t/compat/lay-out "$PWD/released" tree
+	run -0 tallied tree/t/a.bats
+	is "${lines[-1]}" '1 passed, 0 failed'
+	printf 'a.bats left\n\tIt fails.\n' >t/compat/left-out
+	run -1 t/compat/lay-out "$PWD/released" tree
+	has "$output" 'the release has no such test: a.bats left'
+	printf 'a.bats kept\n' >t/compat/left-out
+	run -1 t/compat/lay-out "$PWD/released" tree
+	has "$output" 'expected a reason'
+}
+
+@test "the last line of CI counts every step, and it stops at one that fails" {
+	mkdir .ci scripts
+	cp "$ROOT/.ci/run" .ci
+	cat >scripts/bootstrap <<-'END'
+		#!/bin/sh
+		echo "$1" >>steps
+		[ "$1" != test ] || echo '100 passed, 0 failed'
+		[ "$1" != "$BROKEN" ]
+	END
+	chmod +x scripts/bootstrap
+	BROKEN=none run -0 bash .ci/run
+	is "${lines[-1]}" "$((99 + $(wc -l <steps))) passed, 0 failed"
+	BROKEN=lint run -1 bash .ci/run
+	is "${lines[-1]} at $(tail -n 1 steps)" '101 passed, 1 failed at lint'
+}
