@@ -1,13 +1,23 @@
 /* tc-manifest: who may touch what, and in which wave. */
+#include <string.h>
+
+#include "base/text.h"
 #include "policy/manifest/leftovers.h"
 #include "policy/manifest/manifest.h"
 #include "policy/manifest/scope.h"
 #include "policy/plan/plan.h"
+#include "policy/plan/typos.h"
 #include "verb/manifest/files.h"
+#include "verb/manifest/plan_file.h"
 
 /* clang-format off */
 #define LABELS { "runId", FIELD_STRING }, { "taskId", FIELD_STRING }
 #define CHANGES { "changedPaths", FIELD_STRINGS, true }, { "literalPaths", FIELD_FLAG }
+#define PLAN \
+	{ "plan", FIELD_OBJECT }, { "planName", FIELD_STRING }, { "planPath", FIELD_STRING }, \
+	{ "bySection", FIELD_FLAG, .option = "--by-section" }, { "prompt", FIELD_STRING }, \
+	{ "paths", FIELD_STRINGS }, { "gateCommand", FIELD_STRING }, \
+	{ "wholeHashes", FIELD_OBJECT }, { "notes", FIELD_STRINGS }
 /* clang-format on */
 
 static const struct field manifest_fields[] = {
@@ -29,12 +39,14 @@ static const struct field validate_fields[] = {
 	{ "integrator", FIELD_STRING },
 	{ "manifest", FIELD_OBJECT },
 	{ "paths", FIELD_STRINGS },
+	{ "sharedPaths", FIELD_STRINGS },
 	LABELS,
 	{ 0 },
 };
 
 static const struct field scope_fields[] = {
 	{ "paths", FIELD_STRINGS, true },
+	{ "sharedPaths", FIELD_STRINGS },
 	CHANGES,
 	{ "foreignPaths", FIELD_STRINGS },
 	LABELS,
@@ -50,16 +62,9 @@ static const struct field leftovers_fields[] = {
 	{ 0 },
 };
 
-static const struct field tasks_fields[] = {
-	{ "plan", FIELD_OBJECT },
-	{ "planName", FIELD_STRING },
-	{ "prompt", FIELD_STRING },
-	{ "paths", FIELD_STRINGS },
-	{ "gateCommand", FIELD_STRING },
-	{ "wholeHashes", FIELD_OBJECT },
-	LABELS,
-	{ 0 },
-};
+static const struct field tasks_fields[] = { PLAN, LABELS, { 0 } };
+
+static const struct field typos_fields[] = { PLAN, { "files", FIELD_STRINGS }, LABELS, { 0 } };
 
 static const struct verb verbs[] = {
 	{
@@ -118,7 +123,8 @@ static const struct verb verbs[] = {
 	    .summary = "check a tc-run plan, and print its tasks in wave order",
 	    .synopsis = "[FILE]",
 	    .fields = tasks_fields,
-	    .prints = "id taskId prompt paths acceptance check targets risk taskClass blockedBy "
+	    .prints = "id taskId title prompt paths acceptance check targets risk taskClass "
+		      "blockedBy after "
 		      "allowFewerTests allowMarkers wave taskHash maskedTaskHash " PLAN_SETTINGS,
 	    .settings = "LOKI_RECOVERY_MAX_ATTEMPTS LOKI_RECOVERY_MAX_SECONDS",
 	    .input = INPUT_NONE,
@@ -133,12 +139,36 @@ static const struct verb verbs[] = {
 	    .synopsis = "[FILE]",
 	    .fields = tasks_fields,
 	    .prints =
-		PLAN_SETTINGS " taskIds taskHashes taskClasses waves maskedTaskHashes maskedRunId",
+		PLAN_SETTINGS " taskIds taskHashes taskClasses waves maskedTaskHashes maskedRunId "
+			      "format notes",
 	    .settings = "LOKI_RECOVERY_MAX_ATTEMPTS LOKI_RECOVERY_MAX_SECONDS",
 	    .input = INPUT_NONE,
 	    .most_arguments = 1,
 	    .gather = manifest_gather_plan,
 	    .decide = plan_settings,
+	},
+	{
+	    .name = "import",
+	    .summary = "print a tc-run plan for Markdown, or for another tool's tasks or issues",
+	    .synopsis = "[--by-section] [FILE]",
+	    .fields = tasks_fields,
+	    .prints = "schema_version format tasks " PLAN_SETTINGS,
+	    .input = INPUT_NONE,
+	    .most_arguments = 1,
+	    .keeps_id = true,
+	    .gather = manifest_gather_plan,
+	    .decide = plan_checked,
+	},
+	{
+	    .name = "typos",
+	    .summary = "warn of a plan's paths that are not there and are nearly ones that are",
+	    .synopsis = "[FILE]",
+	    .fields = typos_fields,
+	    .prints = "warnings",
+	    .input = INPUT_NONE,
+	    .most_arguments = 1,
+	    .gather = manifest_gather_plan,
+	    .decide = typos_decide,
 	},
 	{ 0 },
 };
@@ -146,5 +176,11 @@ static const struct verb verbs[] = {
 int
 main(int argc, char **argv)
 {
+	/* For `import` a "-" is no stream of requests but the file, as it is with no argument. */
+	for (int i = 2; i < argc && equal(argv[1], "import"); i++)
+		if (equal(argv[i], "-")) {
+			memmove(argv + i, argv + i + 1, (size_t)(argc-- - i) * sizeof(*argv));
+			break;
+		}
 	return filter_main(&(struct program){ "tc-manifest", verbs }, argc, argv);
 }

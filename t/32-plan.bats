@@ -178,3 +178,57 @@ sum() { jq -Scj . <<<"$1" | sha256sum | cut -c1-64; }
 	is "$(tc-manifest --replay journal -r result | xargs)" 'same same same'
 	lacks "$(<journal)" alphaalpha
 }
+
+# waves FILTER EXPECTED: of tasks a, b and c, with the scopes a, b and c.
+waves() {
+	plan '.tasks = [("a", "b", "c") | {id: ., prompt: "p", paths: [.]}] | '"$1"
+	is "$(tc-manifest settings p.json -r waves | paste -sd/)" "$2"
+}
+
+@test "after orders as blockedBy does; shared paths order nothing, nor any scope under merge" {
+	waves '.tasks[0].after = ["c"]' 'b c/a'
+	waves '.tasks[].paths += ["docs/NEWS"]' 'a/b/c'
+	waves '.tasks[].paths += ["docs/NEWS"] | .sharedPaths = ["./docs/"]' 'a b c'
+	waves '.tasks[].paths += ["docs"] | .sharedPaths = ["docs/NEWS"] | .overlap = "wait"' 'a/b/c'
+	waves 'del(.tasks[].paths) | .overlap = "merge" | .tasks[1].blockedBy = ["a"]' 'a c/b'
+	refused 'after names "z", an unknown task' '.tasks[0].after = ["z"]'
+	refused 'after "a" closes a cycle' '.tasks[0].after = ["a"]'
+	refused 'overlap: expected one of wait merge' '.overlap = "yes"'
+	refused 'sharedPaths: the scope "../a"' '.sharedPaths = ["../a"]'
+	refused 'title: expected one line' '.tasks[0].title = "a\nb"'
+}
+
+@test "a task's line has its title, context, after and what is shared, and only the title is in its hash" {
+	plan .
+	hash=$(tc-manifest tasks p.json -r taskHash)
+	plan '. + {context: "All.", sharedPaths: ["./NEWS"], overlap: "merge"} |
+		.tasks = [{id: "b", prompt: "p", title: "Be"}, .tasks[0] + {context: "Own.", after: ["b"]}]'
+	run -0 tc-manifest tasks p.json
+	is "$(field '[.title, .context, .after, .sharedPaths, .overlap]')" \
+		'["Be","All.",null,["NEWS"],"merge"]
+[null,"All.\n\nOwn.",["b"],["NEWS"],"merge"]'
+	is "$(field .taskHash | xargs)" "$(sum '{"id":"b","prompt":"p","title":"Be"}') $hash"
+	plan '.tasks += [{id: "b", prompt: "- [x] p", blockedBy: ["a"]}]'
+	is "$(tc-manifest settings p.json -r taskHashes.b)" "$(sum '{"id":"b","prompt":"- [x] p","blockedBy":["a"]}')"
+}
+
+@test "shared paths are in every task's scope" {
+	plan '.sharedPaths = ["NEWS"] | .tasks[0].paths = ["src"]'
+	tc-manifest tasks p.json >line
+	run -1 tc-manifest scope - 'changedPaths=["NEWS","src/a","README"]' -r outOfScope <line
+	is "$output" README
+	run -0 tc-manifest validate --on - name=a baseSha=b headSha=b acceptanceMet=true changedPaths=NEWS <line
+}
+
+@test "a path that is not there and is nearly one that is gets a warning, and a new one does not" {
+	printf '%s\0' src/parser.js src/a.js src/util/clock.js test/case1.js README.md CHANGELOG.md >files
+	plan '.sharedPaths = ["CHANGLOG.md"] | .tasks[0].paths = ["src/praser.js", "scr/new.js", "readme.md", "tests",
+		"util/clock.js", ".", "src", "src/a.js", "src/b.js", "test/case2.js", "docs/guide.md", "src/writer.js"]'
+	run -0 tc-manifest typos p.json files@=files -r warnings
+	is "$output" 'sharedPaths: CHANGLOG.md is not there: did you mean CHANGELOG.md?
+task a: src/praser.js is not there: did you mean src/parser.js?
+task a: scr/new.js is not there: did you mean src/new.js?
+task a: readme.md is not there: did you mean README.md?
+task a: tests is not there: did you mean test?
+task a: util/clock.js is not there: did you mean src/util/clock.js?'
+}

@@ -150,7 +150,7 @@ manifest_validate(const json_t *request, struct status *status)
 	} else if (!get(request, "headSha")) {
 		return bad_input(status, "headSha is missing: without a manifest it is needed");
 	}
-	if (!(scopes = scopes_normalised(get(stream, "paths"), status)))
+	if (!(scopes = scopes_allowed(get(stream, "paths"), request, status)))
 		return NULL;
 	return judge(request, manifest, scopes, status);
 }

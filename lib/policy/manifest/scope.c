@@ -82,6 +82,24 @@ scopes_normalised(const json_t *paths, struct status *status)
 	return set_as_array(set);
 }
 
+json_t *
+shared_paths(const json_t *object, struct status *status)
+{
+	const json_t *paths = get(object, "sharedPaths");
+	json_t *shared = json_array_size(paths) ? scopes_normalised(paths, status) : json_array();
+
+	return shared ? shared : status_locate(status, "sharedPaths");
+}
+
+json_t *
+scopes_allowed(const json_t *paths, const json_t *request, struct status *status)
+{
+	json_auto_t *scopes = scopes_normalised(paths, status);
+	json_auto_t *shared = scopes ? shared_paths(request, status) : NULL;
+
+	return json_array_extend(scopes, shared) == 0 ? json_incref(scopes) : NULL;
+}
+
 static bool
 is_held(const json_t *scope_set, const char *normal)
 {
@@ -93,6 +111,20 @@ is_held(const json_t *scope_set, const char *normal)
 			return true;
 	}
 	return get(scope_set, ".");
+}
+
+json_t *
+scopes_that_order(const json_t *task)
+{
+	json_auto_t *shared = json_object();
+	json_t *scopes = json_array();
+
+	each_item (path, get(task, "sharedPaths"))
+		set_add(shared, json_string_value(path));
+	each_item (scope, member_is(task, "overlap", "merge") ? NULL : get(task, "paths"))
+		if (!is_held(shared, json_string_value(scope)))
+			json_array_append(scopes, scope);
+	return scopes;
 }
 
 static bool
@@ -139,7 +171,7 @@ paths_out_of_scope(const json_t *scopes, const json_t *request)
 json_t *
 scope_decide(const json_t *request, struct status *status)
 {
-	json_auto_t *scopes = scopes_normalised(get(request, "paths"), status);
+	json_auto_t *scopes = scopes_allowed(get(request, "paths"), request, status);
 	json_t *out;
 
 	if (!scopes)

@@ -11,6 +11,15 @@
 json_t *scopes_normalised(const json_t *paths, struct status *);
 /* Segments that are empty or "." dropped; NULL if absolute or with "..".  The caller frees it. */
 char *path_normalised(const char *path);
+/* The normal forms of the object's `sharedPaths`, which may be none. */
+json_t *shared_paths(const json_t *object, struct status *);
+/* The normal forms of `paths`, and of the request's `sharedPaths`: all that may change. */
+json_t *scopes_allowed(const json_t *paths, const json_t *request, struct status *);
+/*
+ * The scopes for which a task waits and is waited for: its `paths`, less those that its
+ * `sharedPaths` hold, and none if its `overlap` is "merge".  All are in normal form.
+ */
+json_t *scopes_that_order(const json_t *task);
 /* Those of the request's `changedPaths` that no normal scope holds, and all `foreignPaths`. */
 json_t *paths_out_of_scope(const json_t *scopes, const json_t *request);
 

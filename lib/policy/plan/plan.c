@@ -1,12 +1,14 @@
 #include "policy/plan/plan.h"
 
-#include <stdlib.h>
+#include <string.h>
 
-#include "base/setting.h"
+#include "base/document.h"
+#include "base/field.h"
 #include "base/text.h"
 #include "policy/manifest/scope.h"
 #include "policy/plan/identity.h"
 #include "policy/plan/run_name.h"
+#include "policy/plan/settings.h"
 #include "policy/plan/waves.h"
 
 static const struct field check_fields[] = {
@@ -27,6 +29,8 @@ static const struct field limit_fields[] = {
 static const struct field task_fields[] = {
 	{ "id", FIELD_STRING, true },
 	{ "prompt", FIELD_STRING, true },
+	{ "title", FIELD_STRING },
+	{ "context", FIELD_STRING },
 	{ "paths", FIELD_STRINGS },
 	{ "acceptance", FIELD_STRING },
 	{ "check", FIELD_STRING },
@@ -34,14 +38,19 @@ static const struct field task_fields[] = {
 	{ "risk", FIELD_STRING },
 	{ "taskClass", FIELD_STRING },
 	{ "blockedBy", FIELD_STRINGS },
+	{ "after", FIELD_STRINGS },
 	{ "allowFewerTests", FIELD_FLAG },
 	{ "allowMarkers", FIELD_FLAG },
 	{ 0 },
 };
 
-const struct field plan_fields[] = {
+static const struct field plan_fields[] = {
 	{ "schema_version", FIELD_COUNT },
 	{ "runId", FIELD_STRING },
+	{ "format", FIELD_STRING },
+	{ "context", FIELD_STRING },
+	{ "sharedPaths", FIELD_STRINGS },
+	{ "overlap", FIELD_STRING, .choices = "wait merge" },
 	{ "setup", FIELD_STRING },
 	{ "repair", FIELD_STRING },
 	{ "copy", FIELD_STRINGS },
@@ -53,20 +62,23 @@ const struct field plan_fields[] = {
 	{ 0 },
 };
 
-static const struct {
-	const char *name;
-	const char *setting;
-	double otherwise;
-	bool may_be_zero;
-} limits[] = {
-	{ "maxAttempts", "LOKI_RECOVERY_MAX_ATTEMPTS", 3 },
-	{ "maxSeconds", "LOKI_RECOVERY_MAX_SECONDS", 1800 },
-	{ "maxCalls", NULL, 12 },
-	{ "backoffSeconds", NULL, 5, true },
-};
+/* Only here is the text at hand, so a mistyped key is refused here, with its line. */
+json_t *
+plan_parse(const struct buf *text, struct status *status)
+{
+	json_auto_t *plan = parse_document(buf_string(text), text->length, status);
 
-/* tc-run reports its own commands as checks with these names. */
-static const char reserved_checks[] = "setup repair task-check";
+	if (!plan)
+		return NULL;
+	if (get_integer(plan, "schema_version", 1) != 1 ||
+	    fields_check_strictly(plan_fields, plan, status))
+		return json_incref(plan);
+	locate_unknown_key(plan, text, status);
+	if (!get(plan, "tasks"))
+		status_locate(
+		    status, "not a plan, nor from Task Master, ralph, beads or gh issue list");
+	return NULL;
+}
 
 static json_t *
 entry_of_prompt(const json_t *request)
@@ -90,8 +102,8 @@ plan_of_prompt(const json_t *request)
 {
 	json_t *entry = entry_of_prompt(request);
 
-	return json_pack("{so s[o]}", "runId", run_id_of_prompt(entry, entry_hash(entry, request)),
-	    "tasks", entry);
+	return json_pack("{so s[o]}", "runId",
+	    run_id_of_prompt(entry, identity_hash(entry, request)), "tasks", entry);
 }
 
 json_t *
@@ -100,7 +112,7 @@ plan_whole_hashes(const json_t *request)
 	json_auto_t *plan =
 	    get(request, "prompt") ? plan_of_prompt(request) : json_incref(get(request, "plan"));
 
-	return entries_whole_hashes(get(plan, "tasks"));
+	return identities_whole_hashes(plan);
 }
 
 static json_t *
@@ -117,102 +129,6 @@ plan_of(const json_t *request, struct status *status)
 	return fields_check_strictly(plan_fields, plan, status) ? json_incref(plan) : NULL;
 }
 
-static bool
-check_gate(const json_t *gate, struct status *status)
-{
-	json_auto_t *seen = json_object();
-
-	if (gate && !json_array_size(gate))
-		return bad_input(
-		    status, "no check: list one, or leave it out to have it discovered");
-	each_item (check, gate) {
-		const char *name = get_string(check, "name");
-
-		if (!check_id("name", name, status))
-			return false;
-		if (among(name, reserved_checks) || get(seen, name))
-			return bad_input(status, "the name \"%s\" is %s: choose another", name,
-			    get(seen, name) ? "repeated" : "reserved");
-		if (says_nothing(get_string(check, "cmd")))
-			return bad_input(status, "%s: cmd is empty: expected a command", name);
-		if (get_number(check, "timeoutSeconds", 1) <= 0)
-			return bad_input(status, "%s: timeoutSeconds: expected more than 0", name);
-		put_flag(seen, name, true);
-	}
-	return true;
-}
-
-static bool
-add_gate(json_t *run, const json_t *plan, const json_t *request, struct status *status)
-{
-	json_t *command = get(request, "gateCommand");
-
-	put(run, "gate", get(plan, "gate"));
-	if (command)
-		put_new(run, "gate", json_pack("[{ss sO}]", "name", "test", "cmd", command));
-	return check_gate(get(run, "gate"), status) || status_locate(status, "gate");
-}
-
-static bool
-add_copies(json_t *run, const json_t *plan, struct status *status)
-{
-	put_new(run, "copy", json_array());
-	each_item (path, get(plan, "copy")) {
-		auto_free char *normal = path_normalised(json_string_value(path));
-
-		if (!normal || among(normal, ". .git") || starts_with(normal, ".git/"))
-			return bad_input(status,
-			    "copy: \"%.200s\": expected a relative path inside the checkout, with no "
-			    "\"..\"",
-			    json_string_value(path));
-		push_string(get(run, "copy"), normal);
-	}
-	return true;
-}
-
-static bool
-add_limits(json_t *run, const json_t *plan, const json_t *request, struct status *status)
-{
-	put_new(run, "limits", json_object());
-	for (size_t i = 0; i < COUNT(limits); i++) {
-		const json_t *given = get(get(plan, "limits"), limits[i].name);
-		double value = given ? json_number_value(given) : limits[i].otherwise;
-
-		if (!given && limits[i].setting)
-			value = setting_positive(request, limits[i].setting, value, status);
-		if (value <= 0 && !limits[i].may_be_zero)
-			return bad_input(
-			    status, "limits: %s: expected more than 0", limits[i].name);
-		put_number(get(run, "limits"), limits[i].name, value);
-	}
-	return true;
-}
-
-static void
-put_list(json_t *to, const json_t *from, const char *key)
-{
-	put_new(to, key, get(from, key) ? json_incref(get(from, key)) : json_array());
-}
-
-static json_t *
-run_settings(const json_t *plan, const json_t *request, struct status *status)
-{
-	auto_free char *named = id_from_file_name(get_string_or(request, "planName", "plan"));
-	const char *run_id = get_string_or(request, "runId", get_string_or(plan, "runId", named));
-	json_auto_t *run = json_object();
-
-	put_string(run, "runId", run_id);
-	put(run, "setup", get(plan, "setup"));
-	put(run, "repair", get(plan, "repair"));
-	if (!check_id("runId", run_id, status) || !add_copies(run, plan, status))
-		return NULL;
-	put_list(run, plan, "writable");
-	if (!add_gate(run, plan, request, status))
-		return NULL;
-	put_flag(run, "allowRedBase", get_flag(plan, "allowRedBase"));
-	return add_limits(run, plan, request, status) ? json_incref(run) : NULL;
-}
-
 static const char *
 text_or(const json_t *entry, const char *key, const char *otherwise)
 {
@@ -220,28 +136,47 @@ text_or(const json_t *entry, const char *key, const char *otherwise)
 }
 
 static void
-put_hashes(json_t *task, const json_t *entry, const json_t *request)
+put_hashes(json_t *task, const json_t *entry, const json_t *plan, const json_t *request)
 {
-	put_string(task, "taskHash", entry_hash(entry, request).hex);
+	json_auto_t *identity = identity_of(entry, plan);
+
+	put_string(task, "taskHash", identity_hash(identity, request).hex);
 	if (get(get(request, "wholeHashes"), get_string(entry, "id")))
-		put_string(task, "maskedTaskHash", entry_masked_hash(entry).hex);
+		put_string(task, "maskedTaskHash", identity_masked_hash(identity).hex);
+}
+
+/* The plan's context comes first, and then the task's own. */
+static void
+put_context(json_t *task, const json_t *entry, const json_t *run)
+{
+	const char *shared = get_string(run, "context"), *own = text_or(entry, "context", NULL);
+	auto_free char *both = shared && own ? xformat("%s\n\n%s", shared, own) : NULL;
+
+	if (own)
+		put_string(task, "context", both ? both : own);
 }
 
 static json_t *
-filled_task(const json_t *entry, const json_t *run, const json_t *request, struct status *status)
+filled_task(const json_t *entry, const json_t *plan, const json_t *run, const json_t *request,
+    struct status *status)
 {
 	const char *id = get_string(entry, "id"), *prompt = get_string(entry, "prompt");
+	const char *title = text_or(entry, "title", NULL);
 	json_t *task, *scopes;
 
 	if (!check_id("id", id, status))
 		return status_locate(status, "tasks");
 	if (says_nothing(prompt))
 		return bad_input(status, "task %s: the prompt is empty: say what to do", id);
+	if (title && strpbrk(title, "\r\n"))
+		return bad_input(status, "task %s: title: expected one line", id);
 	scopes = get(entry, "paths") ? scopes_normalised(get(entry, "paths"), status)
 				     : json_pack("[s]", ".");
 	if (!scopes)
 		return status_locate(status, "task %s", id);
 	task = json_pack("{ss ss sO}", "id", id, "taskId", id, "runId", get(run, "runId"));
+	if (title)
+		put_string(task, "title", title);
 	put_string(task, "prompt", prompt);
 	put_new(task, "paths", scopes);
 	put_string(task, "acceptance", text_or(entry, "acceptance", prompt));
@@ -250,13 +185,15 @@ filled_task(const json_t *entry, const json_t *run, const json_t *request, struc
 	put_string(task, "risk", text_or(entry, "risk", "unknown"));
 	put_string(task, "taskClass", text_or(entry, "taskClass", "implementation"));
 	put_list(task, entry, "blockedBy");
+	copy_members(task, entry, "after");
 	put_flag(task, "allowFewerTests", get_flag(entry, "allowFewerTests"));
 	if (get_flag(entry, "allowMarkers"))
 		put_flag(task, "allowMarkers", true);
 	put(task, "wave", NULL);
-	put_hashes(task, entry, request);
+	put_hashes(task, entry, plan, request);
 	each_member (key, value, run)
 		put(task, key, value);
+	put_context(task, entry, run);
 	return task;
 }
 
@@ -273,7 +210,8 @@ read_plan(const json_t *request, json_t **run, struct status *status)
 		return bad_input(
 		    status, "tasks: there are none: give one, with an id and a prompt");
 	each_item (entry, get(plan, "tasks"))
-		if (json_array_append_new(tasks, filled_task(entry, *run, request, status)) != 0)
+		if (json_array_append_new(tasks, filled_task(entry, plan, *run, request, status)) !=
+		    0)
 			return NULL;
 	if (!waves_assign(tasks, "id", "task", status))
 		return NULL;
@@ -286,6 +224,18 @@ read_plan(const json_t *request, json_t **run, struct status *status)
 		json_array_append(json_array_get(waves, wave), task);
 	}
 	return waves;
+}
+
+json_t *
+plan_checked(const json_t *request, struct status *status)
+{
+	json_auto_t *run = NULL, *waves = NULL;
+
+	/* The importer has refused, with its line, whatever would be refused here. */
+	if (get(request, "notes"))
+		return plan_of(request, status);
+	waves = read_plan(request, &run, status);
+	return waves ? plan_of(request, status) : NULL;
 }
 
 json_t *
@@ -315,7 +265,7 @@ add_masked_names(json_t *run, const json_t *waves, const json_t *request)
 	if (get(request, "prompt") && !get(request, "runId")) {
 		json_auto_t *entry = entry_of_prompt(request);
 
-		put_new(run, "maskedRunId", run_id_of_prompt(entry, entry_masked_hash(entry)));
+		put_new(run, "maskedRunId", run_id_of_prompt(entry, identity_masked_hash(entry)));
 	}
 }
 
@@ -343,5 +293,7 @@ plan_settings(const json_t *request, struct status *status)
 		push_string(get(run, "waves"), buf_string(&ids));
 	}
 	add_masked_names(run, waves, request);
+	copy_members(run, get(request, "plan"), "format");
+	copy_members(run, request, "notes");
 	return json_incref(run);
 }

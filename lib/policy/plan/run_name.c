@@ -5,10 +5,14 @@
 
 #include "base/digest.h"
 #include "base/secret.h"
+#include "base/text.h"
 
 enum {
 	LONGEST_ID = 64,
 	LONGEST_SLUG = 28,
+	/* These leave room for a hash or a count after them. */
+	LONGEST_WORDS = 40,
+	LONGEST_KEY = 50,
 };
 
 static const char id_letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-";
@@ -33,7 +37,7 @@ check_id(const char *key, const char *id, struct status *status)
 
 /* Whole words in lower case, joined by hyphens, as many as fit. */
 static char *
-slug(const char *text, const char *otherwise)
+slug(const char *text, size_t longest, const char *otherwise)
 {
 	auto_buf struct buf words = { 0 };
 
@@ -42,7 +46,7 @@ slug(const char *text, const char *otherwise)
 
 		while (isalnum((unsigned char)text[length]))
 			length++;
-		if (length && words.length + length >= LONGEST_SLUG)
+		if (length && words.length + length >= longest)
 			break;
 		buf_puts(&words, length && words.length ? "-" : "");
 		for (size_t i = 0; i < length; i++)
@@ -58,7 +62,7 @@ id_from_file_name(const char *base_name)
 	const char *dot = strrchr(base_name, '.');
 	auto_free char *stem =
 	    xstrndup(base_name, dot ? (size_t)(dot - base_name) : LONGEST_ID + 1);
-	auto_free char *words = slug(stem, "plan");
+	auto_free char *words = slug(stem, LONGEST_SLUG, "plan");
 
 	/* The hash keeps apart two names that differ only in what a slug drops. */
 	if (!is_id(stem))
@@ -67,10 +71,59 @@ id_from_file_name(const char *base_name)
 }
 
 char *
-id_from_prompt(const char *prompt)
+id_from_path(const char *path)
+{
+	auto_free char *stem = NULL, *words = NULL;
+	const char *name, *dot, *start;
+
+	while (starts_with(path, "./"))
+		path += 2;
+	if (!(name = strrchr(path, '/')))
+		return id_from_file_name(path);
+	dot = strrchr(name, '.');
+	start = stem = dot ? xstrndup(path, (size_t)(dot - path)) : xstrdup(path);
+	while (strlen(start) >= LONGEST_KEY && strchr(start, '/'))
+		start = strchr(start, '/') + 1;
+	words = slug(start, LONGEST_KEY, "plan");
+	return xformat("%s-%.6s", words, digest_bytes(path, strlen(path)).hex);
+}
+
+static char *
+masked_slug(const char *text, size_t longest)
 {
 	auto_buf struct buf masked = { 0 };
 
-	add_masked(&masked, prompt, strlen(prompt));
-	return slug(buf_string(&masked), "task");
+	add_masked(&masked, text, strlen(text));
+	return slug(buf_string(&masked), longest, "task");
+}
+
+char *
+id_from_key(const char *key)
+{
+	auto_free char *id = xstrdup(key);
+
+	for (char *dot = id; (dot = strchr(dot, '.'));)
+		*dot = '-';
+	return is_id(id) && strlen(id) <= LONGEST_KEY ? xstrdup(id) : id_from_title(key);
+}
+
+/* Case, spaces and a closing stop are all that a name may drop and still tell titles apart. */
+char *
+id_from_title(const char *title)
+{
+	auto_free char *words = masked_slug(title, LONGEST_WORDS);
+	auto_buf struct buf whole = { 0 };
+
+	for (const char *at = title; *at && !equal(at, "."); at++)
+		if (*at != ' ' || at[1] != ' ')
+			buf_putc(&whole, (char)(*at == ' ' ? '-' : tolower((unsigned char)*at)));
+	if (equal(words, buf_string(&whole)))
+		return xstrdup(words);
+	return xformat("%s-%.6s", words, digest_bytes(buf_string(&whole), whole.length).hex);
+}
+
+char *
+id_from_prompt(const char *prompt)
+{
+	return masked_slug(prompt, LONGEST_SLUG);
 }

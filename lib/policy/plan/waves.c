@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "policy/manifest/scope.h"
 
 struct list {
 	int *item;
@@ -28,6 +29,7 @@ struct stream {
 	struct list scopes;  /* nodes */
 	struct list follows; /* streams; the first `blockers` of them block it */
 	int blockers;
+	int first_after;         /* the blockers from here on are those of `after` */
 	int visit, lowest_visit; /* for Tarjan */
 	int wave;
 	bool placing;
@@ -110,6 +112,23 @@ claim_scope(struct graph *graph, int claimant, const char *scope)
 }
 
 static bool
+add_blockers(const struct graph *graph, struct stream *stream, const json_t *entry, const char *key,
+    const json_t *by_name, struct status *status)
+{
+	each_item (blocker, get(entry, key)) {
+		int found = (int)get_integer(by_name, json_string_value(blocker), -1);
+
+		if (found < 0)
+			return bad_input(status, "%s %.80s: %s names \"%.80s\", an unknown %s",
+			    graph->noun, stream->name, key, json_string_value(blocker),
+			    graph->noun);
+		list_add(&stream->follows, found);
+		stream->blockers++;
+	}
+	return true;
+}
+
+static bool
 build(struct graph *graph, const json_t *streams, const char *name_key, struct status *status)
 {
 	json_auto_t *by_name = json_object();
@@ -124,19 +143,14 @@ build(struct graph *graph, const json_t *streams, const char *name_key, struct s
 	}
 	each_item (entry, streams) {
 		struct stream *stream = &graph->streams[entry_index];
+		json_auto_t *scopes = scopes_that_order(entry);
 
-		each_item (blocker, get(entry, "blockedBy")) {
-			int found = (int)get_integer(by_name, json_string_value(blocker), -1);
-
-			if (found < 0)
-				return bad_input(status,
-				    "%s %.80s: blockedBy names \"%.80s\", an unknown %s",
-				    graph->noun, stream->name, json_string_value(blocker),
-				    graph->noun);
-			list_add(&stream->follows, found);
-			stream->blockers++;
-		}
-		each_item (scope, get(entry, "paths"))
+		if (!add_blockers(graph, stream, entry, "blockedBy", by_name, status))
+			return false;
+		stream->first_after = stream->blockers;
+		if (!add_blockers(graph, stream, entry, "after", by_name, status))
+			return false;
+		each_item (scope, scopes)
 			claim_scope(graph, (int)entry_index, json_string_value(scope));
 	}
 	return true;
@@ -174,8 +188,9 @@ place(struct graph *graph, struct stream *stream, struct status *status)
 
 		if (blocker->placing)
 			return bad_input(status,
-			    "%s %.80s: blockedBy \"%.80s\" closes a cycle: remove one dependency",
-			    graph->noun, stream->name, blocker->name);
+			    "%s %.80s: %s \"%.80s\" closes a cycle: remove one dependency",
+			    graph->noun, stream->name,
+			    i < stream->first_after ? "blockedBy" : "after", blocker->name);
 		if (!place(graph, blocker, status))
 			return false;
 		wave = larger(wave, blocker->wave + 1);

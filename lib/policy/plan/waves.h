@@ -12,7 +12,8 @@
 
 /*
  * Gives a `wave` to each object of the array.  Each has its name under `name_key`, normal
- * `paths` and perhaps `blockedBy`.  `noun` is what a refusal calls one.
+ * `paths`, and perhaps `blockedBy` and `after`, which order alike, and what scopes_that_order()
+ * reads.  `noun` is what a refusal calls one.
  */
 bool waves_assign(json_t *streams, const char *name_key, const char *noun, struct status *);
 

@@ -1,4 +1,4 @@
-/* The files of tc-manifest: the manifest, which is a cache, and a plan, which is not. */
+/* The manifest on disk, which is a cache. */
 #ifndef TC_MANIFEST_FILES_H
 #define TC_MANIFEST_FILES_H
 
@@ -12,7 +12,5 @@ bool manifest_store(
 bool manifest_gather_paths(const struct call *, json_t *request, struct status *);
 /* The same, and the stored `manifest` unless the request has one, or `paths`. */
 bool manifest_gather_stored(const struct call *, json_t *request, struct status *);
-/* Folds in `plan` and `planName`, from the argument or else standard input, and `wholeHashes`. */
-bool manifest_gather_plan(const struct call *, json_t *request, struct status *);
 
 #endif
