@@ -5,7 +5,7 @@
 #include "policy/journal/tally.h"
 #include "policy/run/standing.h"
 #include "policy/task/next.h"
-#include "policy/task/order.h"
+#include "policy/task/request.h"
 #include "verb/ledger/gather.h"
 #include "verb/ledger/terminal.h"
 #include "view/report.h"
@@ -222,7 +222,7 @@ static const struct verb verbs[] = {
 	    .name = "next",
 	    .summary = "name a task's next step",
 	    .fields = next_fields,
-	    .prints = ORDER_PRINTS,
+	    .prints = STEP_REQUEST_PRINTS,
 	    .input = INPUT_JOURNAL,
 	    .gather = gather_next,
 	    .recall = ledger_gather_task,

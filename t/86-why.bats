@@ -50,7 +50,7 @@ load views
 
 @test "every reason for which a task can end is put into words" {
 	local reasons
-	reasons=$(grep -oP '"(quarantine|block)",\s+\S+,\s+"\K\w+' "$ROOT/lib/policy/task/next.c")
+	reasons=$(grep -oP 'STEP_(QUARANTINE|BLOCK),\s+\S+,\s+"\K\w+' "$ROOT/lib/policy/task/next.c")
 	has "$reasons" stop_loss
 	for reason in $reasons; do
 		happens task.quarantined "reason=$reason:detail"

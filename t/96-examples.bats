@@ -116,7 +116,7 @@ block() {
 
 @test "every reason for which a task stops is in tc-run(1)" {
 	local reasons
-	mapfile -t reasons < <(sed -nE 's/.* "(quarantine|block)", .*"([a-z_]+)" \},$/\2/p' \
+	mapfile -t reasons < <(sed -nE 's/.* STEP_(QUARANTINE|BLOCK), .*"([a-z_]+)" \},$/\2/p' \
 		"$ROOT/lib/policy/task/next.c")
 	has "${reasons[*]}" stop_loss
 	mentions tc-run.1 "${reasons[@]}"

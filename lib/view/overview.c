@@ -5,7 +5,7 @@
 #include "base/instant.h"
 #include "base/text.h"
 #include "policy/journal/event.h"
-#include "policy/task/story.h"
+#include "policy/task/step.h"
 
 static const char *const activity_steps[DOING_OTHER] = {
 	[DOING_CODE] = "code fix resolve",
@@ -95,7 +95,7 @@ on_receipt(const struct run_view *run, struct task_view *task, json_t *event)
 
 	close_stretch(run, task);
 	keep(&task->intent, NULL);
-	if (among(step, CALL_STEPS)) {
+	if (step_is_call(step_of(event))) {
 		task->bill.calls++;
 		task->bill.unpriced += !get(event, "costUsd");
 	}

@@ -1,7 +1,7 @@
 #include "policy/task/next.h"
 
 #include "base/text.h"
-#include "policy/task/order.h"
+#include "policy/task/request.h"
 
 /* As a shell says of a command that is missing or not executable. */
 static bool
@@ -16,19 +16,19 @@ could_not_start(const json_t *receipt)
 #define WHEN(name, condition) \
 	static bool name(const struct situation *now) \
 	{ \
-		const struct story *story = &now->story; \
-		const struct spending *spent = &story->spent; \
+		const struct task_state *state = &now->state; \
+		const struct spending *spent = &state->spent; \
 		const struct seating *seating = &spent->seats[now->seat]; \
 		(void)seating; \
 		return condition; \
 	}
 
-WHEN(landed,          story->commit)
-WHEN(quarantined,     story->quarantine)
-WHEN(call_cut_off,    among(get_string(story->intent, "step"), CALL_STEPS))
+WHEN(landed,          state->commit)
+WHEN(quarantined,     state->quarantine)
+WHEN(call_cut_off,    step_is_call(step_of(state->intent)))
 WHEN(dependency_open, situation_dependency(now))
-WHEN(corrupt,         story->corrupt)
-WHEN(unprepared,      !story->base_tree)
+WHEN(corrupt,         state->corrupt)
+WHEN(unprepared,      !state->base_tree)
 
 WHEN(stop_loss,       situation_stop_loss(now))
 WHEN(ninth_park,      member_is(now->receipt, "parkAction", "refuse"))
@@ -39,8 +39,8 @@ WHEN(rung_cannot_run, get(now->receipt, "rung") && could_not_start(now->receipt)
                       seating->hop <= get_integer(now->receipt, "hop", 0))
 WHEN(ladder_spent,    now->work == WORK_FIX && !now->rung)
 WHEN(unresolved,      get_flag(now->receipt, "unresolved") ||
-                      (story->proof.clash && spent->resolver_tried) ||
-                      (now->seat == SEAT_RESOLVER && story->session && !now->binding))
+                      (state->shown.clash && spent->resolver_tried) ||
+                      (now->seat == SEAT_RESOLVER && state->session && !now->binding))
 WHEN(told_to_stop,    now->seat && among(get_string(now->receipt, "action"), "stop escalate") &&
                       !call_had_its_try(now->receipt) && !is_provider_fault(now->receipt) &&
                       !member_is(now->receipt, "failureClass", "provider_unavailable") &&
@@ -48,13 +48,13 @@ WHEN(told_to_stop,    now->seat && among(get_string(now->receipt, "action"), "st
 
 WHEN(provider_fault,  situation_faulted_provider(now))
 WHEN(out_of_attempts, now->seat && seating->failures &&
-                      seating->failures + seating->downs >= story_limit(story, "maxAttempts"))
-WHEN(out_of_time,     now->seat && spent->seconds >= story_limit(story, "maxSeconds"))
-WHEN(out_of_calls,    now->seat && spent->calls >= story_limit(story, "maxCalls"))
-WHEN(over_cost_cap,   now->seat && get(story->task, "maxCost") &&
-                      story->cost >= get_number(story->task, "maxCost", 0))
+                      seating->failures + seating->downs >= task_limit(state, "maxAttempts"))
+WHEN(out_of_time,     now->seat && spent->seconds >= task_limit(state, "maxSeconds"))
+WHEN(out_of_calls,    now->seat && spent->calls >= task_limit(state, "maxCalls"))
+WHEN(over_cost_cap,   now->seat && get(state->task, "maxCost") &&
+                      state->cost >= get_number(state->task, "maxCost", 0))
 WHEN(keeps_the_watch, situation_park(now) &&
-                      member_is(story->task, "watching", get_string(now->binding, "provider")))
+                      member_is(state->task, "watching", get_string(now->binding, "provider")))
 WHEN(provider_parked, situation_park(now))
 WHEN(backing_off,     now->seat && spent->backoff > 0)
 
@@ -62,63 +62,63 @@ WHEN(to_code,         now->work == WORK_CODE)
 WHEN(to_repair,       now->work == WORK_FIX && !now->seat)
 WHEN(to_fix,          now->work == WORK_FIX)
 WHEN(to_resolve,      now->work == WORK_RESOLVE)
-WHEN(unscoped,        !story->proof.scoped)
+WHEN(unscoped,        !state->shown.scoped)
 WHEN(rung_open,       spent->open_rung)
-WHEN(unappointed,     now->seat == SEAT_REVIEWER && !story->reviewer)
-WHEN(unreviewed,      !story->proof.review)
-WHEN(clashed,         story->proof.clash)
-WHEN(ungated,         !story->proof.gated && story->last_work != WORK_RESOLVE)
-WHEN(unproven,        !story->proof.candidate)
+WHEN(unappointed,     now->seat == SEAT_REVIEWER && !state->reviewer)
+WHEN(unreviewed,      !state->shown.review)
+WHEN(clashed,         state->shown.clash)
+WHEN(ungated,         !state->shown.gated && state->last_work != WORK_RESOLVE)
+WHEN(unproven,        !state->shown.candidate)
 
 /*
  * The first row that holds is the next step.  Nothing below a row is reached until that row
  * no longer holds, so a commit has passed scope, review and the checkpoint's gate as it is.
  */
 static const struct transition transitions[] = {
-	/* when            step          phase         reason */
-	{ landed,          "done",       "checkpoint", "landed" },
-	{ quarantined,     "done",       "admit",      "quarantined" },
-	{ call_cut_off,    "collect",    NULL,         "cut_off" },
-	{ dependency_open, "block",      "admit",      "dependency" },
-	{ corrupt,         "rollback",   "code",       "tree_corrupt" },
+	/* when            step             phase         reason */
+	{ landed,          STEP_DONE,       "checkpoint", "landed" },
+	{ quarantined,     STEP_DONE,       "admit",      "quarantined" },
+	{ call_cut_off,    STEP_COLLECT,    NULL,         "cut_off" },
+	{ dependency_open, STEP_BLOCK,      "admit",      "dependency" },
+	{ corrupt,         STEP_ROLLBACK,   "code",       "tree_corrupt" },
 
 	/* What ends a task. */
-	{ stop_loss,       "quarantine", NULL,         "stop_loss" },
-	{ ninth_park,      "quarantine", NULL,         "park_limit" },
-	{ second_escape,   "quarantine", "scope",      "scope_escape" },
-	{ review_voided,   "quarantine", "review",     "review_void" },
-	{ no_reviewer,     "quarantine", "review",     "no_reviewer" },
-	{ rung_cannot_run, "quarantine", "fix",        "rung_cannot_run" },
-	{ ladder_spent,    "quarantine", "fix",        "ladder_exhausted" },
-	{ unresolved,      "quarantine", "checkpoint", "unresolved" },
-	{ told_to_stop,    "quarantine", NULL,         "recovery_stop" },
+	{ stop_loss,       STEP_QUARANTINE, NULL,         "stop_loss" },
+	{ ninth_park,      STEP_QUARANTINE, NULL,         "park_limit" },
+	{ second_escape,   STEP_QUARANTINE, "scope",      "scope_escape" },
+	{ review_voided,   STEP_QUARANTINE, "review",     "review_void" },
+	{ no_reviewer,     STEP_QUARANTINE, "review",     "no_reviewer" },
+	{ rung_cannot_run, STEP_QUARANTINE, "fix",        "rung_cannot_run" },
+	{ ladder_spent,    STEP_QUARANTINE, "fix",        "ladder_exhausted" },
+	{ unresolved,      STEP_QUARANTINE, "checkpoint", "unresolved" },
+	{ told_to_stop,    STEP_QUARANTINE, NULL,         "recovery_stop" },
 
 	/* What stands before every agent call. */
-	{ provider_fault,  "block",      "admit",      "provider_fault" },
-	{ out_of_attempts, "quarantine", "admit",      "cap_attempts" },
-	{ out_of_time,     "quarantine", "admit",      "cap_time" },
-	{ out_of_calls,    "quarantine", "admit",      "cap_calls" },
-	{ over_cost_cap,   "block",      "admit",      "cap_cost" },
-	{ keeps_the_watch, "park",       "admit",      "rate_limited" },
-	{ provider_parked, "queue",      "admit",      "rate_limited" },
-	{ backing_off,     "backoff",    "admit",      "retry" },
+	{ provider_fault,  STEP_BLOCK,      "admit",      "provider_fault" },
+	{ out_of_attempts, STEP_QUARANTINE, "admit",      "cap_attempts" },
+	{ out_of_time,     STEP_QUARANTINE, "admit",      "cap_time" },
+	{ out_of_calls,    STEP_QUARANTINE, "admit",      "cap_calls" },
+	{ over_cost_cap,   STEP_BLOCK,      "admit",      "cap_cost" },
+	{ keeps_the_watch, STEP_PARK,       "admit",      "rate_limited" },
+	{ provider_parked, STEP_QUEUE,      "admit",      "rate_limited" },
+	{ backing_off,     STEP_BACKOFF,    "admit",      "retry" },
 
 	/* The work. */
-	{ unprepared,      "prepare",    "admit",      "admitted" },
-	{ to_code,         "code",       "code",       "work_to_do" },
-	{ to_repair,       "repair",     "fix",        "gate_red" },
-	{ to_fix,          "fix",        "fix",        "gate_red" },
-	{ to_resolve,      "resolve",    "checkpoint", "clash" },
+	{ unprepared,      STEP_PREPARE,    "admit",      "admitted" },
+	{ to_code,         STEP_CODE,       "code",       "work_to_do" },
+	{ to_repair,       STEP_REPAIR,     "fix",        "gate_red" },
+	{ to_fix,          STEP_FIX,        "fix",        "gate_red" },
+	{ to_resolve,      STEP_RESOLVE,    "checkpoint", "clash" },
 
 	/* The proof. */
-	{ unscoped,        "scope",      "scope",      "tree_changed" },
-	{ rung_open,       "gate",       "gate",       "rung_ran" },
-	{ unappointed,     "appoint",    "review",     "review_required" },
-	{ unreviewed,      "review",     "review",     "review_required" },
-	{ clashed,         "move",       "checkpoint", "clash" },
-	{ ungated,         "gate",       "gate",       "reviewed" },
-	{ unproven,        "checkpoint", "checkpoint", "gate_green" },
-	{ NULL,            "commit",     "checkpoint", "proven" },
+	{ unscoped,        STEP_SCOPE,      "scope",      "tree_changed" },
+	{ rung_open,       STEP_GATE,       "gate",       "rung_ran" },
+	{ unappointed,     STEP_APPOINT,    "review",     "review_required" },
+	{ unreviewed,      STEP_REVIEW,     "review",     "review_required" },
+	{ clashed,         STEP_MOVE,       "checkpoint", "clash" },
+	{ ungated,         STEP_GATE,       "gate",       "reviewed" },
+	{ unproven,        STEP_CHECKPOINT, "checkpoint", "gate_green" },
+	{ NULL,            STEP_COMMIT,     "checkpoint", "proven" },
 };
 /* clang-format on */
 
@@ -133,7 +133,7 @@ next_decide(const json_t *request, struct status *status)
 	situation_init(&now, request);
 	while (row->holds && !row->holds(&now))
 		row++;
-	answer = order_for(&now, row);
+	answer = step_request(&now, row);
 	situation_release(&now);
 	return answer;
 }

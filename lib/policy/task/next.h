@@ -1,5 +1,5 @@
 /*
- * `tc-ledger next`: the lifecycle.  From a task's entry and its story it names the one step
+ * `tc-ledger next`: the lifecycle.  From a task's entry and its state it names the one step
  * that comes next.  The caller appends the answer's `events`, takes the step, and appends
  * the answer's `receipt` with what happened filled in.
  */

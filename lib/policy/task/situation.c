@@ -3,13 +3,13 @@
 #include "base/text.h"
 #include "policy/journal/tally.h"
 #include "policy/review/required.h"
-#include "policy/task/charge.h"
 #include "policy/task/ladder.h"
+#include "policy/task/step.h"
 
 static json_t *
-receipt_for(const struct story *story, const char *step, const char *phase)
+receipt_for(const struct task_state *state, const char *step, const char *phase)
 {
-	json_t *event = story_event(story, "step.ended", phase);
+	json_t *event = task_event(state, "step.ended", phase);
 
 	put_string(event, "step", step);
 	put_string(event, "outcome", "passed");
@@ -18,98 +18,98 @@ receipt_for(const struct story *story, const char *step, const char *phase)
 
 /* The branch moved, and the run died before it could say so. */
 static void
-adopt_commit(struct story *story)
+adopt_commit(struct task_state *state)
 {
 	json_t *event;
 
-	if (story->commit || !get(story->task, "landedCommit"))
+	if (state->commit || !get(state->task, "landedCommit"))
 		return;
-	event = receipt_for(story, "commit", "checkpoint");
-	put(event, "commit", get(story->task, "landedCommit"));
-	put_string(event, "review", story->proof.review);
-	put_string(event, "taskHash", story->task_hash);
-	copy_members(event, story->proof.candidate, "notProven");
-	story_add_new(story, event);
+	event = receipt_for(state, "commit", "checkpoint");
+	put(event, "commit", get(state->task, "landedCommit"));
+	put_string(event, "review", state->shown.review);
+	put_string(event, "taskHash", state->task_hash);
+	copy_members(event, state->shown.candidate, "notProven");
+	task_add_new(state, event);
 }
 
 static bool
-was_edited(const struct story *story)
+was_edited(const struct task_state *state)
 {
-	const char *found = get_string(story->task, "workspaceTree");
+	const char *found = get_string(state->task, "workspaceTree");
 	bool at_rest =
-	    !story->intent || among(get_string(story->intent, "step"), "park queue backoff");
+	    !state->intent || among(get_string(state->intent, "step"), "park queue backoff");
 
-	return found && story->tree && !equal(found, story->tree) && at_rest && !story->corrupt &&
-	    !story->commit;
+	return found && state->tree && !equal(found, state->tree) && at_rest && !state->corrupt &&
+	    !state->commit;
 }
 
 static void
-release_if_changed(struct story *story)
+release_if_changed(struct task_state *state)
 {
-	const char *hash = get_string(story->task, "taskHash");
-	bool retold = hash && story->task_hash && !equal(hash, story->task_hash);
+	const char *hash = get_string(state->task, "taskHash");
+	bool reworded = hash && state->task_hash && !equal(hash, state->task_hash);
 	json_t *event;
 
-	if (!story->quarantine || !(retold || was_edited(story)))
+	if (!state->quarantine || !(reworded || was_edited(state)))
 		return;
-	event = story_event(story, "task.released", "admit");
-	put_string(event, "reason", retold ? "plan_changed" : "workspace_changed");
-	story_add_new(story, event);
+	event = task_event(state, "task.released", "admit");
+	put_string(event, "reason", reworded ? "plan_changed" : "workspace_changed");
+	task_add_new(state, event);
 }
 
 static void
-adopt_edit(struct story *story)
+adopt_edit(struct task_state *state)
 {
 	json_t *event;
 
-	if (!was_edited(story))
+	if (!was_edited(state))
 		return;
-	event = receipt_for(story, "edit", "admit");
-	put(event, "taskHead", get(story->task, "workspaceTree"));
-	copy_members(event, story->task, "taskHash");
-	story_add_new(story, event);
+	event = receipt_for(state, "edit", "admit");
+	put(event, "taskHead", get(state->task, "workspaceTree"));
+	copy_members(event, state->task, "taskHash");
+	task_add_new(state, event);
 }
 
 static bool
-is_vacant(const struct story *story, enum seat seat)
+is_vacant(const struct task_state *state, enum seat seat)
 {
-	return story_chain(story, seat) && !json_array_size(story_chain(story, seat));
+	return task_chain(state, seat) && !json_array_size(task_chain(state, seat));
 }
 
 static enum seat
-seat_for_rung(const struct story *story, const char *rung)
+seat_for_rung(const struct task_state *state, const char *rung)
 {
 	if (equal(rung, "fixer"))
 		return SEAT_FIXER;
 	if (!equal(rung, "stronger-fixer"))
 		return SEAT_NONE;
-	return json_array_size(story_chain(story, SEAT_STRONGER_FIXER)) ? SEAT_STRONGER_FIXER
-									: SEAT_RESOLVER;
+	return json_array_size(task_chain(state, SEAT_STRONGER_FIXER)) ? SEAT_STRONGER_FIXER
+								       : SEAT_RESOLVER;
 }
 
 static bool
-has_something_to_run(const struct story *story, const char *rung)
+has_something_to_run(const struct task_state *state, const char *rung)
 {
-	if (seat_for_rung(story, rung))
-		return !is_vacant(story, seat_for_rung(story, rung));
-	return *get_string_or(story->task, "repair", "") ||
-	    *get_string_or(story->session, "setup", "");
+	if (seat_for_rung(state, rung))
+		return !is_vacant(state, seat_for_rung(state, rung));
+	return *get_string_or(state->task, "repair", "") ||
+	    *get_string_or(state->session, "setup", "");
 }
 
 static const char *
-climb(struct story *story)
+next_rung(struct task_state *state)
 {
 	const char *rung;
 
 	while (
-	    (rung = ladder_next(story->rungs, story->base)) && !has_something_to_run(story, rung)) {
-		json_t *event = story_event(story, "fix.rung", "fix");
+	    (rung = ladder_next(state->rungs, state->base)) && !has_something_to_run(state, rung)) {
+		json_t *event = task_event(state, "fix.rung", "fix");
 
 		put_string(event, "rung", rung);
 		put_string(event, "outcome", "skipped");
 		put_string(event, "reason", "nothing_to_run");
-		copy_members(event, story->red_gate, "failureClass failureFingerprint");
-		story_add_new(story, event);
+		copy_members(event, state->red_gate, "failureClass failureFingerprint");
+		task_add_new(state, event);
 	}
 	return rung;
 }
@@ -117,79 +117,89 @@ climb(struct story *story)
 static enum seat
 seat_wanted(const struct situation *now)
 {
-	const struct story *story = &now->story;
+	const struct task_state *state = &now->state;
 
 	switch (now->work) {
 	case WORK_CODE:
 		return SEAT_CODER;
 	case WORK_FIX:
-		return seat_for_rung(story, now->rung);
+		return seat_for_rung(state, now->rung);
 	case WORK_RESOLVE:
 		return SEAT_RESOLVER;
 	default:
-		return story->proof.scoped && !story->proof.review && !story->spent.open_rung
+		return state->shown.scoped && !state->shown.review && !state->spent.open_rung
 		    ? SEAT_REVIEWER
 		    : SEAT_NONE;
 	}
 }
 
 static const json_t *
-binding_at(struct story *story, enum seat seat)
+binding_at(struct task_state *state, enum seat seat)
 {
-	const json_t *chain = story_chain(story, seat);
-	int *hop = &story->spent.seats[seat].hop;
+	const json_t *chain = task_chain(state, seat);
+	int *hop = &state->spent.seats[seat].hop;
 
 	if (seat == SEAT_REVIEWER)
-		return get(story->reviewer, "binding");
+		return get(state->reviewer, "binding");
 	/* The preset may have lost a fallback since the task moved on to it. */
 	if (chain && (size_t)*hop >= json_array_size(chain))
 		*hop = 0;
 	return json_array_get(chain, (size_t)*hop);
 }
 
+/* It is worked out again after a crash, so no attempt is lost and none is counted twice. */
+static json_t *
+cost_of_last_receipt(const struct task_state *state)
+{
+	const json_t *receipt = state->uncounted ? state->spent.receipt : NULL;
+	const struct step_rules *rules = step_rules(step_of(receipt));
+
+	return rules->cost ? rules->cost(state, receipt) : NULL;
+}
+
 void
 situation_init(struct situation *now, const json_t *request)
 {
-	struct story *story = &now->story;
-	json_t *charge;
+	struct task_state *state = &now->state;
+	json_t *cost;
 
 	*now = (struct situation){ 0 };
-	story_init(story, request);
-	if ((charge = charge_receipt(story)))
-		story_add_new(story, charge);
-	adopt_commit(story);
-	release_if_changed(story);
-	if (!story->commit)
-		story_retell(story, get_string(request, "taskHash"));
-	adopt_edit(story);
-	now->receipt = story->spent.receipt;
-	now->work = story->work;
-	if (!now->work && equal(story->tree, story->base_tree) && !story->spent.open_rung &&
-	    !story->has_foreign)
+	task_state_init(state, request);
+	if ((cost = cost_of_last_receipt(state)))
+		task_add_new(state, cost);
+	adopt_commit(state);
+	release_if_changed(state);
+	if (!state->commit)
+		task_note_hash(state, get_string(request, "taskHash"));
+	adopt_edit(state);
+	now->receipt = state->spent.receipt;
+	now->work = state->work;
+	if (!now->work && equal(state->tree, state->base_tree) && !state->spent.open_rung &&
+	    !state->has_foreign)
 		now->work = WORK_CODE;
-	if (now->work == WORK_FIX && !story->quarantine && !story->intent)
-		now->rung = climb(story);
+	if (now->work == WORK_FIX && !state->quarantine && !state->intent)
+		now->rung = next_rung(state);
 	else if (now->work == WORK_FIX)
-		now->rung = ladder_next(story->rungs, story->base);
+		now->rung = ladder_next(state->rungs, state->base);
 	now->seat = seat_wanted(now);
-	now->binding = binding_at(story, now->seat);
+	now->binding = binding_at(state, now->seat);
 }
 
 void
 situation_release(struct situation *now)
 {
-	story_release(&now->story);
+	task_state_release(&now->state);
 }
 
 const json_t *
 situation_stop_loss(const struct situation *now)
 {
-	const struct story *story = &now->story;
+	const struct task_state *state = &now->state;
 
-	each_member (key, line, story->tally)
+	each_member (key, line, state->tally)
 		if (get_integer(line, "attempts", 0) >= STOP_LOSS_ATTEMPTS &&
-		    equal(get_string_or(line, "baseHead", ""), story->base ? story->base : "") &&
-		    equal(get_string_or(line, "taskHead", ""), story->tree ? story->tree : ""))
+		    equal(get_string_or(line, "baseHead", ""), state->base ? state->base : "") &&
+		    equal(get_string_or(line, "taskHead", ""), state->tree ? state->tree : ""))
 			return line;
 	return NULL;
 }
@@ -197,22 +207,22 @@ situation_stop_loss(const struct situation *now)
 const json_t *
 situation_park(const struct situation *now)
 {
-	return get(now->story.parks, get_string_or(now->binding, "provider", ""));
+	return get(now->state.parks, get_string_or(now->binding, "provider", ""));
 }
 
 const char *
 situation_faulted_provider(const struct situation *now)
 {
-	const struct story *story = &now->story;
-	const json_t *reviewer = json_array_get(story_chain(story, SEAT_REVIEWER), 0);
+	const struct task_state *state = &now->state;
+	const json_t *reviewer = json_array_get(task_chain(state, SEAT_REVIEWER), 0);
 	const char *own = get_string_or(now->binding, "provider", "");
 	const char *reviewing = get_string_or(reviewer, "provider", "");
 
-	if (get(story->faults, own))
+	if (get(state->faults, own))
 		return own;
 	/* Work that could not be reviewed is not begun. */
-	if (now->seat == SEAT_CODER && get(story->faults, reviewing) &&
-	    !risk_may_skip_review(get_string(story->task, "risk")))
+	if (now->seat == SEAT_CODER && get(state->faults, reviewing) &&
+	    !risk_may_skip_review(get_string(state->task, "risk")))
 		return reviewing;
 	return NULL;
 }
@@ -220,8 +230,8 @@ situation_faulted_provider(const struct situation *now)
 const char *
 situation_dependency(const struct situation *now)
 {
-	each_item (task, get(now->story.task, "blockedBy"))
-		if (!get(now->story.landed, json_string_value(task)))
+	each_item (task, get(now->state.task, "blockedBy"))
+		if (!get(now->state.landed, json_string_value(task)))
 			return json_string_value(task);
 	return NULL;
 }

@@ -1,11 +1,11 @@
-/* A story, with what the lifecycle's table asks of it more than once. */
+/* A task's state, with what the lifecycle's table asks of it more than once. */
 #ifndef TC_SITUATION_H
 #define TC_SITUATION_H
 
-#include "policy/task/story.h"
+#include "policy/task/state.h"
 
 struct situation {
-	struct story story;
+	struct task_state state;
 	const json_t *receipt; /* the last one since release */
 	enum work work;
 	const char *rung;      /* the next one, when the work is to fix */
@@ -14,9 +14,9 @@ struct situation {
 };
 
 /*
- * Folds the journal, and brings the story up to date with all that needs no step: the
- * charge for the last receipt, a commit found on the branch, a release, a person's edit,
- * and rungs with nothing to run.  Their events are in story.added.
+ * Folds the journal, and brings the state up to date with all that needs no step: the
+ * cost of the last receipt, a commit found on the branch, a release, a person's edit,
+ * and rungs with nothing to run.  Their events are in state.added.
  */
 void situation_init(struct situation *, const json_t *request);
 void situation_release(struct situation *);

@@ -1,10 +1,11 @@
 /* The answer of `tc-ledger next`: a step, with all that it takes to carry it out and journal it. */
-#ifndef TC_ORDER_H
-#define TC_ORDER_H
+#ifndef TC_STEP_REQUEST_H
+#define TC_STEP_REQUEST_H
 
 #include "policy/task/situation.h"
+#include "policy/task/step.h"
 
-#define ORDER_PRINTS \
+#define STEP_REQUEST_PRINTS \
 	"step reason phase serial baseHead baseTree taskHead restore seat taskClass hop rung " \
 	"binding attempt attempts history costSpent parkCount resumed failure logFile " \
 	"coderBinding authors unhealthyBindings provider resetAt waitSeconds hasForeign only " \
@@ -13,11 +14,16 @@
 
 struct transition {
 	bool (*holds)(const struct situation *); /* NULL always does */
-	const char *step;
+	enum step step;
 	const char *phase; /* NULL for that of the step before */
 	const char *reason;
 };
 
-json_t *order_for(struct situation *, const struct transition *);
+json_t *step_request(struct situation *, const struct transition *);
+
+/* For the steps' own rules. */
+json_t *task_result(const struct situation *, const char *status, const json_t *reason);
+/* A reason is the table's word, and after a colon what it came down to.  `detail` may be NULL. */
+void add_reason_detail(json_t *request, const char *detail);
 
 #endif

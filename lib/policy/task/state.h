@@ -1,16 +1,14 @@
 /*
- * A task's story so far: the journal's events, folded into what is true now.  This only
- * remembers.  charge.h says what a receipt costs the task, and next.h what follows.
+ * A task's state: the journal's events, folded into what is true now.  This only
+ * remembers.  step.h says what a receipt does to it, and next.h what follows.
  *
  * A step is journalled as an intent (step.started) and a receipt (step.ended), and a
  * receipt holds only facts.  Strings and events are lent by the request, or by `added`.
  */
-#ifndef TC_STORY_H
-#define TC_STORY_H
+#ifndef TC_TASK_STATE_H
+#define TC_TASK_STATE_H
 
 #include "base/json.h"
-
-#define CALL_STEPS "code review fix resolve"
 
 enum seat {
 	SEAT_NONE,
@@ -40,7 +38,7 @@ struct seating {
 };
 
 /* What has been shown of the tree as it is.  Any change to it or to the task wipes all of this. */
-struct proof {
+struct shown {
 	bool scoped;
 	bool gated;
 	const char *review;  /* independent, self or skipped, once there is no more need of one */
@@ -68,7 +66,7 @@ struct spending {
 	json_t *unhealthy;        /* reviewers that were down */
 };
 
-struct story {
+struct task_state {
 	const json_t *task; /* the request */
 	json_t *added;      /* events that are decided on but not yet journalled */
 
@@ -84,7 +82,7 @@ struct story {
 	const json_t *commit;
 	const json_t *quarantine;
 	bool interrupted; /* a person, or a failure of ours, cut that step off */
-	bool uncharged;   /* nothing has followed the last receipt */
+	bool uncounted;   /* nothing has followed the last receipt */
 	bool blocked;
 	bool just_released;
 	bool corrupt;
@@ -98,12 +96,12 @@ struct story {
 	/* Its work. */
 	const char *base, *base_tree, *tree;
 	enum work work, last_work;
-	struct proof proof;
+	struct shown shown;
 	const json_t *coder;    /* the binding that last coded */
 	const json_t *reviewer; /* the receipt that appointed one */
 	const json_t *red_gate;
 	json_t *authors;
-	json_t *lesson; /* the last failure, as a seat is told of it */
+	json_t *last_failure; /* the last failure, as a seat is told of it */
 
 	struct spending spent;
 	json_t *tally;
@@ -111,23 +109,23 @@ struct story {
 };
 
 /* Folds the request's `events`. */
-void story_init(struct story *, const json_t *request);
-void story_release(struct story *);
+void task_state_init(struct task_state *, const json_t *request);
+void task_state_release(struct task_state *);
 /* Takes a new event of the task, folds it, and keeps it in `added`. */
-void story_add_new(struct story *, json_t *event);
+void task_add_new(struct task_state *, json_t *event);
 /* Notes the hash of the task's entry.  Work done for another entry goes back to the coder. */
-void story_retell(struct story *, const char *task_hash);
-/* Keeps a failure as the lesson for the next seat. */
-void story_learn(struct story *, const json_t *failure);
+void task_note_hash(struct task_state *, const char *task_hash);
+/* Keeps a failure for the next seat to be told of. */
+void task_note_failure(struct task_state *, const json_t *failure);
 /* A new event of the task at its present heads. */
-json_t *story_event(const struct story *, const char *type, const char *phase);
+json_t *task_event(const struct task_state *, const char *type, const char *phase);
 
 const char *seat_name(enum seat);
 enum seat seat_of(const json_t *event);
 /* The identities in a seat's chain, or NULL if the run has not said. */
-const json_t *story_chain(const struct story *, enum seat);
-const char *story_task_class(const struct story *);
-double story_limit(const struct story *, const char *name);
+const json_t *task_chain(const struct task_state *, enum seat);
+const char *task_class(const struct task_state *);
+double task_limit(const struct task_state *, const char *name);
 
 bool is_provider_fault(const json_t *failure);
 /* Whether a call ran its course, so that what it did is now for scope and gate to judge. */

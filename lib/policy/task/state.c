@@ -1,0 +1,351 @@
+#include "policy/task/state.h"
+
+#include "base/instant.h"
+#include "base/text.h"
+#include "policy/journal/event.h"
+#include "policy/journal/tally.h"
+#include "policy/task/ladder.h"
+#include "policy/task/step.h"
+
+static const char *const seat_names[SEAT_COUNT] = { NULL, "coder", "reviewer", "fixer",
+	"strongerFixer", "resolver" };
+
+const char *
+seat_name(enum seat seat)
+{
+	return seat_names[seat];
+}
+
+enum seat
+seat_of(const json_t *event)
+{
+	for (enum seat seat = SEAT_CODER; seat < SEAT_COUNT; seat++)
+		if (member_is(event, "seat", seat_names[seat]))
+			return seat;
+	return SEAT_NONE;
+}
+
+const char *
+task_class(const struct task_state *state)
+{
+	return get_string_or(state->task, "taskClass", "implementation");
+}
+
+const json_t *
+task_chain(const struct task_state *state, enum seat seat)
+{
+	const json_t *roster = get(get(state->session, "seats"), task_class(state));
+
+	return seat ? get(roster, seat_names[seat]) : NULL;
+}
+
+double
+task_limit(const struct task_state *state, const char *name)
+{
+	double usual = equal(name, "maxAttempts") ? 3
+	    : equal(name, "maxSeconds")           ? 1800
+	    : equal(name, "maxCalls")             ? 12
+						  : 5;
+
+	return get_number(get(state->task, "limits"), name, usual);
+}
+
+bool
+is_provider_fault(const json_t *failure)
+{
+	return among(get_string(failure, "failureClass"), "auth quota_exhausted unknown_model") &&
+	    !member_is(failure, "action", "retry");
+}
+
+bool
+call_had_its_try(const json_t *receipt)
+{
+	if (get_flag(receipt, "cutOff") || get_flag(receipt, "treeCorrupt"))
+		return false;
+	return member_is(receipt, "outcome", "passed") ||
+	    (among(get_string(receipt, "step"), "fix resolve") &&
+		among(get_string(receipt, "failureClass"), "crash timeout"));
+}
+
+static void
+seat_afresh(struct seating *seating, int hop)
+{
+	json_decref(seating->history);
+	*seating = (struct seating){ .hop = hop, .history = json_array() };
+}
+
+static void
+spending_release(struct spending *spent)
+{
+	for (size_t i = 0; i < SEAT_COUNT; i++)
+		json_decref(spent->seats[i].history);
+	json_decref(spent->unhealthy);
+}
+
+static void
+spend_afresh(struct spending *spent)
+{
+	spending_release(spent);
+	*spent = (struct spending){ .unhealthy = json_array() };
+	for (size_t i = 0; i < SEAT_COUNT; i++)
+		seat_afresh(&spent->seats[i], 0);
+}
+
+static void
+set_heads(struct task_state *state, const json_t *event)
+{
+	const char *base = get_string_or(event, "baseHead", state->base);
+	const char *tree = get_string_or(event, "taskHead", state->tree);
+
+	if (!equal(base, state->base) || !equal(tree, state->tree))
+		state->shown = (struct shown){ 0 };
+	state->base = base;
+	state->tree = tree;
+	state->base_tree = get_string_or(event, "baseTree", state->base_tree);
+}
+
+/* A crash or an escape does not make the findings or the red check before it untrue. */
+void
+task_note_failure(struct task_state *state, const json_t *failure)
+{
+	bool is_judgement = among(get_string(failure, "failureClass"), "review gate conflict");
+
+	if (is_judgement)
+		json_object_clear(state->last_failure);
+	if (is_judgement || !get(state->last_failure, "logFile"))
+		copy_members(state->last_failure, failure, "logFile");
+	json_object_del(state->last_failure, "outOfScope");
+	copy_members(state->last_failure, failure,
+	    "failureClass phase findings outOfScope failedCheck failingIds evidence reason");
+	state->spent.has_failed = true;
+}
+
+static void
+note_author(struct task_state *state, const json_t *receipt)
+{
+	json_t *binding = get(receipt, "binding");
+
+	if (!binding || member_is(receipt, "taskHead", state->tree) ||
+	    seat_of(receipt) == SEAT_REVIEWER)
+		return;
+	if (seat_of(receipt) == SEAT_CODER)
+		state->coder = binding;
+	if (!array_holds(state->authors, binding))
+		json_array_append(state->authors, binding);
+	state->reviewer = NULL;
+}
+
+static void
+on_receipt(struct task_state *state, const json_t *receipt)
+{
+	const struct step_rules *rules = step_rules(step_of(receipt));
+
+	task_note_hash(state, get_string(receipt, "taskHash"));
+	note_author(state, receipt);
+	set_heads(state, receipt);
+	state->spent.receipt = receipt;
+	state->uncounted = true;
+	if (rules->apply)
+		rules->apply(state, receipt);
+	state->intent = NULL;
+}
+
+static void
+on_intent(struct task_state *state, const json_t *intent)
+{
+	task_note_hash(state, get_string(intent, "taskHash"));
+	state->intent = intent;
+	state->interrupted = state->blocked = state->just_released = false;
+	state->serial++;
+	if (step_is_call(step_of(intent)) && !state->spent.attempt_head)
+		state->spent.attempt_head = state->tree;
+}
+
+static void
+fall_back(struct task_state *state, const json_t *attempt)
+{
+	struct seating *seating = &state->spent.seats[seat_of(attempt)];
+
+	seat_afresh(seating, seating->hop + 1);
+	state->spent.attempt_head = NULL;
+	if (seat_of(attempt) == SEAT_REVIEWER) {
+		json_array_append(state->spent.unhealthy, get(attempt, "binding"));
+		state->reviewer = NULL;
+	}
+}
+
+static void
+on_attempt(struct task_state *state, const json_t *attempt)
+{
+	bool is_verdict = event_is(attempt, "review.verdict");
+	struct seating *seating = &state->spent.seats[is_verdict ? SEAT_CODER : seat_of(attempt)];
+
+	set_heads(state, attempt);
+	if (event_is(attempt, "fix.rung"))
+		state->spent.open_rung = NULL;
+	if (is_verdict && member_is(attempt, "outcome", "passed"))
+		state->shown.review = get_flag(attempt, "independent") ? "independent" : "self";
+	if (!event_is_attempt(attempt))
+		return;
+	if (is_verdict)
+		state->work = WORK_CODE;
+	state->spent.attempts++;
+	state->spent.backoff = get_number(attempt, "waitSeconds", 0);
+	task_note_failure(state, attempt);
+	if (member_is(attempt, "failureClass", "provider_unavailable"))
+		seating->downs++;
+	else if (!is_provider_fault(attempt))
+		seating->failures++;
+	seating->timeouts += member_is(attempt, "failureClass", "timeout");
+	if (get(attempt, "signature") && !is_provider_fault(attempt))
+		json_array_append(seating->history, get(attempt, "signature"));
+	if (get_flag(attempt, "fallsBack"))
+		fall_back(state, attempt);
+}
+
+static void
+on_release(struct task_state *state)
+{
+	spend_afresh(&state->spent);
+	state->quarantine = state->reviewer = state->shown.clash = NULL;
+	state->just_released = true;
+	if (state->work == WORK_FIX)
+		state->work = WORK_NONE;
+}
+
+/*
+ * What another gate said proves nothing.  And a provider may have mended since the task was
+ * blocked, so its chains start from the top.
+ */
+static void
+on_session(struct task_state *state, const json_t *event)
+{
+	if (!same_member(state->session, event, "gate") ||
+	    !same_member(state->session, event, "setup")) {
+		state->shown.candidate = NULL;
+		/* A receipt that is not yet counted still has to say how its rung went. */
+		state->shown.gated = state->shown.gated && state->uncounted;
+	}
+	state->session = event;
+	json_object_clear(state->faults);
+	if (!state->intent && !state->uncounted)
+		state->reviewer = NULL;
+	if (!state->blocked)
+		return;
+	state->spent.backoff = state->spent.review_rounds = 0;
+	state->reviewer = NULL;
+	json_array_clear(state->spent.unhealthy);
+	for (size_t i = 0; i < SEAT_COUNT; i++)
+		state->spent.seats[i].hop = state->spent.seats[i].downs = 0;
+}
+
+static void
+fold_for_run(struct task_state *state, const json_t *event)
+{
+	const char *provider = get_string(event, "provider");
+
+	each_item (faulted, get(event, "faulted"))
+		put(state->faults, json_string_value(faulted), get(event, "failureClass"));
+	if (event_is(event, "run.started")) {
+		on_session(state, event);
+	} else if (event_is(event, "run.ended")) {
+		state->interrupted = state->interrupted || state->intent;
+	} else if (event_is(event, "park.woken")) {
+		json_object_del(state->parks, provider);
+	} else if (event_is(event, "park.parked")) {
+		if (get_instant(event, "resetAt", 0) >=
+		    get_instant(get(state->parks, provider), "resetAt", 0))
+			put(state->parks, provider, event);
+	} else if (event_is(event, "step.ended")) {
+		state->cost += get_number(event, "costUsd", 0);
+		if (get(event, "commit"))
+			put_flag(state->landed, get_string_or(event, "taskId", ""), true);
+	}
+}
+
+static void
+fold(struct task_state *state, const json_t *event)
+{
+	fold_for_run(state, event);
+	if (!same_member(event, state->task, "taskId") ||
+	    event_is(event, "park.woken review.attempt"))
+		return;
+	tally_add(state->tally, event);
+	ladder_add(state->rungs, event);
+	state->uncounted = false;
+	if (event_is(event, "step.started")) {
+		on_intent(state, event);
+	} else if (event_is(event, "step.ended")) {
+		on_receipt(state, event);
+	} else if (event_is(event, ATTEMPT_TYPES)) {
+		on_attempt(state, event);
+	} else if (event_is(event, "review.skipped")) {
+		state->shown.review = "skipped";
+	} else if (event_is(event, "task.quarantined")) {
+		task_note_hash(state, get_string(event, "taskHash"));
+		state->quarantine = event;
+	} else if (event_is(event, "task.released")) {
+		on_release(state);
+	}
+}
+
+void
+task_note_hash(struct task_state *state, const char *task_hash)
+{
+	if (task_hash && state->task_hash && !equal(task_hash, state->task_hash)) {
+		state->shown = (struct shown){ 0 };
+		state->spent.open_rung = NULL;
+		state->work = state->work == WORK_RESOLVE ? WORK_RESOLVE : WORK_CODE;
+	}
+	state->task_hash = task_hash ? task_hash : state->task_hash;
+}
+
+void
+task_state_init(struct task_state *state, const json_t *request)
+{
+	*state = (struct task_state){ .task = request,
+		.added = json_array(),
+		.faults = json_object(),
+		.parks = json_object(),
+		.landed = json_object(),
+		.work = WORK_CODE,
+		.authors = json_array(),
+		.last_failure = json_object(),
+		.tally = json_object(),
+		.rungs = json_array() };
+	spend_afresh(&state->spent);
+	each_item (event, get(request, "events"))
+		fold(state, event);
+}
+
+void
+task_state_release(struct task_state *state)
+{
+	json_t *owned[] = { state->added, state->faults, state->parks, state->landed,
+		state->authors, state->last_failure, state->tally, state->rungs };
+
+	for (size_t i = 0; i < COUNT(owned); i++)
+		json_decref(owned[i]);
+	spending_release(&state->spent);
+}
+
+void
+task_add_new(struct task_state *state, json_t *event)
+{
+	json_array_append_new(state->added, event);
+	fold(state, event);
+}
+
+json_t *
+task_event(const struct task_state *state, const char *type, const char *phase)
+{
+	json_t *event = json_pack("{ss}", "type", type);
+
+	copy_members(event, state->task, "runId taskId");
+	put_string(event, "phase", phase);
+	if (state->base) {
+		put_string(event, "baseHead", state->base);
+		put_string(event, "taskHead", state->tree);
+	}
+	return event;
+}

@@ -1,0 +1,71 @@
+#include "policy/task/step.h"
+
+#include "base/text.h"
+
+static const struct step_rules no_rules;
+
+/* clang-format off */
+static const struct {
+	const char *name;
+	const struct step_rules *rules;
+	bool has_intent;
+} steps[STEP_COUNT] = {
+	[STEP_UNKNOWN]    = { NULL,         &no_rules },
+	[STEP_PREPARE]    = { "prepare",    &no_rules,        true },
+	[STEP_CODE]       = { "code",       &call_step,       true },
+	[STEP_SCOPE]      = { "scope",      &scope_step,      true },
+	[STEP_APPOINT]    = { "appoint",    &appoint_step,    true },
+	[STEP_REVIEW]     = { "review",     &call_step,       true },
+	[STEP_GATE]       = { "gate",       &gate_step,       true },
+	[STEP_CHECKPOINT] = { "checkpoint", &checkpoint_step, true },
+	[STEP_COMMIT]     = { "commit",     &commit_step,     true },
+	[STEP_REPAIR]     = { "repair",     &repair_step,     true },
+	[STEP_FIX]        = { "fix",        &call_step,       true },
+	[STEP_MOVE]       = { "move",       &move_step,       true },
+	[STEP_RESOLVE]    = { "resolve",    &call_step,       true },
+	[STEP_COLLECT]    = { "collect",    &collect_step,    false },
+	[STEP_ROLLBACK]   = { "rollback",   &rollback_step,   true },
+	[STEP_EDIT]       = { "edit",       &edit_step,       false },
+	[STEP_BACKOFF]    = { "backoff",    &backoff_step,    true },
+	[STEP_PARK]       = { "park",       &park_step,       true },
+	[STEP_QUEUE]      = { "queue",      &park_step,       true },
+	[STEP_BLOCK]      = { "block",      &block_step,      false },
+	[STEP_QUARANTINE] = { "quarantine", &quarantine_step, false },
+	[STEP_DONE]       = { "done",       &done_step,       false },
+};
+/* clang-format on */
+
+enum step
+step_of(const json_t *event)
+{
+	const char *name = get_string(event, "step");
+
+	for (enum step step = STEP_PREPARE; name && step < STEP_COUNT; step++)
+		if (equal(name, steps[step].name))
+			return step;
+	return STEP_UNKNOWN;
+}
+
+const char *
+step_name(enum step step)
+{
+	return steps[step].name;
+}
+
+const struct step_rules *
+step_rules(enum step step)
+{
+	return steps[step].rules;
+}
+
+bool
+step_is_call(enum step step)
+{
+	return steps[step].rules == &call_step;
+}
+
+bool
+step_has_intent(enum step step)
+{
+	return steps[step].has_intent;
+}

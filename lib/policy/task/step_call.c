@@ -1,0 +1,89 @@
+/* `code`, `review`, `fix` and `resolve` call an agent.  `collect` ends a call that was cut off. */
+#include "base/text.h"
+#include "policy/journal/tally.h"
+#include "policy/task/attempt.h"
+#include "policy/task/request.h"
+
+static void
+apply(struct task_state *state, const json_t *receipt)
+{
+	struct spending *spent = &state->spent;
+	bool cut_off = get_flag(receipt, "cutOff"),
+	     parked = member_is(receipt, "parkAction", "park");
+
+	spent->calls += !parked && !(cut_off && state->interrupted);
+	spent->cut_offs = cut_off ? spent->cut_offs + !state->interrupted : 0;
+	if (spent->has_failed)
+		spent->seconds += get_number(receipt, "seconds", 0);
+	state->was_broken_off = cut_off || parked;
+	if (!state->was_broken_off && !member_is(receipt, "parkAction", "refuse"))
+		spent->attempt_head = NULL;
+	spent->cost += get_number(receipt, "costUsd", 0);
+	state->corrupt = get_flag(receipt, "treeCorrupt");
+	if (get(receipt, "outOfScope")) {
+		state->has_foreign = true;
+		state->shown = (struct shown){ 0 };
+	}
+	if (seat_of(receipt) == SEAT_REVIEWER || !call_had_its_try(receipt) ||
+	    get_flag(receipt, "unresolved"))
+		return;
+	state->last_work = state->work;
+	state->work = WORK_NONE;
+	spent->open_rung = get_string(receipt, "rung");
+	spent->fixer = get(receipt, "binding");
+}
+
+static void
+describe_seat(struct situation *now, json_t *request, enum seat seat, const json_t *binding)
+{
+	const struct task_state *state = &now->state;
+	const struct seating *seating = &state->spent.seats[seat];
+	json_auto_t *park = park_identity(state, binding);
+
+	put_number(request, "attempt", state->spent.attempts + 1);
+	put_number(request, "attempts", seating->failures + seating->downs);
+	put(request, "history", seating->history);
+	put_number(request, "costSpent", state->spent.cost);
+	put_number(request, "parkCount", get_number(tally_find(state->tally, park), "parks", 0));
+}
+
+static void
+request_call(struct situation *now, json_t *request, json_t *receipt)
+{
+	struct task_state *state = &now->state;
+
+	put_string(receipt, "seat", seat_name(now->seat));
+	put_number(receipt, "hop", state->spent.seats[now->seat].hop);
+	put(receipt, "binding", now->binding);
+	if (now->rung)
+		put_string(receipt, "rung", now->rung);
+	describe_seat(now, request, now->seat, now->binding);
+	if (now->seat == SEAT_REVIEWER) {
+		json_t *attempt = task_event(state, "review.attempt", "review");
+
+		copy_members(receipt, state->reviewer, "independent");
+		copy_members(attempt, receipt, "binding independent");
+		task_add_new(state, attempt);
+		appoint_step.request(now, request, receipt);
+		return;
+	}
+	put_string(request, "taskClass", now->seat == SEAT_CODER ? task_class(state) : "recovery");
+	put_flag(
+	    request, "resumed", state->was_broken_off || !equal(state->tree, state->base_tree));
+	if (json_object_size(state->last_failure))
+		put(request, "failure", state->last_failure);
+	copy_members(request, state->last_failure, "logFile");
+}
+
+/* The call is not made again: its own intent is closed, with its result if it left one. */
+static void
+request_collect(struct situation *now, json_t *request, json_t *receipt)
+{
+	const json_t *intent = now->state.intent;
+
+	copy_members(receipt, intent, "phase step serial seat hop binding rung independent");
+	describe_seat(now, request, seat_of(intent), get(intent, "binding"));
+}
+
+const struct step_rules call_step = { apply, call_cost, request_call };
+const struct step_rules collect_step = { .request = request_collect };

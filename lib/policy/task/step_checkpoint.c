@@ -1,0 +1,27 @@
+/* `checkpoint` makes the commit that is to land, or says why the task cannot land on this head. */
+#include "policy/task/request.h"
+
+static void
+apply(struct task_state *state, const json_t *receipt)
+{
+	if (member_is(receipt, "outcome", "passed")) {
+		state->shown.candidate = receipt;
+	} else {
+		state->shown.clash = receipt;
+		task_note_failure(state, receipt);
+	}
+}
+
+static void
+request_checkpoint(struct situation *now, json_t *request, json_t *receipt)
+{
+	const struct shown *shown = &now->state.shown;
+
+	gate_step.request(now, request, receipt);
+	put_string(request, "review", shown->review);
+	put_flag(request, "repaired", now->state.was_repaired);
+	copy_members(request, shown->clash, "ontoHead movedTree");
+	copy_members(request, shown->candidate, "ontoHead candidate");
+}
+
+const struct step_rules checkpoint_step = { apply, NULL, request_checkpoint };

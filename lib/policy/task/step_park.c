@@ -1,0 +1,20 @@
+/* `park` waits out a provider's rate limit for all tasks.  `queue` waits for the task that does. */
+#include "base/instant.h"
+#include "policy/task/request.h"
+
+static void
+request_park(struct situation *now, json_t *request, json_t *receipt)
+{
+	const json_t *park = situation_park(now);
+	double reset = get_instant(park, "resetAt", 0), parked = get_instant(park, "ts", 0);
+
+	/* A reset that had already passed is waited for from the park, as tc-park decided. */
+	if (reset <= parked)
+		reset = parked + get_number(park, "waitSeconds", 0);
+	put_string(receipt, "resetAt", instant_format(reset).iso);
+	put(receipt, "binding", now->binding);
+	copy_members(receipt, park, "provider parkCount failureClass failureFingerprint");
+	copy_members(request, receipt, "provider parkCount resetAt");
+}
+
+const struct step_rules park_step = { .request = request_park };

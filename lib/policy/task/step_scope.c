@@ -1,0 +1,50 @@
+/* `scope` undoes edits outside the task's paths, or else says whether a review is needed. */
+#include "base/digest.h"
+#include "base/text.h"
+#include "policy/task/attempt.h"
+#include "policy/task/request.h"
+
+static void
+apply(struct task_state *state, const json_t *receipt)
+{
+	state->has_foreign = false;
+	if ((state->shown.scoped = member_is(receipt, "outcome", "passed")))
+		return;
+	state->spent.escapes++;
+	/* The seat that escaped tries again.  A repair command would only do the same. */
+	if (!equal(state->spent.open_rung, "dependency-repair")) {
+		state->work = state->last_work ? state->last_work : WORK_CODE;
+		state->spent.open_rung = NULL;
+	}
+}
+
+static json_t *
+cost(const struct task_state *state, const json_t *receipt)
+{
+	json_t *event;
+
+	if (!member_is(receipt, "outcome", "passed")) {
+		event = failed_attempt(
+		    state, receipt, "scope", digest_json(get(receipt, "outOfScope")).hex);
+		copy_members(event, receipt, "outOfScope savedRef");
+		return event;
+	}
+	/* What a resolver made of two people's work is always looked at. */
+	if (!get(receipt, "reviewRequired") || get_flag(receipt, "reviewRequired") ||
+	    state->was_moved)
+		return NULL;
+	event = attempt_event(state, receipt, "review.skipped", "skipped");
+	put_string(event, "phase", "review");
+	copy_members(event, receipt, "reason");
+	return event;
+}
+
+static void
+request_scope(struct situation *now, json_t *request, json_t *receipt)
+{
+	(void)receipt;
+	if (now->state.has_foreign)
+		put_flag(request, "hasForeign", true);
+}
+
+const struct step_rules scope_step = { apply, cost, request_scope };
