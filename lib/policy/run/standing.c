@@ -17,7 +17,7 @@ standing_decide(const json_t *request, struct status *status)
 {
 	json_auto_t *landed = json_object(), *quarantined = json_object(), *parked = json_object();
 	json_auto_t *rewritten = json_object();
-	const json_t *hashes = get(request, "taskHashes");
+	const json_t *hashes = get(request, "taskHashes"), *masked = get(request, "maskedTaskHashes");
 	json_t *answer = json_pack("{sb}", "started", false);
 
 	(void)status;
@@ -41,7 +41,8 @@ standing_decide(const json_t *request, struct status *status)
 		} else if (event_is(event, "step.ended") && get(event, "commit")) {
 			put_flag(landed, task, true);
 			if (get(hashes, task) && get(event, "taskHash") &&
-			    !json_equal(get(hashes, task), get(event, "taskHash")))
+			    !json_equal(get(hashes, task), get(event, "taskHash")) &&
+			    !json_equal(get(masked, task), get(event, "taskHash")))
 				put_flag(rewritten, task, true);
 			put(answer, "headSha", get(event, "commit"));
 		}

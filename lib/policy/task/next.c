@@ -12,6 +12,14 @@ could_not_start(const json_t *receipt)
 	return code == 126 || code == 127;
 }
 
+/* A red on top of others' work is a clash only if the task is green on its own base. */
+static bool
+needs_blame(const struct task_state *state)
+{
+	return member_is(state->shown.clash, "failureClass", "gate") && !state->shown.gated &&
+	    state->last_work != WORK_RESOLVE;
+}
+
 /* clang-format off */
 #define WHEN(name, condition) \
 	static bool name(const struct situation *now) \
@@ -29,6 +37,9 @@ WHEN(call_cut_off,    step_is_call(step_of(state->intent)))
 WHEN(dependency_open, situation_dependency(now))
 WHEN(corrupt,         state->corrupt)
 WHEN(unprepared,      !state->base_tree)
+
+WHEN(red_forgotten,   state->shown.red_forgotten)
+WHEN(unblamed,        needs_blame(state))
 
 WHEN(stop_loss,       situation_stop_loss(now))
 WHEN(ninth_park,      member_is(now->receipt, "parkAction", "refuse"))
@@ -52,7 +63,7 @@ WHEN(out_of_attempts, now->seat && seating->failures &&
 WHEN(out_of_time,     now->seat && spent->seconds >= task_limit(state, "maxSeconds"))
 WHEN(out_of_calls,    now->seat && spent->calls >= task_limit(state, "maxCalls"))
 WHEN(over_cost_cap,   now->seat && get(state->task, "maxCost") &&
-                      state->cost >= get_number(state->task, "maxCost", 0))
+                      state->run->cost >= get_number(state->task, "maxCost", 0))
 WHEN(keeps_the_watch, situation_park(now) &&
                       member_is(state->task, "watching", get_string(now->binding, "provider")))
 WHEN(provider_parked, situation_park(now))
@@ -81,6 +92,10 @@ static const struct transition transitions[] = {
 	{ call_cut_off,    STEP_COLLECT,    NULL,         "cut_off" },
 	{ dependency_open, STEP_BLOCK,      "admit",      "dependency" },
 	{ corrupt,         STEP_ROLLBACK,   "code",       "tree_corrupt" },
+
+	/* Experiments that come before anyone is blamed. */
+	{ red_forgotten,   STEP_GATE,       "gate",       "resumed" },
+	{ unblamed,        STEP_GATE,       "gate",       "blame" },
 
 	/* What ends a task. */
 	{ stop_loss,       STEP_QUARANTINE, NULL,         "stop_loss" },
@@ -116,24 +131,38 @@ static const struct transition transitions[] = {
 	{ unappointed,     STEP_APPOINT,    "review",     "review_required" },
 	{ unreviewed,      STEP_REVIEW,     "review",     "review_required" },
 	{ clashed,         STEP_MOVE,       "checkpoint", "clash" },
-	{ ungated,         STEP_GATE,       "gate",       "reviewed" },
-	{ unproven,        STEP_CHECKPOINT, "checkpoint", "gate_green" },
-	{ NULL,            STEP_COMMIT,     "checkpoint", "proven" },
+	{ ungated,         STEP_GATE,       "gate",       "reviewed",   .in_queue = true },
+	{ unproven,        STEP_CHECKPOINT, "checkpoint", "gate_green", .in_queue = true },
+	{ NULL,            STEP_COMMIT,     "checkpoint", "proven",     .in_queue = true },
 };
 /* clang-format on */
+
+const struct transition *
+next_transition(const struct situation *now)
+{
+	const struct transition *row = transitions;
+
+	while (row->holds && !row->holds(now))
+		row++;
+	return row;
+}
 
 json_t *
 next_decide(const json_t *request, struct status *status)
 {
-	const struct transition *row = transitions;
+	struct run_facts run;
 	struct situation now;
 	json_t *answer;
 
 	(void)status;
-	situation_init(&now, request);
-	while (row->holds && !row->holds(&now))
-		row++;
-	answer = step_request(&now, row);
+	run_facts_init(&run);
+	each_item (event, get(request, "events"))
+		run_facts_add(&run, event);
+	situation_init(&now, request, get(request, "events"), &run);
+	each_item (event, now.state.added)
+		run_facts_add(&run, event);
+	answer = step_request(&now, next_transition(&now));
 	situation_release(&now);
+	run_facts_release(&run);
 	return answer;
 }

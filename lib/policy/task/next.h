@@ -6,8 +6,10 @@
 #ifndef TC_NEXT_H
 #define TC_NEXT_H
 
-#include "base/json.h"
+#include "policy/task/request.h"
 
+/* The first row of the table that holds. */
+const struct transition *next_transition(const struct situation *);
 json_t *next_decide(const json_t *request, struct status *);
 
 #endif

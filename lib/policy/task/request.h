@@ -9,7 +9,7 @@
 	"step reason phase serial baseHead baseTree taskHead restore seat taskClass hop rung " \
 	"binding attempt attempts history costSpent parkCount resumed failure logFile " \
 	"coderBinding authors unhealthyBindings provider resetAt waitSeconds hasForeign only " \
-	"targets allowFewerTests repaired review ontoHead movedTree candidate status result " \
+	"targets allowFewerTests repaired cold review ontoHead movedTree candidate status result " \
 	"events receipt parked"
 
 struct transition {
@@ -17,6 +17,7 @@ struct transition {
 	enum step step;
 	const char *phase; /* NULL for that of the step before */
 	const char *reason;
+	bool in_queue; /* in a run, the merge queue decides from here on */
 };
 
 json_t *step_request(struct situation *, const struct transition *);

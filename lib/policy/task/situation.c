@@ -158,26 +158,26 @@ cost_of_last_receipt(const struct task_state *state)
 }
 
 void
-situation_init(struct situation *now, const json_t *request)
+situation_init(struct situation *now, const json_t *task, const json_t *events, const struct run_facts *run)
 {
 	struct task_state *state = &now->state;
 	json_t *cost;
 
 	*now = (struct situation){ 0 };
-	task_state_init(state, request);
+	task_state_init(state, task, events, run);
 	if ((cost = cost_of_last_receipt(state)))
 		task_add_new(state, cost);
 	adopt_commit(state);
 	release_if_changed(state);
 	if (!state->commit)
-		task_note_hash(state, get_string(request, "taskHash"));
+		task_note_hash(state, get_string(task, "taskHash"));
 	adopt_edit(state);
 	now->receipt = state->spent.receipt;
 	now->work = state->work;
 	if (!now->work && equal(state->tree, state->base_tree) && !state->spent.open_rung &&
 	    !state->has_foreign)
 		now->work = WORK_CODE;
-	if (now->work == WORK_FIX && !state->quarantine && !state->intent)
+	if (now->work == WORK_FIX && !state->quarantine && !state->intent && !state->shown.red_forgotten)
 		now->rung = next_rung(state);
 	else if (now->work == WORK_FIX)
 		now->rung = ladder_next(state->rungs, state->base);
@@ -207,7 +207,7 @@ situation_stop_loss(const struct situation *now)
 const json_t *
 situation_park(const struct situation *now)
 {
-	return get(now->state.parks, get_string_or(now->binding, "provider", ""));
+	return get(now->state.run->parks, get_string_or(now->binding, "provider", ""));
 }
 
 const char *
@@ -218,10 +218,10 @@ situation_faulted_provider(const struct situation *now)
 	const char *own = get_string_or(now->binding, "provider", "");
 	const char *reviewing = get_string_or(reviewer, "provider", "");
 
-	if (get(state->faults, own))
+	if (get(state->run->faults, own))
 		return own;
 	/* Work that could not be reviewed is not begun. */
-	if (now->seat == SEAT_CODER && get(state->faults, reviewing) &&
+	if (now->seat == SEAT_CODER && get(state->run->faults, reviewing) &&
 	    !risk_may_skip_review(get_string(state->task, "risk")))
 		return reviewing;
 	return NULL;
@@ -231,7 +231,7 @@ const char *
 situation_dependency(const struct situation *now)
 {
 	each_item (task, get(now->state.task, "blockedBy"))
-		if (!get(now->state.landed, json_string_value(task)))
+		if (!get(now->state.run->landed, json_string_value(task)))
 			return json_string_value(task);
 	return NULL;
 }

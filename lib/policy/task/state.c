@@ -1,6 +1,5 @@
 #include "policy/task/state.h"
 
-#include "base/instant.h"
 #include "base/text.h"
 #include "policy/journal/event.h"
 #include "policy/journal/tally.h"
@@ -120,6 +119,18 @@ task_note_failure(struct task_state *state, const json_t *failure)
 	state->spent.has_failed = true;
 }
 
+void
+task_forget_reds(struct task_state *state)
+{
+	json_auto_t *known = json_copy(state->proofs);
+
+	each_member (tree, receipt, known)
+		if (!member_is(receipt, "outcome", "passed"))
+			json_object_del(state->proofs, tree);
+	if (!member_is(state->shown.trial, "outcome", "passed"))
+		state->shown.trial = NULL;
+}
+
 static void
 note_author(struct task_state *state, const json_t *receipt)
 {
@@ -209,6 +220,8 @@ on_release(struct task_state *state)
 	spend_afresh(&state->spent);
 	state->quarantine = state->reviewer = state->shown.clash = NULL;
 	state->just_released = true;
+	state->shown.red_forgotten = false;
+	task_forget_reds(state);
 	if (state->work == WORK_FIX)
 		state->work = WORK_NONE;
 }
@@ -221,13 +234,17 @@ static void
 on_session(struct task_state *state, const json_t *event)
 {
 	if (!same_member(state->session, event, "gate") ||
-	    !same_member(state->session, event, "setup")) {
-		state->shown.candidate = NULL;
+	    !same_member(state->session, event, "setup") || !same_member(state->session, event, "proofHash")) {
+		json_object_clear(state->proofs);
+		state->shown.candidate = state->shown.trial = NULL;
 		/* A receipt that is not yet counted still has to say how its rung went. */
 		state->shown.gated = state->shown.gated && state->uncounted;
 	}
 	state->session = event;
-	json_object_clear(state->faults);
+	task_forget_reds(state);
+	if (state->work == WORK_FIX && !state->intent && get(state->red_gate, "proofId") &&
+	    member_is(state->red_gate, "taskHead", state->tree))
+		state->shown.red_forgotten = true;
 	if (!state->intent && !state->uncounted)
 		state->reviewer = NULL;
 	if (!state->blocked)
@@ -240,39 +257,20 @@ on_session(struct task_state *state, const json_t *event)
 }
 
 static void
-fold_for_run(struct task_state *state, const json_t *event)
-{
-	const char *provider = get_string(event, "provider");
-
-	each_item (faulted, get(event, "faulted"))
-		put(state->faults, json_string_value(faulted), get(event, "failureClass"));
-	if (event_is(event, "run.started")) {
-		on_session(state, event);
-	} else if (event_is(event, "run.ended")) {
-		state->interrupted = state->interrupted || state->intent;
-	} else if (event_is(event, "park.woken")) {
-		json_object_del(state->parks, provider);
-	} else if (event_is(event, "park.parked")) {
-		if (get_instant(event, "resetAt", 0) >=
-		    get_instant(get(state->parks, provider), "resetAt", 0))
-			put(state->parks, provider, event);
-	} else if (event_is(event, "step.ended")) {
-		state->cost += get_number(event, "costUsd", 0);
-		if (get(event, "commit"))
-			put_flag(state->landed, get_string_or(event, "taskId", ""), true);
-	}
-}
-
-static void
 fold(struct task_state *state, const json_t *event)
 {
-	fold_for_run(state, event);
+	if (event_is(event, "run.started"))
+		on_session(state, event);
+	else if (event_is(event, "run.ended"))
+		state->interrupted = state->interrupted || state->intent;
 	if (!same_member(event, state->task, "taskId") ||
 	    event_is(event, "park.woken review.attempt"))
 		return;
 	tally_add(state->tally, event);
 	ladder_add(state->rungs, event);
 	state->uncounted = false;
+	if (event_is(event, "review.verdict review.skipped fix.rung task.released"))
+		state->ready_seq = get_integer(event, "seq", 0);
 	if (event_is(event, "step.started")) {
 		on_intent(state, event);
 	} else if (event_is(event, "step.ended")) {
@@ -292,8 +290,12 @@ fold(struct task_state *state, const json_t *event)
 void
 task_note_hash(struct task_state *state, const char *task_hash)
 {
+	/* Version 1 hashed an entry with its secrets masked. */
+	if (member_is(state->task, "maskedTaskHash", task_hash))
+		task_hash = get_string(state->task, "taskHash");
 	if (task_hash && state->task_hash && !equal(task_hash, state->task_hash)) {
 		state->shown = (struct shown){ 0 };
+		json_object_clear(state->proofs);
 		state->spent.open_rung = NULL;
 		state->work = state->work == WORK_RESOLVE ? WORK_RESOLVE : WORK_CODE;
 	}
@@ -301,27 +303,26 @@ task_note_hash(struct task_state *state, const char *task_hash)
 }
 
 void
-task_state_init(struct task_state *state, const json_t *request)
+task_state_init(struct task_state *state, const json_t *task, const json_t *events, const struct run_facts *run)
 {
-	*state = (struct task_state){ .task = request,
+	*state = (struct task_state){ .task = task,
 		.added = json_array(),
-		.faults = json_object(),
-		.parks = json_object(),
-		.landed = json_object(),
+		.run = run,
+		.proofs = json_object(),
 		.work = WORK_CODE,
 		.authors = json_array(),
 		.last_failure = json_object(),
 		.tally = json_object(),
 		.rungs = json_array() };
 	spend_afresh(&state->spent);
-	each_item (event, get(request, "events"))
+	each_item (event, events)
 		fold(state, event);
 }
 
 void
 task_state_release(struct task_state *state)
 {
-	json_t *owned[] = { state->added, state->faults, state->parks, state->landed,
+	json_t *owned[] = { state->added, state->proofs,
 		state->authors, state->last_failure, state->tally, state->rungs };
 
 	for (size_t i = 0; i < COUNT(owned); i++)

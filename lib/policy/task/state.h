@@ -3,12 +3,12 @@
  * remembers.  step.h says what a receipt does to it, and next.h what follows.
  *
  * A step is journalled as an intent (step.started) and a receipt (step.ended), and a
- * receipt holds only facts.  Strings and events are lent by the request, or by `added`.
+ * receipt holds only facts.  Strings and events are lent by the caller, or by `added`.
  */
 #ifndef TC_TASK_STATE_H
 #define TC_TASK_STATE_H
 
-#include "base/json.h"
+#include "policy/task/run_facts.h"
 
 enum seat {
 	SEAT_NONE,
@@ -42,8 +42,11 @@ struct shown {
 	bool scoped;
 	bool gated;
 	const char *review;  /* independent, self or skipped, once there is no more need of one */
-	const json_t *clash; /* the receipt of a checkpoint that was red or in conflict */
-	const json_t *candidate; /* the receipt of a checkpoint that passed */
+	bool red_forgotten;  /* the gate was red in an earlier session, and is to be proved again */
+	const json_t *stacked;   /* the receipt of the last `stack` */
+	const json_t *trial;     /* that of the last `gate`, on whichever tree it ran */
+	const json_t *clash;     /* that of a checkpoint that was red or in conflict */
+	const json_t *candidate; /* that of a checkpoint that passed */
 };
 
 /* What task.released wipes. */
@@ -67,15 +70,11 @@ struct spending {
 };
 
 struct task_state {
-	const json_t *task; /* the request */
+	const json_t *task; /* its entry in the plan, with the run's settings */
 	json_t *added;      /* events that are decided on but not yet journalled */
 
-	/* The run. */
+	const struct run_facts *run;
 	const json_t *session; /* the last run.started */
-	json_t *faults;        /* provider: why, in this session */
-	json_t *parks;         /* provider: the park.parked that it waits out */
-	json_t *landed;        /* task: true */
-	double cost;
 
 	/* The task's state. */
 	const json_t *intent; /* of a step that has no receipt */
@@ -91,6 +90,7 @@ struct task_state {
 	bool was_repaired;
 	bool was_moved;
 	int serial;
+	long long ready_seq; /* of the last event that could make it ready for the queue */
 	const char *task_hash;
 
 	/* Its work. */
@@ -100,6 +100,7 @@ struct task_state {
 	const json_t *coder;    /* the binding that last coded */
 	const json_t *reviewer; /* the receipt that appointed one */
 	const json_t *red_gate;
+	json_t *proofs; /* tree: the receipt of the gate that proved it */
 	json_t *authors;
 	json_t *last_failure; /* the last failure, as a seat is told of it */
 
@@ -108,8 +109,8 @@ struct task_state {
 	json_t *rungs;
 };
 
-/* Folds the request's `events`. */
-void task_state_init(struct task_state *, const json_t *request);
+/* Folds those of the events that are the task's or a session's.  It borrows all three. */
+void task_state_init(struct task_state *, const json_t *task, const json_t *events, const struct run_facts *);
 void task_state_release(struct task_state *);
 /* Takes a new event of the task, folds it, and keeps it in `added`. */
 void task_add_new(struct task_state *, json_t *event);
@@ -117,6 +118,8 @@ void task_add_new(struct task_state *, json_t *event);
 void task_note_hash(struct task_state *, const char *task_hash);
 /* Keeps a failure for the next seat to be told of. */
 void task_note_failure(struct task_state *, const json_t *failure);
+/* Only a green proof is known from here on. */
+void task_forget_reds(struct task_state *);
 /* A new event of the task at its present heads. */
 json_t *task_event(const struct task_state *, const char *type, const char *phase);
 

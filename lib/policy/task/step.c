@@ -4,29 +4,32 @@
 
 static const struct step_rules no_rules;
 
+/* A back-off keeps its slot, so that no other task is sent to a provider that is struggling. */
 /* clang-format off */
 static const struct {
 	const char *name;
 	const struct step_rules *rules;
 	bool has_intent;
+	enum slot slot;
 } steps[STEP_COUNT] = {
 	[STEP_UNKNOWN]    = { NULL,         &no_rules },
-	[STEP_PREPARE]    = { "prepare",    &no_rules,        true },
-	[STEP_CODE]       = { "code",       &call_step,       true },
-	[STEP_SCOPE]      = { "scope",      &scope_step,      true },
-	[STEP_APPOINT]    = { "appoint",    &appoint_step,    true },
-	[STEP_REVIEW]     = { "review",     &call_step,       true },
-	[STEP_GATE]       = { "gate",       &gate_step,       true },
+	[STEP_PREPARE]    = { "prepare",    &no_rules,        true,  SLOT_AGENT },
+	[STEP_CODE]       = { "code",       &call_step,       true,  SLOT_AGENT },
+	[STEP_SCOPE]      = { "scope",      &scope_step,      true,  SLOT_AGENT },
+	[STEP_APPOINT]    = { "appoint",    &appoint_step,    true,  SLOT_AGENT },
+	[STEP_REVIEW]     = { "review",     &call_step,       true,  SLOT_AGENT },
+	[STEP_STACK]      = { "stack",      &stack_step,      true,  SLOT_PROOF },
+	[STEP_GATE]       = { "gate",       &gate_step,       true,  SLOT_PROOF },
 	[STEP_CHECKPOINT] = { "checkpoint", &checkpoint_step, true },
 	[STEP_COMMIT]     = { "commit",     &commit_step,     true },
-	[STEP_REPAIR]     = { "repair",     &repair_step,     true },
-	[STEP_FIX]        = { "fix",        &call_step,       true },
-	[STEP_MOVE]       = { "move",       &move_step,       true },
-	[STEP_RESOLVE]    = { "resolve",    &call_step,       true },
-	[STEP_COLLECT]    = { "collect",    &collect_step,    false },
-	[STEP_ROLLBACK]   = { "rollback",   &rollback_step,   true },
+	[STEP_REPAIR]     = { "repair",     &repair_step,     true,  SLOT_AGENT },
+	[STEP_FIX]        = { "fix",        &call_step,       true,  SLOT_AGENT },
+	[STEP_MOVE]       = { "move",       &move_step,       true,  SLOT_AGENT },
+	[STEP_RESOLVE]    = { "resolve",    &call_step,       true,  SLOT_AGENT },
+	[STEP_COLLECT]    = { "collect",    &collect_step,    false, SLOT_AGENT },
+	[STEP_ROLLBACK]   = { "rollback",   &rollback_step,   true,  SLOT_AGENT },
 	[STEP_EDIT]       = { "edit",       &edit_step,       false },
-	[STEP_BACKOFF]    = { "backoff",    &backoff_step,    true },
+	[STEP_BACKOFF]    = { "backoff",    &backoff_step,    true,  SLOT_AGENT },
 	[STEP_PARK]       = { "park",       &park_step,       true },
 	[STEP_QUEUE]      = { "queue",      &park_step,       true },
 	[STEP_BLOCK]      = { "block",      &block_step,      false },
@@ -68,4 +71,10 @@ bool
 step_has_intent(enum step step)
 {
 	return steps[step].has_intent;
+}
+
+enum slot
+step_slot(enum step step)
+{
+	return steps[step].slot;
 }

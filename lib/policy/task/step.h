@@ -14,6 +14,7 @@ enum step {
 	STEP_SCOPE,
 	STEP_APPOINT,
 	STEP_REVIEW,
+	STEP_STACK,
 	STEP_GATE,
 	STEP_CHECKPOINT,
 	STEP_COMMIT,
@@ -33,6 +34,14 @@ enum step {
 	STEP_COUNT,
 };
 
+/* What a step takes up while it runs. */
+enum slot {
+	SLOT_NONE,
+	SLOT_AGENT, /* one of -j */
+	SLOT_PROOF, /* one of --proofs */
+	SLOT_KINDS,
+};
+
 struct situation;
 struct task_state;
 
@@ -48,7 +57,7 @@ struct step_rules {
 
 extern const struct step_rules appoint_step, backoff_step, block_step, call_step, checkpoint_step,
     collect_step, commit_step, done_step, edit_step, gate_step, move_step, park_step,
-    quarantine_step, repair_step, rollback_step, scope_step;
+    quarantine_step, repair_step, rollback_step, scope_step, stack_step;
 
 /* The step that an intent or a receipt names.  The event may be NULL. */
 enum step step_of(const json_t *event);
@@ -58,5 +67,6 @@ const struct step_rules *step_rules(enum step);
 bool step_is_call(enum step);
 /* Whether it is journalled before it is taken, as well as after. */
 bool step_has_intent(enum step);
+enum slot step_slot(enum step);
 
 #endif

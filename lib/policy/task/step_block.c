@@ -17,9 +17,9 @@ request_block(struct situation *now, json_t *request, json_t *receipt)
 		add_reason_detail(request, situation_dependency(now));
 	} else if (provider) {
 		add_reason_detail(request, provider);
-		add_reason_detail(request, get_string(now->state.faults, provider));
+		add_reason_detail(request, get_string(now->state.run->faults, provider));
 		put_string(receipt, "provider", provider);
-		put(receipt, "failureClass", get(now->state.faults, provider));
+		put(receipt, "failureClass", get(now->state.run->faults, provider));
 	}
 	put_string(receipt, "outcome", "skipped");
 	copy_members(receipt, request, "reason");

@@ -19,7 +19,6 @@ request_checkpoint(struct situation *now, json_t *request, json_t *receipt)
 
 	gate_step.request(now, request, receipt);
 	put_string(request, "review", shown->review);
-	put_flag(request, "repaired", now->state.was_repaired);
 	copy_members(request, shown->clash, "ontoHead movedTree");
 	copy_members(request, shown->candidate, "ontoHead candidate");
 }

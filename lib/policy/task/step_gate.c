@@ -1,12 +1,26 @@
-/* `gate` proves a tree, and judges the result against its parent's. */
+/*
+ * `gate` proves a tree, and judges the result against its parent's proof.  On the task's own base
+ * a red is the task's fault.  A `speculative` one, on top of others' work, blames nobody yet.
+ */
+#include "base/text.h"
 #include "policy/task/attempt.h"
 #include "policy/task/request.h"
 
 static void
 apply(struct task_state *state, const json_t *receipt)
 {
+	if (get(receipt, "proofId")) {
+		put(state->proofs, get_string_or(receipt, "movedTree", ""), receipt);
+		state->shown.trial = receipt;
+	}
+	if (get_flag(receipt, "speculative"))
+		return;
+	if (state->shown.red_forgotten)
+		state->work = WORK_NONE;
+	state->shown.red_forgotten = false;
 	if ((state->shown.gated = member_is(receipt, "outcome", "passed")))
 		return;
+	state->shown.clash = NULL;
 	state->red_gate = receipt;
 	state->work = WORK_FIX;
 	task_note_failure(state, receipt);
@@ -33,13 +47,17 @@ cost(const struct task_state *state, const json_t *receipt)
 static void
 request_gate(struct situation *now, json_t *request, json_t *receipt)
 {
-	const json_t *targets = get(now->state.task, "targets");
+	const struct task_state *state = &now->state;
+	const json_t *targets = get(state->task, "targets");
 
 	(void)receipt;
 	put_new(request, "targets", targets ? json_deep_copy(targets) : json_array());
-	put_flag(request, "allowFewerTests", get_flag(now->state.task, "allowFewerTests"));
-	if (now->state.spent.open_rung)
-		put(request, "only", get(now->state.red_gate, "failedCheck"));
+	put_flag(request, "allowFewerTests", get_flag(state->task, "allowFewerTests"));
+	put_flag(request, "repaired", state->was_repaired);
+	if (state->spent.open_rung)
+		put(request, "only", get(state->red_gate, "failedCheck"));
+	if (equal(state->spent.open_rung, "dependency-repair"))
+		put_flag(request, "cold", true);
 }
 
 const struct step_rules gate_step = { apply, cost, request_gate };

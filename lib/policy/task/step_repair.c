@@ -8,6 +8,7 @@ apply(struct task_state *state, const json_t *receipt)
 	state->spent.fixer = NULL;
 	state->work = WORK_NONE;
 	state->was_repaired = true;
+	task_forget_reds(state);
 }
 
 static void

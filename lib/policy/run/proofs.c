@@ -1,0 +1,155 @@
+#include "policy/run/proofs.h"
+
+#include "base/text.h"
+
+const char *
+proofs_find(const struct round *round, const char *tree)
+{
+	return run_baseline(round->run, get_string(round->run->facts.session, "proofHash"), tree);
+}
+
+/* Each has a folder and an id of its own, since a replay reads the logs of earlier ones. */
+static json_t *
+start_run_proof(struct round *round, const char *name, const char *step, const char *commit,
+    const char *tree)
+{
+	auto_free char *serial = xformat("%lld.%zu", get_integer(round->request, "upTo", 0),
+	    json_array_size(round->acts));
+	auto_free char *id = xformat("_%s", serial);
+	auto_free char *folder = round->run->has_tried_baseline
+	    ? xformat("checkpoint/baseline.%s", serial)
+	    : xstrdup("checkpoint/baseline");
+	json_t *act = round_start_chore(round, name, step, folder);
+	json_t *receipt = json_pack("{ss ss ss ss ss}", "type", "step.ended", "runId",
+	    round->run->id, "phase", "gate", "step", step, "baseHead", commit);
+
+	put_string(act, "ontoHead", commit);
+	put_string(act, "movedTree", tree);
+	put_string(act, "proofId", id);
+	put_string(act, "proofFolder", folder);
+	copy_members(receipt, act, "movedTree");
+	put_new(act, "receipt", receipt);
+	return act;
+}
+
+void
+proofs_start_baseline(struct round *round, const char *commit, const char *tree)
+{
+	auto_free char *name = xformat("baseline:%s", tree);
+	json_t *act, *intent;
+
+	if (proofs_find(round, tree) || get(round->running, name) ||
+	    round->free_slots[SLOT_PROOF] <= 0)
+		return;
+	round->free_slots[SLOT_PROOF]--;
+	act = start_run_proof(round, name, "rebaseline", commit, tree);
+	copy_members(get(act, "receipt"), act, "proofId");
+	copy_members(get(act, "receipt"), round->run->facts.session, "proofHash");
+	intent = json_copy(get(act, "receipt"));
+	put_string(intent, "type", "step.started");
+	put_new(act, "events", json_pack("[o]", intent));
+}
+
+static json_t *
+describe(const struct round *round, struct placing placing, const char *parent_proof)
+{
+	json_t *place = json_pack("{ss ss ss ss*}", "ontoHead", placing.onto_head, "ontoTree",
+	    placing.onto_tree, "movedTree", placing.moved_tree, "parentProof", parent_proof);
+
+	copy_members(place, round->run->facts.session, "proofHash");
+	if (placing.speculative)
+		put_flag(place, "speculative", true);
+	return place;
+}
+
+/*
+ * A speculative proof need not wait for its parent's.  It is then left unjudged, and once the
+ * parent's is known the step is taken again, only to judge it.
+ */
+void
+proofs_start_gate(
+    struct round *round, struct run_task *task, const struct transition *row, struct placing placing)
+{
+	const char *parent_proof = proofs_find(round, placing.onto_tree);
+	const json_t *known = get(task->outlook.proofs, placing.moved_tree);
+	json_auto_t *place = describe(round, placing, parent_proof);
+	auto_free char *id = xformat("%s.%d", task->id, task->outlook.serial + 1);
+	auto_free char *folder = xformat("tasks/%s/%d", task->id, task->outlook.serial + 1);
+
+	if (!parent_proof && (known || !placing.speculative)) {
+		task->wait = (struct wait){ "baseline" };
+		return;
+	}
+	if (!known && !round_take_slot(round, task, SLOT_PROOF))
+		return;
+	put_string(place, "proofId", id);
+	put_string(place, "proofFolder", folder);
+	copy_members(place, known, "proofId proofFolder");
+	if (known)
+		put_flag(place, "known", true);
+	round_start_step(round, task, row, place);
+}
+
+/* The most tasks that have not begun and could be at work at once. */
+static long long
+widest_wave(const struct run *run)
+{
+	const struct run_task *previous = run->tasks;
+	long long widest = 0, width = 0;
+
+	each_run_task (task, run) {
+		width = (same_member(task->entry, previous->entry, "wave") ? width : 0) + !task->begun;
+		widest = width > widest ? width : widest;
+		previous = task;
+	}
+	return widest;
+}
+
+static void
+warm(struct round *round, const char *pool, long long first, long long last)
+{
+	for (long long number = first; number <= last; number++) {
+		auto_free char *name = xformat("warm:%s:%lld", pool, number);
+		auto_free char *folder = xformat("checkpoint/warm-%s-%lld", pool, number);
+		json_t *act = round_start_chore(round, name, "warm", folder);
+
+		put_string(act, "pool", pool);
+		put_number(act, "number", (double)number);
+		put(act, "baseHead", get(round->run->head, "branchHead"));
+		put(act, "taskHead", get(round->run->head, "branchTree"));
+	}
+}
+
+static long long
+lesser(long long a, long long b)
+{
+	return a < b ? a : b;
+}
+
+void
+proofs_open_session(struct round *round)
+{
+	struct run *run = round->run;
+	const json_t *opening = get(round->request, "opening");
+	const char *tree = get_string(opening, "branchTree");
+	bool known = run_baseline(run, get_string(opening, "proofHash"), tree);
+	long long width = known || says_nothing(get_string(opening, "setup")) ? 0 : widest_wave(run);
+
+	json_decref(run->head);
+	run->head = json_incref((json_t *)opening);
+	put_flag(start_run_proof(round, OPENING_NAME, "baseline", get_string(opening, "branchHead"), tree),
+	    "known", known);
+	warm(round, "agent", 1, lesser(width, round->free_slots[SLOT_AGENT]));
+	run->proofs_to_warm = lesser(width, round->free_slots[SLOT_PROOF]);
+}
+
+/* The first is the one that the baseline left. */
+void
+proofs_warm(struct round *round)
+{
+	long long last = lesser(round->run->proofs_to_warm, round->free_slots[SLOT_PROOF]);
+
+	warm(round, "proof", 2, last);
+	round->free_slots[SLOT_PROOF] -= last > 1 ? last - 1 : 0;
+	round->run->proofs_to_warm = 0;
+}

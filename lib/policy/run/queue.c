@@ -1,0 +1,163 @@
+#include "policy/run/queue.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "policy/run/proofs.h"
+
+static const struct transition to_stack = { NULL, STEP_STACK, "gate", "queued" };
+static const struct transition to_prove = { NULL, STEP_GATE, "gate", "reviewed" };
+static const struct transition to_checkpoint = { NULL, STEP_CHECKPOINT, "checkpoint",
+	"gate_green" };
+static const struct transition to_commit = { NULL, STEP_COMMIT, "checkpoint", "proven" };
+
+/* Where a task stands. */
+struct position {
+	const struct run_task *ahead; /* NULL at the front */
+	const char *head;
+	const char *onto; /* the tree that it goes on, or NULL while that is not known */
+};
+
+static int
+by_readiness(const void *a, const void *b)
+{
+	const struct run_task *first = *(struct run_task *const *)a;
+	const struct run_task *second = *(struct run_task *const *)b;
+	long long difference = first->outlook.ready_seq - second->outlook.ready_seq;
+
+	if (!difference)
+		difference = first - second;
+	return (difference > 0) - (difference < 0);
+}
+
+static const json_t *
+if_made_on(const json_t *receipt, const char *onto)
+{
+	return member_is(receipt, "ontoTree", onto) ? receipt : NULL;
+}
+
+/* The gate's receipt for this very tree, judged against the proof that its parent has now. */
+static const json_t *
+verdict_on(const struct round *round, const struct run_task *task, const char *onto, const char *tree)
+{
+	const json_t *trial = if_made_on(task->outlook.shown.trial, onto);
+
+	return member_is(trial, "movedTree", tree) &&
+		member_is(trial, "parentProof", proofs_find(round, onto))
+	    ? trial
+	    : NULL;
+}
+
+/* What a resolver leaves red has had its try, and does not go to the ladder. */
+static bool
+is_on_own_base(const struct run_task *task, struct position at)
+{
+	return !at.ahead && equal(at.onto, task->outlook.base_tree) && !task->outlook.was_resolved;
+}
+
+static void
+stack(struct round *round, struct run_task *task, struct position at)
+{
+	json_auto_t *place = json_pack("{ss ss}", "ontoHead", at.head, "ontoTree", at.onto);
+
+	if (round_take_slot(round, task, SLOT_PROOF))
+		round_start_step(round, task, &to_stack, place);
+}
+
+static void
+prove(struct round *round, struct run_task *task, struct position at, const char *tree)
+{
+	bool speculative = !is_on_own_base(task, at) || !proofs_find(round, at.onto);
+
+	proofs_start_gate(
+	    round, task, &to_prove, (struct placing){ at.head, at.onto, tree, speculative });
+}
+
+/* The task's own table takes it from here: to its own base for blame, or to the resolver. */
+static void
+drop_out(struct round *round, struct run_task *task, struct position at, const json_t *failure)
+{
+	json_auto_t *request = round_request(round, task, &to_checkpoint, NULL);
+	json_auto_t *events = json_pack("[O]", get(request, "receipt"));
+	json_t *receipt = get(request, "receipt");
+
+	json_object_del(receipt, "serial");
+	put_string(receipt, "ontoHead", at.head);
+	copy_members(receipt, failure,
+	    "outcome movedTree failureClass failureFingerprint failedCheck failingIds logFile reason");
+	round_journal(round, events);
+}
+
+static void
+land(struct round *round, struct run_task *task, struct position at, const json_t *verdict)
+{
+	const json_t *candidate = task->outlook.shown.candidate;
+	json_auto_t *place = json_pack("{ss}", "ontoHead", at.head);
+	bool is_made = member_is(candidate, "ontoHead", at.head) &&
+	    same_member(candidate, verdict, "movedTree");
+
+	copy_members(place, verdict, "movedTree notProven");
+	put_string(round_start_step(round, task, is_made ? &to_commit : &to_checkpoint, place), "act",
+	    "land");
+}
+
+static void
+move_on(struct round *round, struct run_task *task, struct position at, const char *tree,
+    const json_t *verdict)
+{
+	if (task->has_workspace) {
+		task->has_workspace = false;
+		round_start_task_chore(round, task, "vacate");
+	} else if (!at.onto || (verdict && at.ahead)) {
+		task->wait = (struct wait){ "queue", at.ahead->id };
+	} else if (!verdict && !tree) {
+		stack(round, task, at);
+	} else if (member_is(verdict, "outcome", "passed")) {
+		land(round, task, at, verdict);
+	} else if (!verdict || (tree && is_on_own_base(task, at))) {
+		prove(round, task, at, tree);
+	} else {
+		drop_out(round, task, at, verdict);
+	}
+}
+
+/* Returns the tree that the next task goes on. */
+static const char *
+advance(struct round *round, struct run_task *task, struct position at)
+{
+	const json_t *stacked = if_made_on(task->outlook.shown.stacked, at.onto), *verdict = NULL;
+	const char *tree = NULL;
+
+	if (equal(at.onto, task->outlook.base_tree))
+		tree = task->outlook.tree;
+	else if (member_is(stacked, "outcome", "passed"))
+		tree = get_string(stacked, "movedTree");
+	verdict = tree ? verdict_on(round, task, at.onto, tree) : stacked;
+	if (!task->running)
+		move_on(round, task, at, tree, verdict);
+	else if (task->last_step == STEP_GATE && !if_made_on(task->intent, at.onto))
+		round_cancel(round, task->id);
+	return member_is(verdict, "outcome", "failed") ? at.onto : tree;
+}
+
+void
+queue_advance(struct round *round)
+{
+	const struct run *run = round->run;
+	auto_free struct run_task **queue = xcalloc(run->task_count + 1, sizeof(struct run_task *));
+	struct position at = { NULL, get_string(run->head, "branchHead"),
+		get_string(run->head, "branchTree") };
+	size_t length = 0;
+
+	each_run_task (task, run)
+		if (task->in_queue)
+			queue[length++] = task;
+	if (!length)
+		return;
+	qsort(queue, length, sizeof(struct run_task *), by_readiness);
+	proofs_start_baseline(round, at.head, at.onto);
+	for (size_t i = 0; i < length; i++) {
+		at.onto = advance(round, queue[i], at);
+		at.ahead = queue[i];
+	}
+}

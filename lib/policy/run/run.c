@@ -1,0 +1,214 @@
+#include "policy/run/run.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "policy/journal/event.h"
+
+struct run_task *
+run_find(const struct run *run, const char *id)
+{
+	const json_t *number = id ? get(run->task_numbers, id) : NULL;
+
+	return number ? &run->tasks[json_integer_value(number)] : NULL;
+}
+
+/* Only earlier tasks are known by now, and a task may wait for no other. */
+static struct run_task **
+find_earlier(const struct run *run, const json_t *ids, struct status *status)
+{
+	struct run_task **found = xcalloc(json_array_size(ids) + 1, sizeof(struct run_task *));
+
+	each_item (id, ids)
+		if (!(found[id_index] = run_find(run, json_string_value(id)))) {
+			free(found);
+			return bad_input(status,
+			    "tasks: %.80s has to come before those that wait for it: give the lines "
+			    "of tc-manifest tasks",
+			    json_string_value(id));
+		}
+	return found;
+}
+
+/* Any task of an earlier wave may hold a task's scope. */
+static void
+reset_overlaps(struct run *run)
+{
+	struct run_task *wave_start = run->tasks;
+
+	each_run_task (task, run) {
+		if (!same_member(task->entry, wave_start->entry, "wave"))
+			wave_start = task;
+		task->may_overlap = wave_start;
+	}
+}
+
+bool
+run_init(struct run *run, const json_t *tasks, struct status *status)
+{
+	*run = (struct run){ xcalloc(json_array_size(tasks) + 1, sizeof(*run->tasks)),
+		.task_numbers = json_object(), .own_heads = json_object(),
+		.baselines = json_object() };
+	run_facts_init(&run->facts);
+	each_item (entry, tasks) {
+		struct run_task *task = &run->tasks[run->task_count++];
+
+		*task = (struct run_task){ .entry = json_copy(entry), .events = json_array() };
+		task->id = get_string(task->entry, "taskId");
+		task->wait.what = "slot";
+		task->told_wait = xstrdup("slot");
+		run->id = get_string(task->entry, "runId");
+		if (run_find(run, task->id))
+			return bad_input(status, "tasks: %.80s is there twice", task->id);
+		if (!(task->blocked_by = find_earlier(run, get(entry, "blockedBy"), status)) ||
+		    !(task->after = find_earlier(run, get(entry, "after"), status)))
+			return false;
+		put_number(run->task_numbers, task->id, (double)entry_index);
+	}
+	reset_overlaps(run);
+	return true;
+}
+
+void
+run_release(struct run *run)
+{
+	json_t *owned[] = { run->task_numbers, run->head, run->own_heads, run->baselines,
+		run->last_proof };
+
+	each_run_task (task, run) {
+		json_decref(task->entry);
+		json_decref(task->events);
+		json_decref(task->intent);
+		json_decref(task->outlook.proofs);
+		free(task->blocked_by);
+		free(task->after);
+		free(task->told_wait);
+	}
+	for (size_t i = 0; i < COUNT(owned); i++)
+		json_decref(owned[i]);
+	free(run->tasks);
+	run_facts_release(&run->facts);
+	*run = (struct run){ 0 };
+}
+
+const char *
+run_baseline(const struct run *run, const char *proof_hash, const char *tree)
+{
+	auto_free char *key = xformat("%s %s", proof_hash ? proof_hash : "", tree ? tree : "");
+
+	return get_string(run->baselines, key);
+}
+
+static void
+replace(json_t **kept, json_t *value)
+{
+	json_incref(value);
+	json_decref(*kept);
+	*kept = value;
+}
+
+/* A change that is on the branch already must not become its own baseline. */
+static void
+note_proof(struct run *run, const json_t *receipt)
+{
+	auto_free char *key = xformat("%s %s", get_string_or(receipt, "proofHash", ""),
+	    get_string_or(receipt, "movedTree", ""));
+
+	if (
+	    member_is(receipt, "ontoTree", get_string(receipt, "movedTree")))
+		return;
+	put(run->baselines, key, get(receipt, "proofId"));
+	replace(&run->last_proof, get(receipt, "proofId"));
+}
+
+/* `prepare` only looks at the branch, and what it saw may be out of date by now. */
+static void
+note_head(struct run *run, json_t *event)
+{
+	const char *head = get_string(event, "branchHead");
+
+	if (get(event, "candidate"))
+		put_flag(run->own_heads, get_string(event, "candidate"), true);
+	if (!head || (step_of(event) == STEP_PREPARE && get(run->own_heads, head)))
+		return;
+	put_flag(run->own_heads, head, true);
+	replace(&run->head, event);
+}
+
+static void
+add_to_sessions(struct run *run, json_t *event)
+{
+	each_run_task (task, run) {
+		if (json_array_size(task->events) && !task->landed)
+			json_array_append(task->events, event);
+		task->outlook.next = NULL;
+		task->last_step = STEP_UNKNOWN;
+		task->stopped = false;
+		task->was_idle = task->has_workspace = task->begun && !task->landed;
+	}
+	reset_overlaps(run);
+}
+
+/* Those that were blocked by it get another chance too. */
+static void
+take_up_again(struct run *run)
+{
+	each_run_task (task, run)
+		if (task->stopped && !task->landed) {
+			task->stopped = false;
+			task->was_idle = task->begun;
+		}
+	reset_overlaps(run);
+}
+
+/* Its result needs only its rungs and its commit. */
+static void
+drop_events(struct run_task *task)
+{
+	json_auto_t *kept = json_array();
+
+	each_item (event, task->events)
+		if (event_is(event, "fix.rung task.released") || get(event, "commit"))
+			json_array_append(kept, event);
+	replace(&task->events, kept);
+	replace(&task->intent, NULL);
+}
+
+static void
+add_to_task(struct run *run, struct run_task *task, json_t *event)
+{
+	if (!json_array_size(task->events) && run->facts.session)
+		json_array_append(task->events, run->facts.session);
+	json_array_append(task->events, event);
+	task->outlook.next = NULL;
+	task->begun = task->begun || get(event, "baseHead");
+	if (event_is(event, "step.started")) {
+		task->last_step = step_of(event);
+		replace(&task->intent, event);
+	} else if (event_is(event, "task.released") && task->stopped) {
+		take_up_again(run);
+	} else if (event_is(event, "step.ended") && get(event, "commit")) {
+		task->landed = true;
+		task->was_idle = task->in_queue = false;
+		drop_events(task);
+	}
+}
+
+void
+run_add(struct run *run, json_t *event)
+{
+	struct run_task *task = run_find(run, get_string(event, "taskId"));
+
+	if (!member_is(event, "runId", run->id) || event_is(event, "decision park.heartbeat"))
+		return;
+	run_facts_add(&run->facts, event);
+	if (event_is(event, "run.started step.ended"))
+		note_head(run, event);
+	if (event_is(event, "step.ended") && get(event, "proofId"))
+		note_proof(run, event);
+	run->has_tried_baseline |= member_is(event, "step", "baseline");
+	if (event_is(event, "run.started run.ended"))
+		add_to_sessions(run, event);
+	else if (task)
+		add_to_task(run, task, event);
+}

@@ -1,0 +1,80 @@
+/*
+ * A run as the scheduler knows it: the plan's tasks, and the journal's events folded one at a
+ * time, so that a decision costs the same late in the night as early.  This only remembers;
+ * schedule.h decides.  A task's events are dropped when it lands.
+ */
+#ifndef TC_RUN_H
+#define TC_RUN_H
+
+#include "policy/task/request.h"
+
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define each_run_task(task, run) \
+	for (struct run_task *task = (run)->tasks; task < (run)->tasks + (run)->task_count; task++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* What the task's own table asks for next.  It borrows from the task's events. */
+struct outlook {
+	const struct transition *next; /* NULL if it has to be worked out again */
+	const char *base, *base_tree, *tree;
+	const char *provider;
+	struct shown shown;
+	json_t *proofs; /* owned */
+	long long ready_seq;
+	int serial;
+	bool was_resolved;
+};
+
+/* What a task waits for, and whom that is about. */
+struct wait {
+	const char *what; /* NULL for nothing */
+	const char *whom; /* may be NULL */
+};
+
+struct run_task {
+	const char *id;
+	json_t *entry;  /* its line of the plan */
+	json_t *events; /* its own, and the sessions' since its first */
+	struct run_task **blocked_by, **after; /* each ends with NULL */
+	struct run_task *may_overlap; /* one past the last earlier task that could hold its scope */
+	bool begun;                   /* it has a base */
+	bool landed;
+
+	/* These last for a session. */
+	struct outlook outlook;
+	enum step last_step;
+	json_t *intent; /* of that step */
+	bool running;
+	bool stopped;        /* its result has been given */
+	bool was_idle; /* so a person may have been in its workspace */
+	bool has_workspace;
+	bool in_queue, told_in_queue;
+	struct wait wait;
+	char *told_wait;
+};
+
+struct run {
+	struct run_task *tasks; /* in wave order */
+	size_t task_count;
+	json_t *task_numbers;
+	const char *id;
+	struct run_facts facts;
+	json_t *head;       /* the last event that said where the branch is */
+	json_t *own_heads;  /* commit: true, for each that the run has made or seen on the branch */
+	json_t *baselines;  /* "PROOF-HASH TREE": the id of its proof */
+	json_t *last_proof; /* the id of the last proof that was made */
+	bool has_tried_baseline;
+	long long proofs_to_warm;
+};
+
+/* From lines of `tc-manifest tasks`, which it keeps.  Release the run whether or not this fails. */
+bool run_init(struct run *, const json_t *tasks, struct status *);
+void run_release(struct run *);
+/* Takes in the journal's next event. */
+void run_add(struct run *, json_t *event);
+
+struct run_task *run_find(const struct run *, const char *id);
+/* The id of a proof of the tree under these checks and this setup, or NULL. */
+const char *run_baseline(const struct run *, const char *proof_hash, const char *tree);
+
+#endif

@@ -1,0 +1,261 @@
+#include "policy/run/schedule.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "policy/run/admit.h"
+#include "policy/run/proofs.h"
+#include "policy/run/queue.h"
+
+static const struct transition to_park = { NULL, STEP_PARK, "admit", "rate_limited" };
+
+/* The branch says what has landed, even where the journal never heard of it. */
+static void
+note_trailers(struct run *run, const json_t *lines)
+{
+	each_item (line, lines) {
+		const char *words = json_string_value(line);
+		auto_free char *commit = next_word(&words), *of_run = next_word(&words);
+		auto_free char *id = next_word(&words);
+		struct run_task *task = equal(of_run, run->id) ? run_find(run, id) : NULL;
+
+		if (task && !task->landed) {
+			put_string(task->entry, "landedCommit", commit);
+			task->begun = true;
+		}
+	}
+}
+
+static void
+note_workspaces(struct run *run, const json_t *trees)
+{
+	each_member (id, tree, trees) {
+		struct run_task *task = run_find(run, id);
+
+		if (task && json_is_string(tree)) {
+			put(task->entry, "workspaceTree", tree);
+			task->outlook.next = NULL;
+		}
+	}
+}
+
+static void
+report(struct round *round, struct run_task *task)
+{
+	json_auto_t *request = round_request(round, task, task->outlook.next, NULL);
+	json_t *act = round_act(round, "report");
+
+	put_string(act, "name", task->id);
+	copy_members(act, request, "result");
+	if (get(request, "receipt"))
+		put_new(act, "events", json_pack("[O]", get(request, "receipt")));
+	task->stopped = true;
+	task->wait = (struct wait){ 0 };
+}
+
+/* One task waits out a provider's limit, and the others wait for it. */
+static void
+wait_for_provider(struct round *round, struct run_task *task)
+{
+	const char *provider = task->outlook.provider;
+
+	if (!get(round->watched, provider))
+		round_start_step(round, task, &to_park, NULL);
+	put_flag(round->watched, provider, true);
+	task->wait = (struct wait){ "provider", provider };
+	task->was_idle = task->begun;
+}
+
+static void
+prove_on_own_base(struct round *round, struct run_task *task)
+{
+	const struct outlook *outlook = &task->outlook;
+
+	proofs_start_baseline(round, outlook->base, outlook->base_tree);
+	proofs_start_gate(round, task, outlook->next,
+	    (struct placing){ outlook->base, outlook->base_tree, outlook->tree });
+}
+
+/* Its outlook is up to date, and it is neither running nor in the queue. */
+static void
+take_step(struct round *round, struct run_task *task)
+{
+	enum step step = task->outlook.next->step;
+
+	if (step == STEP_QUEUE) {
+		wait_for_provider(round, task);
+	} else if (task->was_idle) {
+		task->was_idle = false;
+		round_start_task_chore(round, task, "look");
+	} else if (step == STEP_DONE || step == STEP_BLOCK) {
+		report(round, task);
+	} else if (step == STEP_GATE) {
+		prove_on_own_base(round, task);
+	} else if (round_take_slot(round, task, step_slot(step))) {
+		round_start_step(round, task, task->outlook.next, NULL);
+		task->has_workspace = step != STEP_MOVE;
+		task->was_idle = step == STEP_BACKOFF;
+	}
+}
+
+static bool
+is_idle(const struct run_task *task)
+{
+	return !task->running && !task->stopped && !task->in_queue;
+}
+
+static bool
+is_clear(const struct round *round, struct run_task *task)
+{
+	task->wait = task->landed ? (struct wait){ 0 } : admit_obstacle(round->run, task);
+	return !task->wait.what;
+}
+
+/* A task keeps its slot from one step to the next, so those that hold one go first. */
+static void
+go_on_with_begun(struct round *round, bool holders)
+{
+	each_run_task (task, round->run)
+		if (task->begun && is_idle(task) &&
+		    (step_slot(task->last_step) == SLOT_AGENT) == holders && is_clear(round, task))
+			take_step(round, task);
+}
+
+/* Whether it is blocked is asked only at its turn, when the calls before it have been priced. */
+static void
+admit_new(struct round *round)
+{
+	each_run_task (task, round->run) {
+		if (task->begun || !is_idle(task) || !is_clear(round, task))
+			continue;
+		if (round->free_slots[SLOT_AGENT] <= 0)
+			task->wait.what = "slot";
+		else if (round_foresee(round, task))
+			take_step(round, task);
+	}
+}
+
+static void
+advance_run(struct round *round)
+{
+	each_run_task (task, round->run)
+		if (task->begun && !task->stopped)
+			round_foresee(round, task);
+	if (round->ask_again)
+		return;
+	go_on_with_begun(round, true);
+	go_on_with_begun(round, false);
+	queue_advance(round);
+	admit_new(round);
+	proofs_warm(round);
+}
+
+/* After a failure of ours, calls and proofs may finish, but nothing is waited for. */
+static void
+cancel_waits(struct round *round)
+{
+	each_member (name, value, round->running) {
+		const struct run_task *task = run_find(round->run, name);
+
+		if (task ? task->last_step == STEP_PARK || task->last_step == STEP_BACKOFF
+			 : starts_with(name, "warm:"))
+			round_cancel(round, name);
+	}
+}
+
+static bool
+is_told(const char *told, struct wait wait)
+{
+	size_t length = wait.what ? strlen(wait.what) : 0;
+
+	if (!told || !wait.what)
+		return !told && !wait.what;
+	return strncmp(told, wait.what, length) == 0 &&
+	    (wait.whom ? told[length] == ':' && equal(told + length + 1, wait.whom) : !told[length]);
+}
+
+static void
+add_to(json_t *act, const char *key, const char *id)
+{
+	if (!get(act, key))
+		put_new(act, key, json_array());
+	push_string(get(act, key), id);
+}
+
+/* Only what has changed is told, so that a decision does not grow with the plan. */
+static void
+tell_changes(const struct round *round, json_t *act)
+{
+	json_auto_t *waiting = json_object();
+
+	each_run_task (task, round->run) {
+		struct wait wait = task->wait;
+
+		if (task->in_queue != task->told_in_queue)
+			add_to(act, task->in_queue ? "joined" : "left", task->id);
+		task->told_in_queue = task->in_queue;
+		if (is_told(task->told_wait, wait))
+			continue;
+		free(task->told_wait);
+		task->told_wait = NULL;
+		if (wait.what)
+			task->told_wait = xformat("%s%s%s", wait.what, wait.whom ? ":" : "",
+			    wait.whom ? wait.whom : "");
+		put_string(waiting, task->id, task->told_wait);
+	}
+	if (json_object_size(waiting))
+		put(act, "waiting", waiting);
+}
+
+static bool
+end_run(struct round *round, struct status *status)
+{
+	int code = EXIT_YES;
+
+	each_run_task (task, round->run) {
+		if (!task->stopped && !get_flag(round->request, "stopping"))
+			return broken(status, "nothing runs, yet %s has not ended", task->id);
+		if (!task->landed)
+			code = EXIT_NO;
+	}
+	put_number(round_act(round, "end"), "exitCode", code);
+	return true;
+}
+
+static bool
+decide(struct round *round, struct status *status)
+{
+	const json_t *opening = get(round->request, "opening");
+
+	note_trailers(round->run, get(opening, "trailers"));
+	note_workspaces(round->run, get(round->request, "workspaceTrees"));
+	if (get_flag(round->request, "stopping"))
+		cancel_waits(round);
+	else if (opening)
+		proofs_open_session(round);
+	else if (!get(round->running, OPENING_NAME) && !round->run->head)
+		return bad_input(status, "the journal does not say where the branch is: give opening");
+	else if (!get(round->running, OPENING_NAME))
+		advance_run(round);
+	if (round->ask_again)
+		round_act(round, "again");
+	else if (json_object_size(round->running))
+		round_act(round, "wait");
+	else if (!end_run(round, status))
+		return false;
+	tell_changes(round, json_array_get(round->acts, json_array_size(round->acts) - 1));
+	return true;
+}
+
+json_t *
+schedule_decide(struct run *run, const json_t *request, struct status *status)
+{
+	struct round round;
+	json_t *acts;
+
+	round_init(&round, run, request);
+	acts = decide(&round, status) ? json_incref(round.acts) : NULL;
+	round_release(&round);
+	return acts;
+}

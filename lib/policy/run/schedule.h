@@ -1,0 +1,20 @@
+/*
+ * `tc-ledger schedule`: what a run does next.  policy/task says what each task asks for; this
+ * shares out the slots, runs the merge queue, and says when the run is over.
+ *
+ * The answer is an array of acts, and tc-ledger(1) lists them.  It depends only on the events
+ * that the run was given and on the requests since run_init(), so it can be replayed.
+ */
+#ifndef TC_SCHEDULE_H
+#define TC_SCHEDULE_H
+
+#include "policy/run/run.h"
+
+#define SCHEDULE_PRINTS \
+	"act name folder runId taskId paths sharedPaths check allowMarkers baseProof ontoTree " \
+	"speculative proofId proofFolder proofHash parentProof known notProven pool number " \
+	"waiting joined left exitCode " STEP_REQUEST_PRINTS
+
+json_t *schedule_decide(struct run *, const json_t *request, struct status *);
+
+#endif
