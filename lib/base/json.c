@@ -231,3 +231,23 @@ add_json(struct buf *out, const json_t *value)
 		json_dump_callback(mended, add_piece, out, flags);
 	}
 }
+
+void
+add_nul_list(struct buf *out, const json_t *strings)
+{
+	each_item (item, strings)
+		buf_add(out, json_string_value(item), json_string_length(item) + 1);
+	each_member (key, value, strings)
+		buf_add(out, key, strlen(key) + 1);
+}
+
+json_t *
+split_nul_list(const struct buf *bytes)
+{
+	json_t *list = json_array();
+
+	for (size_t at = 0; at < bytes->length; at += strlen(bytes->data + at) + 1)
+		if (bytes->data[at])
+			push_string(list, bytes->data + at);
+	return list;
+}

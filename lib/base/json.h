@@ -59,5 +59,8 @@ void copy_members(json_t *to, const json_t *from, const char *word_list);
 json_t *json_as_utf8(const json_t *);
 /* Adds the value on one line, compact, with no newline after it. */
 void add_json(struct buf *, const json_t *);
+/* Lists as git has them with -z.  The strings are the items of an array, or the keys of a set. */
+void add_nul_list(struct buf *, const json_t *array_or_set);
+json_t *split_nul_list(const struct buf *);
 
 #endif

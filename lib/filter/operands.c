@@ -91,17 +91,6 @@ operand_value(const struct field *field, const char *text, struct status *status
 }
 
 static json_t *
-split_at_nuls(const struct buf *bytes)
-{
-	json_t *list = json_array();
-
-	for (size_t at = 0; at < bytes->length; at += strlen(bytes->data + at) + 1)
-		if (bytes->data[at])
-			push_string(list, bytes->data + at);
-	return list;
-}
-
-static json_t *
 value_from_file(
     struct call *call, const struct field *field, const char *path, struct status *status)
 {
@@ -122,7 +111,7 @@ value_from_file(
 			return value;
 		json_decref(value);
 		put_flag(call->nul_lists, field->name, true);
-		return split_at_nuls(&bytes);
+		return split_nul_list(&bytes);
 	case FIELD_OBJECT:
 	case FIELD_OBJECTS:
 		return parse_literal(bytes.data, bytes.length, status);
@@ -294,15 +283,18 @@ find_verb_word(const struct program *program, char **argv)
 static bool
 check_options(const struct call *call, struct status *status)
 {
-	auto_free char *picked = call->pick ? xstrndup(call->pick, strcspn(call->pick, ".")) : NULL;
+	auto_free char *paths = call->pick && !call->replay ? xstrdup(call->pick) : NULL;
 	const struct verb *verb = call->verb;
 
 	if (call->pick && call->shell)
 		return bad_input(status, "give -r or --sh, not both");
-	if (picked && !call->replay && verb->prints && !among(picked, verb->prints) &&
-	    !equal(picked, "id"))
-		return bad_input(
-		    status, "-r %.80s: %s prints %s", picked, verb->name, verb->prints);
+	for (char *rest = paths, *path; verb->prints && (path = strsep(&rest, ","));) {
+		const char *picked = strsep(&path, ".");
+
+		if (!among(picked, verb->prints) && !equal(picked, "id"))
+			return bad_input(
+			    status, "-r %.80s: %s prints %s", picked, verb->name, verb->prints);
+	}
 	if (json_array_size(call->changes) && !call->replay)
 		return bad_input(status, "--set goes with --replay");
 	return true;

@@ -54,6 +54,20 @@ print_picked(const struct call *call, const json_t *value)
 	write_text(&text);
 }
 
+/* So that each field takes one place in the output, an array among several stays JSON. */
+static void
+print_several(const struct call *call, const json_t *line)
+{
+	auto_free char *paths = xstrdup(call->pick);
+	auto_buf struct buf text = { 0 };
+
+	for (char *rest = paths, *path; (path = strsep(&rest, ","));) {
+		add_bare(&text, get_path(line, path));
+		buf_putc(&text, call->nul_terminated ? '\0' : '\n');
+	}
+	write_text(&text);
+}
+
 /* Any POSIX shell reads back the very bytes, less NULs, yet the line holds no escape code. */
 static void
 add_assignment(struct buf *out, const char *name, const json_t *value)
@@ -90,7 +104,10 @@ print_line(const struct call *call, const json_t *request, const json_t *answer)
 	each_member (key, value, answer)
 		put(line, key, value);
 	if (call->pick) {
-		print_picked(call, get_path(line, call->pick));
+		if (strchr(call->pick, ','))
+			print_several(call, line);
+		else
+			print_picked(call, get_path(line, call->pick));
 		return;
 	}
 	if (call->shell) {

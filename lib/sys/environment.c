@@ -96,7 +96,12 @@ json_t *
 environment_for_check(const struct boundary *boundary, const char *cwd)
 {
 	json_t *env = inherit(boundary, cwd, false);
+	auto_free char *programs = xformat("%s/.venv/bin", cwd);
+	auto_free char *path =
+	    xformat("%s:%s", programs, get_string_or(env, "PATH", "/usr/bin:/bin"));
 
+	if (access(programs, X_OK) == 0)
+		put_string(env, "PATH", path);
 	put_string(env, "CI", "1");
 	return env;
 }

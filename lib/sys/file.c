@@ -3,10 +3,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -186,6 +188,38 @@ file_replace(const char *path, const void *bytes, size_t length, struct status *
 	broken_errno(status, "cannot write %s", path);
 	unlink(draft);
 	return false;
+}
+
+bool
+file_copy(const char *from, const char *to, mode_t mode)
+{
+	auto_close int source = -1, target = -1;
+	char link[PATH_MAX + 1] = "";
+	ssize_t sent;
+
+	if (S_ISLNK(mode))
+		return readlink(from, link, PATH_MAX) > 0 && symlink(link, to) == 0;
+	if ((source = open(from, O_RDONLY | O_NOFOLLOW | O_CLOEXEC)) < 0 ||
+	    (target = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)) < 0)
+		return false;
+	while ((sent = sendfile(target, source, NULL, INT_MAX)) > 0)
+		;
+	return sent == 0 && fchmod(target, mode & ALLPERMS) == 0;
+}
+
+bool
+file_write(const char *path, const struct buf *bytes, struct status *status)
+{
+	auto_close int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
+
+	return (fd >= 0 && write_all(fd, bytes->data, bytes->length)) ||
+	    broken_errno(status, "cannot write %s", path);
+}
+
+bool
+file_write_text(const char *path, const char *text, struct status *status)
+{
+	return file_write(path, &(struct buf){ (char *)text, strlen(text) }, status);
 }
 
 bool

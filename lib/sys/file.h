@@ -32,6 +32,11 @@ json_t *file_read_json(const char *path, struct status *);
 /* Write, fsync, rename, fsync the folder, which is made if need be. */
 bool file_replace(const char *path, const void *bytes, size_t length, struct status *);
 bool file_replace_json(const char *path, const json_t *, struct status *);
+/* For its owner only, in place and with no sync: for what is made again after a crash. */
+bool file_write(const char *path, const struct buf *, struct status *);
+bool file_write_text(const char *path, const char *text, struct status *);
+/* A regular file or a link, to a path where nothing is. */
+bool file_copy(const char *from, const char *to, mode_t);
 bool make_folders(const char *path, struct status *);
 bool sync_parent(const char *path, struct status *);
 

@@ -1,53 +1,38 @@
 #include "sys/tree_guard.h"
 
-#include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
 #include "sys/file.h"
 #include "sys/folder.h"
-#include "sys/git.h"
+#include "sys/stamps.h"
 
-/* "MODE" for a folder, whose times say nothing that its entries do not. */
-static json_t *
-stamp_of(const struct stat *info)
-{
-	if (S_ISDIR(info->st_mode))
-		return json_sprintf("%o", info->st_mode);
-	return json_sprintf("%o %llu %lld %lld.%ld", info->st_mode,
-	    (unsigned long long)info->st_ino, (long long)info->st_size,
-	    (long long)info->st_ctim.tv_sec, info->st_ctim.tv_nsec);
-}
+struct survey {
+	const struct tree_guard *guard;
+	json_t *stamps;
+};
 
 static mode_t
 mode_of(const json_t *stamp)
 {
-	return stamp ? (mode_t)strtoul(json_string_value(stamp), NULL, 8) : 0;
+	return stamp_mode(json_string_value(stamp));
 }
 
-/* Parents come before their entries.  A folder that `known` lacks is not entered. */
-static void
-walk(const struct tree_guard *guard, const char *folder, const json_t *known, json_t *stamps)
+/* A folder that is new is not entered. */
+static bool
+note(void *context, const char *path, const char *stamp)
 {
-	json_auto_t *names = folder_names(folder);
+	const struct survey *survey = context;
+	const struct tree_guard *guard = survey->guard;
 
-	each_item (name, names) {
-		auto_free char *path = xformat("%s/%s", folder, json_string_value(name));
-		const char *inside = path_within(path, guard->root);
-		struct stat info;
-
-		if (!inside || equal(path, guard->spared) || lstat(path, &info) != 0)
-			continue;
-		put_new(stamps, inside, stamp_of(&info));
-		if (S_ISDIR(info.st_mode) && !equal(json_string_value(name), ".git") &&
-		    (!known || S_ISDIR(mode_of(get(known, inside)))))
-			walk(guard, path, known, stamps);
-	}
+	if (guard->spared && equal(path, path_within(guard->spared, guard->root)))
+		return false;
+	put_string(survey->stamps, path, stamp);
+	return !equal(basename(path), ".git") &&
+	    (!guard->before || S_ISDIR(mode_of(get(guard->before, path))));
 }
 
 static json_t *
@@ -55,14 +40,14 @@ look(const struct tree_guard *guard)
 {
 	json_t *stamps = json_object();
 
-	walk(guard, guard->root, guard->before, stamps);
+	stamps_walk(guard->root, "", note, &(struct survey){ guard, stamps });
 	return stamps;
 }
 
 void
-tree_guard_init(struct tree_guard *guard, const char *root, const char *spared)
+tree_guard_init(struct tree_guard *guard, struct git git, const char *spared)
 {
-	*guard = (struct tree_guard){ root, spared, .copies = json_object() };
+	*guard = (struct tree_guard){ git.folder, git, spared, .copies = json_object() };
 	guard->before = look(guard);
 }
 
@@ -76,28 +61,11 @@ tree_guard_release(struct tree_guard *guard)
 	json_decref(guard->copies);
 }
 
-static bool
-copy_file(const char *from, const char *to, mode_t mode)
-{
-	auto_close int source = -1, target = -1;
-	char link[PATH_MAX + 1] = "";
-	ssize_t sent;
-
-	if (S_ISLNK(mode))
-		return readlink(from, link, PATH_MAX) > 0 && symlink(link, to) == 0;
-	if ((source = open(from, O_RDONLY | O_NOFOLLOW | O_CLOEXEC)) < 0 ||
-	    (target = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)) < 0)
-		return false;
-	while ((sent = sendfile(target, source, NULL, INT_MAX)) > 0)
-		;
-	return sent == 0 && fchmod(target, mode & ALLPERMS) == 0;
-}
-
 bool
 tree_guard_keep_copies(struct tree_guard *guard, struct status *status)
 {
-	json_auto_t *uncommitted =
-	    git_paths(guard->root, "ls-files -z --modified --others --exclude-standard", NULL);
+	json_auto_t *uncommitted = git_paths(&guard->git,
+	    WORDS("ls-files", "-z", "--modified", "--others", "--exclude-standard"), NULL);
 
 	each_member (inside, listed, uncommitted) {
 		mode_t mode = mode_of(get(guard->before, inside));
@@ -108,7 +76,7 @@ tree_guard_keep_copies(struct tree_guard *guard, struct status *status)
 		if (!guard->store && !(guard->store = make_scratch(status)))
 			return false;
 		copy = xformat("%s/%zu", guard->store, json_object_size(guard->copies));
-		if (!copy_file(path, copy, mode))
+		if (!file_copy(path, copy, mode))
 			return broken_errno(status, "cannot keep a copy of %s", path);
 		put_string(guard->copies, inside, copy);
 	}
@@ -123,7 +91,7 @@ tree_guard_forget(struct tree_guard *guard, const char *path)
 	struct stat info;
 
 	if (inside && lstat(real, &info) == 0)
-		put_new(guard->before, inside, stamp_of(&info));
+		put_new(guard->before, inside, stamp_new(&info));
 }
 
 static void
@@ -143,7 +111,7 @@ tree_guard_changes(const struct tree_guard *guard)
 	each_member (inside, stamp, guard->before)
 		if (!same_member(guard->before, now, inside))
 			put_flag(changed, inside, true);
-	return git_visible(guard->root, changed);
+	return git_visible(&guard->git, changed);
 }
 
 /* Whatever has taken its place goes first, so that nothing is written through a link. */
@@ -154,21 +122,23 @@ put_back(const struct tree_guard *guard, const char *inside, mode_t was)
 	const char *copy = get_string(guard->copies, inside);
 
 	return remove_tree(path) &&
-	    (copy ? copy_file(copy, path, was) : mkdir(path, was & ALLPERMS) == 0);
+	    (copy ? file_copy(copy, path, was) : mkdir(path, was & ALLPERMS) == 0);
 }
 
 static bool
 restore_tracked(const struct tree_guard *guard, const json_t *changed, struct status *status)
 {
-	json_auto_t *tracked = git_paths(guard->root, "ls-files -z --cached", NULL);
-	auto_buf struct buf paths = { 0 }, ignored = { 0 };
+	json_auto_t *tracked = git_paths(&guard->git, WORDS("ls-files", "-z", "--cached"), NULL);
+	auto_buf struct buf paths = { 0 };
 
 	each_member (inside, listed, changed)
 		if (get(tracked, inside))
 			buf_add(&paths, inside, strlen(inside) + 1);
 	return !paths.length ||
-	    git_run(guard->root, "checkout-index -f -z --stdin", &paths, &ignored) == 0 ||
-	    broken(status, "git cannot put back the files that a check changed in %s", guard->root);
+	    git_call(&guard->git,
+		(struct git_command){
+		    WORDS("checkout-index", "-f", "-z", "--stdin"), .input = &paths },
+		status) == 0;
 }
 
 bool
@@ -184,7 +154,7 @@ tree_guard_restore(struct tree_guard *guard, struct status *status)
 			auto_free char *path = xformat("%s/%s", guard->root, inside);
 
 			chmod(path, mode_of(stamp) & ALLPERMS);
-			walk(guard, path, guard->before, now);
+			stamps_walk(guard->root, inside, note, &(struct survey){ guard, now });
 		} else if (!S_ISDIR(mode_of(stamp)) && !get(guard->copies, inside)) {
 			put_flag(others, inside, true);
 		} else if (!put_back(guard, inside, mode_of(stamp))) {
@@ -200,7 +170,7 @@ tree_guard_sweep(const struct tree_guard *guard, bool keep_ignored, struct statu
 	json_auto_t *now = look(guard), *made = json_object(), *litter = NULL;
 
 	add_new_paths(guard, now, made);
-	litter = keep_ignored ? git_visible(guard->root, made) : json_incref(made);
+	litter = keep_ignored ? git_visible(&guard->git, made) : json_incref(made);
 	each_member (inside, listed, litter) {
 		auto_free char *path = xformat("%s/%s", guard->root, inside);
 

@@ -7,18 +7,19 @@
 #ifndef TC_TREE_GUARD_H
 #define TC_TREE_GUARD_H
 
-#include "base/json.h"
+#include "sys/git.h"
 
 struct tree_guard {
-	const char *root;   /* a real path, lent */
+	const char *root; /* a real path, lent */
+	struct git git;
 	const char *spared; /* a real path that is not guarded, lent; or NULL */
 	json_t *before;     /* path: stamp */
 	char *store;        /* the folder of the copies */
 	json_t *copies;     /* path: the copy's */
 };
 
-/* Enough to notice changes.  Release the guard afterwards. */
-void tree_guard_init(struct tree_guard *, const char *root, const char *spared);
+/* Enough to notice changes in git's folder.  Release the guard afterwards. */
+void tree_guard_init(struct tree_guard *, struct git, const char *spared);
 /* And enough to undo them. */
 bool tree_guard_keep_copies(struct tree_guard *, struct status *);
 void tree_guard_release(struct tree_guard *);

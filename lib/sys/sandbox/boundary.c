@@ -87,6 +87,17 @@ add_rule(struct boundary *boundary, const char *path, bool writable)
 }
 
 static void
+hide(struct boundary *boundary, const char *path)
+{
+	auto_free char *real = realpath(path, NULL);
+
+	if (real) {
+		put_flag(boundary->rules, real, false);
+		put_flag(boundary->hidden, real, true);
+	}
+}
+
+static void
 allow_caches(struct boundary *boundary, const char *cwd)
 {
 	for (size_t i = 0; i < COUNT(caches); i++) {
@@ -105,7 +116,7 @@ bool
 boundary_open(struct boundary *boundary, const char *cwd, bool read_only, const json_t *writable,
     const json_t *request, struct status *status)
 {
-	*boundary = (struct boundary){ .rules = json_object() };
+	*boundary = (struct boundary){ .rules = json_object(), .hidden = json_object() };
 	for (enum boundary_kind kind = BOUNDARY_BWRAP; kind < COUNT(kinds); kind++)
 		if (member_is(request, "boundary", kinds[kind].name))
 			boundary->kind = kind;
@@ -125,6 +136,8 @@ boundary_open(struct boundary *boundary, const char *cwd, bool read_only, const 
 			put_flag(boundary->rules, path, false);
 	each_item (path, get(request, "protect"))
 		add_rule(boundary, json_string_value(path), false);
+	each_item (path, get(request, "hide"))
+		hide(boundary, json_string_value(path));
 	put_flag(boundary->rules, boundary->scratch, true);
 	return true;
 }
@@ -137,6 +150,7 @@ boundary_close(struct boundary *boundary)
 	free(boundary->scratch);
 	free(boundary->tmp);
 	json_decref(boundary->rules);
+	json_decref(boundary->hidden);
 }
 
 bool
@@ -144,7 +158,7 @@ boundary_enter(const struct boundary *boundary)
 {
 	if (boundary->kind && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0)
 		return false;
-	return boundary->kind != BOUNDARY_LANDLOCK || landlock_enter(boundary->rules);
+	return boundary->kind != BOUNDARY_LANDLOCK || landlock_enter(boundary);
 }
 
 json_t *

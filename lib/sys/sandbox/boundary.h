@@ -1,6 +1,6 @@
 /*
- * The boundary: a command may read anything and reach the network, but can write only
- * where it was allowed to.  Bubblewrap or Landlock enforces it, with no capability left.
+ * The boundary: a command may reach the network and read all that is not hidden from it, but can
+ * write only where it was allowed to.  Bubblewrap or Landlock enforces it, with no capability left.
  * Of the rules for a path and the folders above it the nearest counts, and on a tie the refusal.
  */
 #ifndef TC_BOUNDARY_H
@@ -17,9 +17,10 @@ enum boundary_kind {
 /* { 0 } is no boundary at all. */
 struct boundary {
 	enum boundary_kind kind;
-	char *scratch; /* private, writable, and gone with the boundary */
-	char *tmp;     /* the TMPDIR in it */
-	json_t *rules; /* real path: whether it is writable */
+	char *scratch;  /* private, writable, and gone with the boundary */
+	char *tmp;      /* the TMPDIR in it */
+	json_t *rules;  /* real path: whether it is writable */
+	json_t *hidden; /* those of the rules that refuse reading as well */
 };
 
 /* The one that TC_SANDBOX names, else the first that works here, else none. */
@@ -27,7 +28,8 @@ bool boundary_detect(enum boundary_kind *, struct status *);
 const char *boundary_name(enum boundary_kind);
 
 /*
- * Around `cwd`, a real path.  `writable` and the request's `protect` are arrays of paths, where
+ * Around `cwd`, a real path.  `writable` and the request's `protect` and `hide` are arrays of
+ * paths, where
  * ~/ is the home folder; a writable one that ends in / is made if it is missing.  The request's
  * `boundary` names one that is known to work, which saves trying it.  Close it either way.
  */

@@ -73,9 +73,15 @@ bubblewrap_command(const struct boundary *boundary, const char *cwd, const json_
 	/* A folder is mounted before what lies in it. */
 	qsort(paths, count, sizeof(*paths), by_spelling);
 	for (size_t i = 0; i < count; i++)
-		add_words(command,
-		    (const char *[]){ get_flag(boundary->rules, paths[i]) ? "--bind" : "--ro-bind",
-			paths[i], paths[i], NULL });
+		if (get(boundary->hidden, paths[i]))
+			add_words(command, (const char *[]){ "--tmpfs", paths[i], NULL });
+		else
+			add_words(command,
+			    (const char *[]){
+				get_flag(boundary->rules, paths[i]) ? "--bind" : "--ro-bind",
+				paths[i], paths[i], NULL });
+	each_member (path, rule, boundary->hidden)
+		add_words(command, (const char *[]){ "--remount-ro", path, NULL });
 	push_string(command, "--");
 	/* For a program that cannot start, bwrap exits 1; a shell says 126 or 127. */
 	if (!equal(json_string_value(json_array_get(argv, 0)), "/bin/sh"))

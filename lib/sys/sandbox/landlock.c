@@ -4,6 +4,7 @@
 #include <linux/capability.h>
 #include <linux/landlock.h>
 #include <stdint.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -24,6 +25,7 @@ struct ruleset {
 	uint64_t files, network, scopes;
 };
 
+#define FILE_READS (LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_EXECUTE)
 #define FILE_WRITES (LANDLOCK_ACCESS_FS_WRITE_FILE | ACCESS_TRUNCATE)
 #define FOLDER_WRITES \
 	(FILE_WRITES | ACCESS_REFER | LANDLOCK_ACCESS_FS_REMOVE_DIR | \
@@ -48,46 +50,88 @@ landlock_works(void)
 	return abi() >= ABI_WITH_TRUNCATE;
 }
 
-static bool
-holds_a_refusal(const json_t *rules, const char *folder)
+/* A kind of access, and the set of paths where it is refused. */
+struct grant {
+	int ruleset;
+	uint64_t on_files, on_folders;
+	const json_t *refused;
+};
+
+/* The entries of a folder that hold a refusal, which are known even if it cannot be listed. */
+static json_t *
+entries_with_refusals(const json_t *refused, const char *folder)
 {
-	each_member (path, writable, rules)
-		if (json_is_false(writable) && path_within(path, folder))
-			return true;
-	return false;
+	json_t *names = json_array();
+
+	each_member (path, value, refused) {
+		const char *inside = path_within(path, folder);
+
+		if (inside)
+			json_array_append_new(
+			    names, json_stringn_nocheck(inside, strcspn(inside, "/")));
+	}
+	return names;
 }
 
-/* Landlock can only allow.  So a folder with a protected path in it is allowed entry by entry. */
+/* Landlock can only allow.  So a folder with a refusal in it is allowed entry by entry. */
 static void
-allow(int ruleset, const json_t *rules, const char *path)
+allow(struct grant grant, const char *path)
 {
 	auto_close int fd = open(path, O_PATH | O_NOFOLLOW | O_CLOEXEC);
-	json_auto_t *names = NULL;
+	json_auto_t *names = entries_with_refusals(grant.refused, path), *listed = NULL;
 	struct stat info;
 
-	if (fd < 0 || fstat(fd, &info) != 0 || json_is_false(get(rules, path)))
+	if (fd < 0 || fstat(fd, &info) != 0 || get(grant.refused, path))
 		return;
-	if (!holds_a_refusal(rules, path)) {
+	if (!json_array_size(names)) {
 		struct landlock_path_beneath_attr rule = {
-			S_ISDIR(info.st_mode) ? FOLDER_WRITES : FILE_WRITES, fd
+			S_ISDIR(info.st_mode) ? grant.on_folders : grant.on_files, fd
 		};
 
-		syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
+		syscall(SYS_landlock_add_rule, grant.ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
 		return;
 	}
-	names = folder_names(path);
-	each_item (name, names) {
+	listed = folder_names(path);
+	each_item (name, listed ? listed : names) {
 		auto_free char *inner =
 		    xformat("%s/%s", path[1] ? path : "", json_string_value(name));
 
-		allow(ruleset, rules, inner);
+		allow(grant, inner);
 	}
 }
 
-bool
-landlock_enter(const json_t *rules)
+static void
+allow_writes(int ruleset, const json_t *rules)
 {
-	struct ruleset handled = { FOLDER_WRITES, 0, abi() >= ABI_WITH_SCOPES ? SCOPE_SIGNAL : 0 };
+	json_auto_t *refused = json_object();
+	struct grant grant = { ruleset, FILE_WRITES, FOLDER_WRITES, refused };
+
+	each_member (path, writable, rules)
+		if (json_is_false(writable))
+			put_flag(refused, path, true);
+	for (size_t i = 0; i < COUNT(devices); i++)
+		allow(grant, devices[i]);
+	each_member (path, writable, rules)
+		allow(grant, path);
+}
+
+/* Names stay in sight: to hide them, every folder above a hidden one would have to be as well. */
+static void
+allow_reads(int ruleset, const struct boundary *boundary)
+{
+	struct grant grant = { ruleset, FILE_READS, FILE_READS, boundary->hidden };
+
+	allow(grant, "/");
+	each_member (path, writable, boundary->rules)
+		allow(grant, path);
+}
+
+bool
+landlock_enter(const struct boundary *boundary)
+{
+	bool hides = json_object_size(boundary->hidden);
+	struct ruleset handled = { FOLDER_WRITES | (hides ? FILE_READS : 0), 0,
+		abi() >= ABI_WITH_SCOPES ? SCOPE_SIGNAL : 0 };
 	auto_close int ruleset =
 	    (int)syscall(SYS_landlock_create_ruleset, &handled, sizeof(handled), 0);
 	struct __user_cap_header_struct self = { _LINUX_CAPABILITY_VERSION_3 };
@@ -95,10 +139,9 @@ landlock_enter(const json_t *rules)
 
 	if (ruleset < 0)
 		return false;
-	for (size_t i = 0; i < COUNT(devices); i++)
-		allow(ruleset, rules, devices[i]);
-	each_member (path, writable, rules)
-		allow(ruleset, rules, path);
+	allow_writes(ruleset, boundary->rules);
+	if (hides)
+		allow_reads(ruleset, boundary);
 	return syscall(SYS_landlock_restrict_self, ruleset, 0) == 0 &&
 	    syscall(SYS_capset, &self, no_capabilities) == 0;
 }

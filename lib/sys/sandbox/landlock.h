@@ -2,10 +2,10 @@
 #ifndef TC_LANDLOCK_H
 #define TC_LANDLOCK_H
 
-#include "base/json.h"
+#include "sys/sandbox/boundary.h"
 
 bool landlock_works(void);
-/* Confines this process, which has set no_new_privs, by the rules of a struct boundary. */
-bool landlock_enter(const json_t *rules);
+/* Confines this process, which has set no_new_privs. */
+bool landlock_enter(const struct boundary *);
 
 #endif

@@ -1,23 +1,17 @@
 #include "sys/sandbox/watcher.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <linux/seccomp.h>
-#include <seccomp.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <sys/stat.h>
-#include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/text.h"
 #include "sys/file.h"
+#include "sys/sandbox/listener.h"
 
 enum {
-	NONE = -1,
 	MOST_ATTEMPTS = 100000,
 	WRITING = O_WRONLY | O_RDWR | O_CREAT | O_TRUNC,
 };
@@ -37,42 +31,39 @@ static const struct syscall {
 	enum effect effect;
 	int folder, path, flags;
 } syscalls[] = {
-	{ "open", OPENS, NONE, 0, 1 },
+	{ "open", OPENS, NO_ARGUMENT, 0, 1 },
 	{ "openat", OPENS, 0, 1, 2 },
 	{ "openat2", OPENS_HOW, 0, 1 },
-	{ "creat", OPENS, NONE, 0 },
-	{ "truncate", ALTERS, NONE, 0 },
-	{ "chmod", ALTERS, NONE, 0 },
-	{ "fchmod", ALTERS, 0, NONE },
+	{ "creat", OPENS, NO_ARGUMENT, 0 },
+	{ "truncate", ALTERS, NO_ARGUMENT, 0 },
+	{ "chmod", ALTERS, NO_ARGUMENT, 0 },
+	{ "fchmod", ALTERS, 0, NO_ARGUMENT },
 	{ "fchmodat", ALTERS, 0, 1 },
 	{ "fchmodat2", ALTERS, 0, 1 },
-	{ "unlink", REMOVES, NONE, 0 },
+	{ "unlink", REMOVES, NO_ARGUMENT, 0 },
 	{ "unlinkat", REMOVES, 0, 1 },
-	{ "rmdir", REMOVES, NONE, 0 },
-	{ "rename", REMOVES, NONE, 0 },
-	{ "rename", NAMES, NONE, 1 },
+	{ "rmdir", REMOVES, NO_ARGUMENT, 0 },
+	{ "rename", REMOVES, NO_ARGUMENT, 0 },
+	{ "rename", NAMES, NO_ARGUMENT, 1 },
 	{ "renameat", REMOVES, 0, 1 },
 	{ "renameat", NAMES, 2, 3 },
 	{ "renameat2", REMOVES, 0, 1 },
 	{ "renameat2", NAMES, 2, 3 },
-	{ "link", NAMES, NONE, 1 },
+	{ "link", NAMES, NO_ARGUMENT, 1 },
 	{ "linkat", NAMES, 2, 3 },
-	{ "symlink", NAMES, NONE, 1 },
+	{ "symlink", NAMES, NO_ARGUMENT, 1 },
 	{ "symlinkat", NAMES, 1, 2 },
-	{ "mknod", NAMES, NONE, 0 },
+	{ "mknod", NAMES, NO_ARGUMENT, 0 },
 	{ "mknodat", NAMES, 0, 1 },
-	{ "mkdir", NEW_FOLDER, NONE, 0 },
+	{ "mkdir", NEW_FOLDER, NO_ARGUMENT, 0 },
 	{ "mkdirat", NEW_FOLDER, 0, 1 },
 };
 
 static int
 attach(void)
 {
-	scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+	scmp_filter_ctx filter = listener_filter();
 
-	seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_ALLOW);
-	/* A ring would open files out of sight; those who ask for one do without. */
-	seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), SCMP_SYS(io_uring_setup), 0);
 	for (const struct syscall *row = syscalls; row < syscalls + COUNT(syscalls); row++) {
 		int number = seccomp_syscall_resolve_name(row->name);
 
@@ -83,7 +74,7 @@ attach(void)
 				seccomp_rule_add(filter, SCMP_ACT_NOTIFY, number, 1,
 				    SCMP_CMP(row->flags, SCMP_CMP_MASKED_EQ, flag, flag));
 	}
-	return seccomp_load(filter) == 0 ? seccomp_notify_fd(filter) : -1;
+	return listener_attach(filter);
 }
 
 bool
@@ -95,35 +86,6 @@ watcher_works(void)
 	if (pid == 0)
 		_exit(attach() < 0);
 	return pid > 0 && waitpid(pid, &how, 0) == pid && how == 0;
-}
-
-static bool
-peek(struct watcher *watcher, pid_t pid, uint64_t address, void *into, size_t size)
-{
-	struct iovec ours = { into, size };
-	struct iovec theirs = { (void *)address, size }; /* NOLINT(performance-no-int-to-ptr) */
-
-	if (process_vm_readv(pid, &ours, 1, &theirs, 1, 0) > 0)
-		return true;
-	watcher->was_blind = watcher->was_blind || (errno != EFAULT && errno != ESRCH);
-	return false;
-}
-
-/* The path as we have to spell it to reach what the process meant. */
-static char *
-from_here(pid_t pid, int folder, const char *path)
-{
-	const char *rest;
-
-	if (*path != '/' && folder == AT_FDCWD)
-		return xformat("/proc/%d/cwd/%s", pid, path);
-	if (*path != '/')
-		return xformat("/proc/%d/fd/%d%s%s", pid, folder, *path ? "/" : "", path);
-	if ((rest = path_within(path, "/proc/self")))
-		return xformat("/proc/%d/%s", pid, rest);
-	if ((rest = path_within(path, "/dev/fd")))
-		return xformat("/proc/%d/fd/%s", pid, rest);
-	return starts_with(path, "/dev/std") ? NULL : xstrdup(path);
 }
 
 /* With every link followed, but for the last name if `follow` is false; that need not exist. */
@@ -140,25 +102,17 @@ resolve(const char *path, bool follow)
 }
 
 static void
-note(struct watcher *watcher, const struct syscall *row, const struct seccomp_notif *call)
+note(struct watcher *watcher, const struct syscall *row, struct heard *heard)
 {
-	const __u64 *arguments = call->data.args;
-	pid_t pid = (pid_t)call->pid;
-	char given[PATH_MAX + 1] = "";
 	auto_free char *path = NULL, *real = NULL, *key = NULL;
 	uint64_t flags = WRITING;
 	const char *inside;
 	struct stat info;
 	bool exists;
 
-	if (row->effect == OPENS_HOW && !peek(watcher, pid, arguments[2], &flags, sizeof(flags)))
+	if (row->effect == OPENS_HOW && !listener_peek(heard, 2, &flags, sizeof(flags)))
 		return;
-	if (!(flags & WRITING) ||
-	    (row->path != NONE && !peek(watcher, pid, arguments[row->path], given, PATH_MAX)))
-		return;
-	for (size_t end = strlen(given); end > 1 && given[end - 1] == '/';)
-		given[--end] = '\0';
-	path = from_here(pid, row->folder == NONE ? AT_FDCWD : (int)arguments[row->folder], given);
+	path = flags & WRITING ? listener_path(heard, row->folder, row->path) : NULL;
 	if (!path || !(real = resolve(path, row->effect < REMOVES)) ||
 	    !(inside = path_within(real, watcher->root)) || !*inside)
 		return;
@@ -176,16 +130,16 @@ note(struct watcher *watcher, const struct syscall *row, const struct seccomp_no
 static void
 serve(struct observer *observer, int listener)
 {
-	struct seccomp_notif call = { 0 };
-	struct seccomp_notif_resp reply = { .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE };
+	struct watcher *watcher = (struct watcher *)observer;
+	struct heard heard;
 
-	if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &call) != 0)
+	if (!listener_receive(listener, &heard))
 		return;
 	for (const struct syscall *row = syscalls; row < syscalls + COUNT(syscalls); row++)
-		if (seccomp_syscall_resolve_name(row->name) == call.data.nr)
-			note((struct watcher *)observer, row, &call);
-	reply.id = call.id;
-	ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &reply);
+		if (seccomp_syscall_resolve_name(row->name) == heard.call.data.nr)
+			note(watcher, row, &heard);
+	watcher->was_blind |= heard.was_blind;
+	listener_release(listener, &heard);
 }
 
 void

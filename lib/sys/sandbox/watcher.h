@@ -1,7 +1,4 @@
-/*
- * Seeing the writes that a command tries, whether or not it owns up to them.  A seccomp
- * listener reads each call's path and lets the call go on: stopping it is the boundary's job.
- */
+/* Seeing the writes that a command tries, whether or not it owns up to them. */
 #ifndef TC_WATCHER_H
 #define TC_WATCHER_H
 

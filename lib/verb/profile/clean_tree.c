@@ -10,18 +10,6 @@
 #include "sys/folder.h"
 #include "sys/git.h"
 
-/* The one line that git prints, or NULL. */
-static char *
-git_line(const char *repo, const char *arguments)
-{
-	auto_buf struct buf line = { 0 };
-
-	if (git_run(repo, arguments, NULL, &line) != 0 || !line.length)
-		return NULL;
-	buf_resize(&line, line.length - 1);
-	return buf_take(&line);
-}
-
 static bool
 is_ours(const char *entry, const char *top, const char *own_folder)
 {
@@ -36,15 +24,18 @@ is_ours(const char *entry, const char *top, const char *own_folder)
 char *
 clean_tree_head(const char *repo, const char *own_folder, struct status *status)
 {
-	auto_free char *top = git_line(repo, "rev-parse --show-toplevel");
-	auto_free char *head = top ? git_line(repo, "rev-parse --verify -q HEAD") : NULL;
+	struct git git = { repo };
+	auto_free char *top = git_line(&git, WORDS("rev-parse", "--show-toplevel"), status);
+	auto_free char *head =
+	    top ? git_line(&git, WORDS("rev-parse", "--verify", "-q", "HEAD"), status) : NULL;
 	json_auto_t *changes = NULL;
 
 	if (!head)
 		return bad_input(status,
 		    "repo: %.200s is not a git work tree with a commit: commit its files first",
 		    repo);
-	changes = git_paths(repo, "status --porcelain -z --no-renames --untracked-files=all", NULL);
+	changes = git_paths(&git,
+	    WORDS("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"), NULL);
 	if (!changes)
 		return broken(status, "git status failed in %.200s: run it there to see why", repo);
 	each_member (entry, present, changes)
@@ -59,7 +50,8 @@ bool
 clean_tree_exclude_loki(const char *repo, struct status *status)
 {
 	static struct pattern listed = { "(?m)^\\.loki/\\r?$" };
-	auto_free char *found = git_line(repo, "rev-parse --git-path info/exclude");
+	auto_free char *found = git_line(
+	    &(struct git){ repo }, WORDS("rev-parse", "--git-path", "info/exclude"), status);
 	auto_free char *path = NULL, *target = NULL;
 	auto_buf struct buf text = { 0 };
 	struct status reading = { 0 };

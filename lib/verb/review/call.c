@@ -41,7 +41,7 @@ static void
 judge(
     json_t *result, const struct watcher *watcher, const struct tree_guard *guard, const char *file)
 {
-	json_auto_t *attempts = git_visible(guard->root, watcher->attempts);
+	json_auto_t *attempts = git_visible(&guard->git, watcher->attempts);
 	json_auto_t *changes = tree_guard_changes(guard);
 
 	put(result, "verdict", NULL);
@@ -58,9 +58,9 @@ judge(
 }
 
 json_t *
-review_call(const struct call *call, const json_t *given, struct status *status)
+review_call_in(const struct call *call, const json_t *given, struct git git, struct status *status)
 {
-	auto_free char *cwd = real_folder(get_string_or(given, "cwd", "."), status);
+	auto_free char *cwd = real_folder(git.folder, status);
 	auto_free char *scratch = NULL, *file = NULL;
 	json_auto_t *request = json_copy((json_t *)given);
 	struct tree_guard guard;
@@ -72,7 +72,8 @@ review_call(const struct call *call, const json_t *given, struct status *status)
 	if (scratch)
 		put_string(request, "stdoutFile", file = xformat("%s/stdout", scratch));
 	watcher_init(&watcher, cwd);
-	tree_guard_init(&guard, cwd, NULL);
+	git.folder = cwd;
+	tree_guard_init(&guard, git, NULL);
 	if ((result = dispatch(call, request, &watcher.observer, status))) {
 		tree_guard_forget(&guard, get_string(request, "stdoutFile"));
 		tree_guard_forget(&guard, get_string(request, "stderrFile"));
@@ -84,4 +85,11 @@ review_call(const struct call *call, const json_t *given, struct status *status)
 	if (scratch)
 		remove_tree(scratch);
 	return result;
+}
+
+json_t *
+review_call(const struct call *call, const json_t *request, struct status *status)
+{
+	return review_call_in(
+	    call, request, (struct git){ get_string_or(request, "cwd", ".") }, status);
 }

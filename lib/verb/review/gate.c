@@ -88,13 +88,15 @@ output_file(const char *folder, size_t index, const char *name)
 }
 
 static json_t *
-run_check(const json_t *check, const struct boundary *boundary, const char *cwd, const char *file,
-    struct status *status)
+run_check(const json_t *check, const struct boundary *boundary, struct gate_setting setting,
+    const char *file, struct status *status)
 {
+	const char *cwd = setting.git.folder;
 	json_auto_t *argv = json_pack("[ss O]", "/bin/sh", "-c", get(check, "cmd"));
 	json_auto_t *env = environment_for_check(boundary, cwd);
 	struct child child = { argv, env, cwd, NULL, file, file,
-		get_number(check, "timeoutSeconds", USUAL_TIMEOUT), GRACE_SECONDS, boundary };
+		get_number(check, "timeoutSeconds", USUAL_TIMEOUT), GRACE_SECONDS, boundary,
+		setting.observer };
 	struct child_result result;
 
 	if (!child_run(&child, &result, status))
@@ -107,27 +109,27 @@ run_check(const json_t *check, const struct boundary *boundary, const char *cwd,
 	    string_new(cwd), "seconds", number_new(result.seconds));
 }
 
-/* No check sees another's edits, but each may use what the one before it built. */
+/* Each check may use what the one before it built.  `guard` is NULL if nothing is to be undone. */
 static json_t *
-run_checks(const json_t *request, const json_t *checks, const struct boundary *boundary,
-    struct tree_guard *guard, struct status *status)
+run_checks(const json_t *checks, const struct boundary *boundary, struct gate_setting setting,
+    const char *logs, struct tree_guard *guard, struct status *status)
 {
 	json_auto_t *results = json_array();
-	bool undoes = !get_flag(request, "keep"), green = true;
+	bool green = true;
 
-	if (undoes && !tree_guard_keep_copies(guard, status))
+	if (guard && !tree_guard_keep_copies(guard, status))
 		return NULL;
 	each_item (check, checks) {
-		auto_free char *file =
-		    output_file(guard->spared, check_index, get_string(check, "name"));
-		json_t *result = run_check(check, boundary, guard->root, file, status);
+		auto_free char *file = output_file(logs, check_index, get_string(check, "name"));
+		json_t *result = run_check(check, boundary, setting, file, status);
 
 		json_array_append_new(results, result);
-		if ((undoes && !tree_guard_restore(guard, status)) || !result)
+		if ((guard && !tree_guard_restore(guard, status)) || !result)
 			return NULL;
 		green = green && get_integer(result, "exitCode", 1) == 0;
 	}
-	if (undoes && !tree_guard_sweep(guard, get_flag(request, "keepIgnored"), status))
+	if (setting.keeping < GATE_KEEPS_NEW &&
+	    !tree_guard_sweep(guard, setting.keeping == GATE_KEEPS_IGNORED, status))
 		return NULL;
 	status->code = green ? EXIT_YES : EXIT_NO;
 	return json_pack("{sb ss sO}", "green", green, "boundary", boundary_name(boundary->kind),
@@ -143,23 +145,39 @@ output_folder(const char *given, struct status *status)
 }
 
 json_t *
-gate_run(const json_t *request, struct status *status)
+gate_run_in(const json_t *request, struct gate_setting setting, struct status *status)
 {
 	json_auto_t *checks = chosen_checks(request, status);
-	auto_free char *cwd =
-	    checks ? real_folder(get_string_or(request, "cwd", "."), status) : NULL;
+	auto_free char *cwd = checks ? real_folder(setting.git.folder, status) : NULL;
 	auto_free char *logs = cwd ? output_folder(get_string(request, "outputDir"), status) : NULL;
+	bool undoes =
+	    setting.keeping < (json_array_size(checks) > 1 ? GATE_KEEPS_ALL : GATE_KEEPS_NEW);
+	struct tree_guard guard = { 0 };
 	struct boundary boundary;
-	struct tree_guard guard;
 	json_t *answer = NULL;
 
 	if (!logs)
 		return NULL;
+	setting.git.folder = cwd;
 	if (boundary_open(&boundary, cwd, false, get(request, "writable"), request, status)) {
-		tree_guard_init(&guard, cwd, logs);
-		answer = run_checks(request, checks, &boundary, &guard, status);
+		if (undoes)
+			tree_guard_init(&guard, setting.git, logs);
+		answer =
+		    run_checks(checks, &boundary, setting, logs, undoes ? &guard : NULL, status);
 		tree_guard_release(&guard);
 	}
 	boundary_close(&boundary);
 	return answer;
+}
+
+json_t *
+gate_run(const json_t *request, struct status *status)
+{
+	struct gate_setting setting = { { get_string_or(request, "cwd", ".") } };
+
+	if (get_flag(request, "keep"))
+		setting.keeping = GATE_KEEPS_ALL;
+	else if (get_flag(request, "keepIgnored"))
+		setting.keeping = GATE_KEEPS_IGNORED;
+	return gate_run_in(request, setting, status);
 }

@@ -1,0 +1,23 @@
+/*
+ * Seeing what a command depends on in one folder: each path that it looks up there, present or
+ * absent and through whatever links, and each folder that it lists.
+ */
+#ifndef TC_LOOKUPS_H
+#define TC_LOOKUPS_H
+
+#include "sys/child.h"
+
+struct lookups {
+	struct observer observer;
+	const char *root; /* a real path, lent */
+	json_t *paths;    /* path below the root: true */
+	json_t *listed;   /* the same for folders; the root itself is "." */
+	bool was_blind;   /* some call could not be read */
+};
+
+void lookups_init(struct lookups *, const char *root);
+void lookups_release(struct lookups *);
+/* Whether the sets hold all that the command did. */
+bool lookups_are_whole(const struct lookups *);
+
+#endif
