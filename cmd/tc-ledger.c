@@ -3,12 +3,19 @@
 #include "filter/journal.h"
 #include "policy/journal/event.h"
 #include "policy/journal/tally.h"
+#include "policy/run/schedule.h"
 #include "policy/run/standing.h"
+#include "policy/task/message.h"
 #include "policy/task/next.h"
 #include "policy/task/request.h"
 #include "verb/ledger/gather.h"
+#include "verb/ledger/schedule.h"
 #include "verb/ledger/terminal.h"
 #include "view/report.h"
+
+#define STORED_PRINTS \
+	"schema_version seq ts type phase step binding outcome reason rung provider " \
+	"resetAt parkCount sum " IDENTITY_KEYS
 
 static const struct field journal_fields[] = { JOURNAL_FIELDS, { 0 } };
 static const struct field identity_fields[] = { IDENTITY_FIELDS, { 0 } };
@@ -32,6 +39,7 @@ static const struct field standing_fields[] = {
 	JOURNAL_FIELDS,
 	{ "runId", FIELD_STRING },
 	{ "taskHashes", FIELD_OBJECT },
+	{ "maskedTaskHashes", FIELD_OBJECT },
 	{ 0 },
 };
 
@@ -50,31 +58,25 @@ static const struct field disposition_fields[] = {
 	{ 0 },
 };
 
-static const struct field limit_fields[] = {
-	{ "maxAttempts", FIELD_NUMBER },
-	{ "maxSeconds", FIELD_NUMBER },
-	{ "maxCalls", FIELD_NUMBER },
-	{ "backoffSeconds", FIELD_NUMBER },
-	{ 0 },
-};
-
 static const struct field next_fields[] = {
 	JOURNAL_FIELDS,
 	{ "runId", FIELD_STRING, true },
 	{ "taskId", FIELD_STRING },
-	{ "taskHash", FIELD_STRING },
-	{ "taskClass", FIELD_STRING },
-	{ "risk", FIELD_STRING },
-	{ "blockedBy", FIELD_STRINGS },
-	{ "targets", FIELD_STRINGS },
-	{ "allowFewerTests", FIELD_FLAG },
-	{ "repair", FIELD_STRING },
-	{ "limits", FIELD_OBJECT, .members = limit_fields },
+	TASK_FIELDS,
 	{ "maxCost", FIELD_NUMBER },
 	{ "workspaceTree", FIELD_STRING },
 	{ "landedCommit", FIELD_STRING },
 	{ "watching", FIELD_STRING },
 	{ "append", FIELD_FLAG, .option = "--append" },
+	{ 0 },
+};
+
+static const struct field message_fields[] = {
+	{ "runId", FIELD_STRING, true },
+	{ "taskId", FIELD_STRING, true },
+	{ "prompt", FIELD_STRING, true },
+	{ "title", FIELD_STRING },
+	{ "review", FIELD_STRING, true, "independent self skipped" },
 	{ 0 },
 };
 
@@ -186,8 +188,7 @@ static const struct verb verbs[] = {
 	    .summary = "check an event, and write it to the journal",
 	    .synopsis = "-j JOURNAL",
 	    .fields = event_fields,
-	    .prints = "schema_version seq ts type phase step binding outcome reason rung provider "
-		      "resetAt parkCount sum " IDENTITY_KEYS,
+	    .prints = STORED_PRINTS,
 	    .act = append,
 	},
 	{
@@ -227,6 +228,44 @@ static const struct verb verbs[] = {
 	    .gather = gather_next,
 	    .recall = ledger_gather_task,
 	    .decide = next_decide,
+	    .rules = 2,
+	},
+	{
+	    .name = "schedule",
+	    .summary = "say what a run is to start, cancel, land or wait for",
+	    .synopsis = "-j JOURNAL",
+	    .fields = schedule_fields,
+	    .prints = SCHEDULE_PRINTS,
+	    .input = INPUT_OPTIONAL,
+	    .gather = ledger_gather_schedule,
+	    .recall = ledger_gather_schedule,
+	    .decide = ledger_schedule,
+	    .store = ledger_store_requests,
+	},
+	{
+	    .name = "request",
+	    .summary = "print a step's request, or another object that a run has left in a file",
+	    .synopsis = "FILE",
+	    .prints = SCHEDULE_PRINTS " checkoutPath",
+	    .input = INPUT_NONE,
+	    .most_arguments = 1,
+	    .act = ledger_request,
+	},
+	{
+	    .name = "finish",
+	    .summary = "journal the receipt of that step",
+	    .synopsis = "-j JOURNAL REQUEST [FACTS...]",
+	    .fields = event_fields,
+	    .prints = STORED_PRINTS,
+	    .input = INPUT_NONE,
+	    .most_arguments = -1,
+	    .act = ledger_finish,
+	},
+	{
+	    .name = "message",
+	    .summary = "write the message of a task's commit",
+	    .fields = message_fields,
+	    .decide = message_decide,
 	},
 	{
 	    .name = "standing",

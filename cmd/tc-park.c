@@ -7,6 +7,9 @@
 #include "policy/park.h"
 #include "sys/clock.h"
 #include "sys/process/tether.h"
+#include "verb/job/call.h"
+#include "verb/job/site.h"
+#include "verb/job/task_workspace.h"
 #include "verb/park/dispatch.h"
 
 static const struct field decide_fields[] = {
@@ -140,6 +143,33 @@ static const struct verb verbs[] = {
 	    .input = INPUT_NONE,
 	    .takes_command = true,
 	    .act = tether,
+	},
+	{
+	    .name = "site",
+	    .summary = "say where and how a run's jobs are done",
+	    .fields = site_request_fields,
+	    .prints = SITE_PRINTS,
+	    .act = site_describe,
+	},
+	{
+	    .name = "drain",
+	    .summary = "remove a run's workspaces that no task holds",
+	    .fields = site_request_fields,
+	    .act = site_drain,
+	},
+	{
+	    .name = "workspace",
+	    .summary = "take a step that needs a task's workspace and no agent",
+	    .fields = workspace_fields,
+	    .prints = WORKSPACE_PRINTS,
+	    .act = workspace_step,
+	},
+	{
+	    .name = "call",
+	    .summary = "call an agent in a task's workspace",
+	    .fields = call_fields,
+	    .prints = CALL_PRINTS,
+	    .act = call_worker,
 	},
 	{ 0 },
 };

@@ -4,6 +4,9 @@
 #include "policy/task/ladder.h"
 #include "sys/file.h"
 #include "sys/sandbox/watcher.h"
+#include "verb/job/call.h"
+#include "verb/job/prove.h"
+#include "verb/job/trees.h"
 #include "verb/ledger/gather.h"
 #include "verb/review/call.h"
 #include "verb/review/gate.h"
@@ -123,6 +126,39 @@ static const struct verb verbs[] = {
 	    .prints = "boundary watched",
 	    .input = INPUT_NONE,
 	    .act = boundary,
+	},
+	{
+	    .name = "prove",
+	    .summary = "run setup and every check on a tree, as a fresh clone would",
+	    .fields = prove_fields,
+	    .prints = PROVE_PRINTS,
+	    .act = prove,
+	},
+	{
+	    .name = "changes",
+	    .summary = "list the paths that a task has changed",
+	    .fields = trees_fields,
+	    .act = list_changes,
+	},
+	{
+	    .name = "diff",
+	    .summary = "write a task's diff for its reviewer",
+	    .fields = trees_fields,
+	    .act = write_review_diff,
+	},
+	{
+	    .name = "call",
+	    .summary = "call a task's reviewer in a clean checkout",
+	    .fields = call_fields,
+	    .prints = CALL_PRINTS,
+	    .act = call_reviewer,
+	},
+	{
+	    .name = "stack",
+	    .summary = "put a task's change on top of another tree",
+	    .fields = trees_fields,
+	    .prints = STACK_PRINTS,
+	    .act = stack_change,
 	},
 	{ 0 },
 };

@@ -20,6 +20,8 @@ json_t *scopes_allowed(const json_t *paths, const json_t *request, struct status
  * `sharedPaths` hold, and none if its `overlap` is "merge".  All are in normal form.
  */
 json_t *scopes_that_order(const json_t *task);
+/* Of a normal scope and a normal path. */
+bool scope_holds(const char *scope, const char *path);
 /* Those of the request's `changedPaths` that no normal scope holds, and all `foreignPaths`. */
 json_t *paths_out_of_scope(const json_t *scopes, const json_t *request);
 

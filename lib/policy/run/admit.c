@@ -1,8 +1,6 @@
 #include "policy/run/admit.h"
 
-#include <string.h>
-
-#include "base/text.h"
+#include "policy/manifest/scope.h"
 
 static bool
 is_to_come(const struct run_task *task)
@@ -19,17 +17,10 @@ first_to_come(struct run_task *const *tasks)
 }
 
 static bool
-holds(const char *scope, const char *path)
-{
-	return equal(scope, ".") ||
-	    (starts_with(path, scope) && strchr("/", path[strlen(scope)]));
-}
-
-static bool
 is_shared(const struct run_task *task, const char *scope)
 {
 	each_item (shared, get(task->entry, "sharedPaths"))
-		if (holds(json_string_value(shared), scope))
+		if (scope_holds(json_string_value(shared), scope))
 			return true;
 	return false;
 }
@@ -41,8 +32,8 @@ overlap(const struct run_task *a, const struct run_task *b)
 		each_item (of_b, get(b->entry, "paths")) {
 			const char *one = json_string_value(of_a), *other = json_string_value(of_b);
 
-			if ((holds(one, other) || holds(other, one)) && !is_shared(a, one) &&
-			    !is_shared(b, other))
+			if ((scope_holds(one, other) || scope_holds(other, one)) &&
+			    !is_shared(a, one) && !is_shared(b, other))
 				return true;
 		}
 	return false;

@@ -10,11 +10,11 @@ proofs_find(const struct round *round, const char *tree)
 
 /* Each has a folder and an id of its own, since a replay reads the logs of earlier ones. */
 static json_t *
-start_run_proof(struct round *round, const char *name, const char *step, const char *commit,
-    const char *tree)
+start_run_proof(
+    struct round *round, const char *name, const char *step, const char *commit, const char *tree)
 {
-	auto_free char *serial = xformat("%lld.%zu", get_integer(round->request, "upTo", 0),
-	    json_array_size(round->acts));
+	auto_free char *serial = xformat(
+	    "%lld.%zu", get_integer(round->request, "upTo", 0), json_array_size(round->acts));
 	auto_free char *id = xformat("_%s", serial);
 	auto_free char *folder = round->run->has_tried_baseline
 	    ? xformat("checkpoint/baseline.%s", serial)
@@ -67,8 +67,8 @@ describe(const struct round *round, struct placing placing, const char *parent_p
  * parent's is known the step is taken again, only to judge it.
  */
 void
-proofs_start_gate(
-    struct round *round, struct run_task *task, const struct transition *row, struct placing placing)
+proofs_start_gate(struct round *round, struct run_task *task, const struct transition *row,
+    struct placing placing)
 {
 	const char *parent_proof = proofs_find(round, placing.onto_tree);
 	const json_t *known = get(task->outlook.proofs, placing.moved_tree);
@@ -98,7 +98,8 @@ widest_wave(const struct run *run)
 	long long widest = 0, width = 0;
 
 	each_run_task (task, run) {
-		width = (same_member(task->entry, previous->entry, "wave") ? width : 0) + !task->begun;
+		width =
+		    (same_member(task->entry, previous->entry, "wave") ? width : 0) + !task->begun;
 		widest = width > widest ? width : widest;
 		previous = task;
 	}
@@ -133,11 +134,12 @@ proofs_open_session(struct round *round)
 	const json_t *opening = get(round->request, "opening");
 	const char *tree = get_string(opening, "branchTree");
 	bool known = run_baseline(run, get_string(opening, "proofHash"), tree);
-	long long width = known || says_nothing(get_string(opening, "setup")) ? 0 : widest_wave(run);
+	long long width = known || !get_flag(opening, "hasSetup") ? 0 : widest_wave(run);
 
 	json_decref(run->head);
 	run->head = json_incref((json_t *)opening);
-	put_flag(start_run_proof(round, OPENING_NAME, "baseline", get_string(opening, "branchHead"), tree),
+	put_flag(start_run_proof(
+		     round, OPENING_NAME, "baseline", get_string(opening, "branchHead"), tree),
 	    "known", known);
 	warm(round, "agent", 1, lesser(width, round->free_slots[SLOT_AGENT]));
 	run->proofs_to_warm = lesser(width, round->free_slots[SLOT_PROOF]);

@@ -20,7 +20,8 @@ const char *proofs_find(const struct round *, const char *tree);
 /* Proves a commit that no task of this gate has proved, unless that is under way or has to wait. */
 void proofs_start_baseline(struct round *, const char *commit, const char *tree);
 /* Starts a task's `gate` step, or notes what it waits for. */
-void proofs_start_gate(struct round *, struct run_task *, const struct transition *, struct placing);
+void proofs_start_gate(
+    struct round *, struct run_task *, const struct transition *, struct placing);
 
 /* A session opens with the gate on the branch's head, while workspaces are set up beside it. */
 void proofs_open_session(struct round *);

@@ -38,7 +38,8 @@ if_made_on(const json_t *receipt, const char *onto)
 
 /* The gate's receipt for this very tree, judged against the proof that its parent has now. */
 static const json_t *
-verdict_on(const struct round *round, const struct run_task *task, const char *onto, const char *tree)
+verdict_on(
+    const struct round *round, const struct run_task *task, const char *onto, const char *tree)
 {
 	const json_t *trial = if_made_on(task->outlook.shown.trial, onto);
 
@@ -97,8 +98,8 @@ land(struct round *round, struct run_task *task, struct position at, const json_
 	    same_member(candidate, verdict, "movedTree");
 
 	copy_members(place, verdict, "movedTree notProven");
-	put_string(round_start_step(round, task, is_made ? &to_commit : &to_checkpoint, place), "act",
-	    "land");
+	put_string(round_start_step(round, task, is_made ? &to_commit : &to_checkpoint, place),
+	    "act", "land");
 }
 
 static void

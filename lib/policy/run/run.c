@@ -114,8 +114,7 @@ note_proof(struct run *run, const json_t *receipt)
 	auto_free char *key = xformat("%s %s", get_string_or(receipt, "proofHash", ""),
 	    get_string_or(receipt, "movedTree", ""));
 
-	if (
-	    member_is(receipt, "ontoTree", get_string(receipt, "movedTree")))
+	if (member_is(receipt, "ontoTree", get_string(receipt, "movedTree")))
 		return;
 	put(run->baselines, key, get(receipt, "proofId"));
 	replace(&run->last_proof, get(receipt, "proofId"));

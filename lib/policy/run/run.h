@@ -33,8 +33,8 @@ struct wait {
 
 struct run_task {
 	const char *id;
-	json_t *entry;  /* its line of the plan */
-	json_t *events; /* its own, and the sessions' since its first */
+	json_t *entry;                         /* its line of the plan */
+	json_t *events;                        /* its own, and the sessions' since its first */
 	struct run_task **blocked_by, **after; /* each ends with NULL */
 	struct run_task *may_overlap; /* one past the last earlier task that could hold its scope */
 	bool begun;                   /* it has a base */
@@ -45,7 +45,7 @@ struct run_task {
 	enum step last_step;
 	json_t *intent; /* of that step */
 	bool running;
-	bool stopped;        /* its result has been given */
+	bool stopped;  /* its result has been given */
 	bool was_idle; /* so a person may have been in its workspace */
 	bool has_workspace;
 	bool in_queue, told_in_queue;

@@ -172,7 +172,8 @@ is_told(const char *told, struct wait wait)
 	if (!told || !wait.what)
 		return !told && !wait.what;
 	return strncmp(told, wait.what, length) == 0 &&
-	    (wait.whom ? told[length] == ':' && equal(told + length + 1, wait.whom) : !told[length]);
+	    (wait.whom ? told[length] == ':' && equal(told + length + 1, wait.whom)
+		       : !told[length]);
 }
 
 static void
@@ -200,8 +201,8 @@ tell_changes(const struct round *round, json_t *act)
 		free(task->told_wait);
 		task->told_wait = NULL;
 		if (wait.what)
-			task->told_wait = xformat("%s%s%s", wait.what, wait.whom ? ":" : "",
-			    wait.whom ? wait.whom : "");
+			task->told_wait = xformat(
+			    "%s%s%s", wait.what, wait.whom ? ":" : "", wait.whom ? wait.whom : "");
 		put_string(waiting, task->id, task->told_wait);
 	}
 	if (json_object_size(waiting))
@@ -228,14 +229,15 @@ decide(struct round *round, struct status *status)
 {
 	const json_t *opening = get(round->request, "opening");
 
-	note_trailers(round->run, get(opening, "trailers"));
+	note_trailers(round->run, get(round->request, "trailers"));
 	note_workspaces(round->run, get(round->request, "workspaceTrees"));
 	if (get_flag(round->request, "stopping"))
 		cancel_waits(round);
 	else if (opening)
 		proofs_open_session(round);
 	else if (!get(round->running, OPENING_NAME) && !round->run->head)
-		return bad_input(status, "the journal does not say where the branch is: give opening");
+		return bad_input(
+		    status, "the journal does not say where the branch is: give opening");
 	else if (!get(round->running, OPENING_NAME))
 		advance_run(round);
 	if (round->ask_again)

@@ -17,7 +17,8 @@ standing_decide(const json_t *request, struct status *status)
 {
 	json_auto_t *landed = json_object(), *quarantined = json_object(), *parked = json_object();
 	json_auto_t *rewritten = json_object();
-	const json_t *hashes = get(request, "taskHashes"), *masked = get(request, "maskedTaskHashes");
+	const json_t *hashes = get(request, "taskHashes"),
+		     *masked = get(request, "maskedTaskHashes");
 	json_t *answer = json_pack("{sb}", "started", false);
 
 	(void)status;

@@ -6,7 +6,6 @@
 #include "base/text.h"
 
 enum {
-	LARGEST_DIFF = 1 << 20,
 	LONGEST_LIST = 50,
 };
 

@@ -7,6 +7,7 @@
 
 #include "base/json.h"
 
+#define LARGEST_DIFF (1 << 20)
 /* How much of the end of a log is quoted. */
 #define LOG_TAIL 6000
 

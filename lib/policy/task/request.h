@@ -8,7 +8,7 @@
 #define STEP_REQUEST_PRINTS \
 	"step reason phase serial baseHead baseTree taskHead restore seat taskClass hop rung " \
 	"binding attempt attempts history costSpent parkCount resumed failure logFile " \
-	"coderBinding authors unhealthyBindings provider resetAt waitSeconds hasForeign only " \
+	"coderBinding authors unhealthyBindings provider resetAt waitSeconds hasForeign foreignPaths only " \
 	"targets allowFewerTests repaired cold review ontoHead movedTree candidate status result " \
 	"events receipt parked"
 

@@ -1,4 +1,5 @@
-/* What holds for a whole run and bears on each of its tasks.  It keeps a reference to its events. */
+/* What holds for a whole run and bears on each of its tasks.  It keeps a reference to its events.
+ */
 #ifndef TC_RUN_FACTS_H
 #define TC_RUN_FACTS_H
 

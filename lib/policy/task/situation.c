@@ -158,7 +158,8 @@ cost_of_last_receipt(const struct task_state *state)
 }
 
 void
-situation_init(struct situation *now, const json_t *task, const json_t *events, const struct run_facts *run)
+situation_init(
+    struct situation *now, const json_t *task, const json_t *events, const struct run_facts *run)
 {
 	struct task_state *state = &now->state;
 	json_t *cost;
@@ -175,9 +176,10 @@ situation_init(struct situation *now, const json_t *task, const json_t *events, 
 	now->receipt = state->spent.receipt;
 	now->work = state->work;
 	if (!now->work && equal(state->tree, state->base_tree) && !state->spent.open_rung &&
-	    !state->has_foreign)
+	    !state->foreign)
 		now->work = WORK_CODE;
-	if (now->work == WORK_FIX && !state->quarantine && !state->intent && !state->shown.red_forgotten)
+	if (now->work == WORK_FIX && !state->quarantine && !state->intent &&
+	    !state->shown.red_forgotten)
 		now->rung = next_rung(state);
 	else if (now->work == WORK_FIX)
 		now->rung = ladder_next(state->rungs, state->base);

@@ -19,7 +19,8 @@ struct situation {
  * and rungs with nothing to run.  Their events are in state.added; a park or a fault among
  * them counts only once it is in the run's facts.
  */
-void situation_init(struct situation *, const json_t *task, const json_t *events, const struct run_facts *);
+void situation_init(
+    struct situation *, const json_t *task, const json_t *events, const struct run_facts *);
 void situation_release(struct situation *);
 
 /* Lends the tally's line for an identity that has had its three attempts at these heads. */

@@ -234,7 +234,8 @@ static void
 on_session(struct task_state *state, const json_t *event)
 {
 	if (!same_member(state->session, event, "gate") ||
-	    !same_member(state->session, event, "setup") || !same_member(state->session, event, "proofHash")) {
+	    !same_member(state->session, event, "setup") ||
+	    !same_member(state->session, event, "proofHash")) {
 		json_object_clear(state->proofs);
 		state->shown.candidate = state->shown.trial = NULL;
 		/* A receipt that is not yet counted still has to say how its rung went. */
@@ -303,7 +304,8 @@ task_note_hash(struct task_state *state, const char *task_hash)
 }
 
 void
-task_state_init(struct task_state *state, const json_t *task, const json_t *events, const struct run_facts *run)
+task_state_init(
+    struct task_state *state, const json_t *task, const json_t *events, const struct run_facts *run)
 {
 	*state = (struct task_state){ .task = task,
 		.added = json_array(),
@@ -322,8 +324,8 @@ task_state_init(struct task_state *state, const json_t *task, const json_t *even
 void
 task_state_release(struct task_state *state)
 {
-	json_t *owned[] = { state->added, state->proofs,
-		state->authors, state->last_failure, state->tally, state->rungs };
+	json_t *owned[] = { state->added, state->proofs, state->authors, state->last_failure,
+		state->tally, state->rungs };
 
 	for (size_t i = 0; i < COUNT(owned); i++)
 		json_decref(owned[i]);

@@ -41,8 +41,8 @@ struct seating {
 struct shown {
 	bool scoped;
 	bool gated;
-	const char *review;  /* independent, self or skipped, once there is no more need of one */
-	bool red_forgotten;  /* the gate was red in an earlier session, and is to be proved again */
+	const char *review; /* independent, self or skipped, once there is no more need of one */
+	bool red_forgotten; /* the gate was red in an earlier session, and is to be proved again */
 	const json_t *stacked;   /* the receipt of the last `stack` */
 	const json_t *trial;     /* that of the last `gate`, on whichever tree it ran */
 	const json_t *clash;     /* that of a checkpoint that was red or in conflict */
@@ -86,7 +86,6 @@ struct task_state {
 	bool just_released;
 	bool corrupt;
 	bool was_broken_off; /* the last call ended in a park or a crash */
-	bool has_foreign;    /* a call changed a submodule or a nested repository */
 	bool was_repaired;
 	bool was_moved;
 	int serial;
@@ -100,7 +99,8 @@ struct task_state {
 	const json_t *coder;    /* the binding that last coded */
 	const json_t *reviewer; /* the receipt that appointed one */
 	const json_t *red_gate;
-	json_t *proofs; /* tree: the receipt of the gate that proved it */
+	const json_t *foreign; /* what a call changed in submodules and nested repositories */
+	json_t *proofs;        /* tree: the receipt of the gate that proved it */
 	json_t *authors;
 	json_t *last_failure; /* the last failure, as a seat is told of it */
 
@@ -110,7 +110,8 @@ struct task_state {
 };
 
 /* Folds those of the events that are the task's or a session's.  It borrows all three. */
-void task_state_init(struct task_state *, const json_t *task, const json_t *events, const struct run_facts *);
+void task_state_init(
+    struct task_state *, const json_t *task, const json_t *events, const struct run_facts *);
 void task_state_release(struct task_state *);
 /* Takes a new event of the task, folds it, and keeps it in `added`. */
 void task_add_new(struct task_state *, json_t *event);

@@ -21,7 +21,7 @@ apply(struct task_state *state, const json_t *receipt)
 	spent->cost += get_number(receipt, "costUsd", 0);
 	state->corrupt = get_flag(receipt, "treeCorrupt");
 	if (get(receipt, "outOfScope")) {
-		state->has_foreign = true;
+		state->foreign = get(receipt, "outOfScope");
 		state->shown = (struct shown){ 0 };
 	}
 	if (seat_of(receipt) == SEAT_REVIEWER || !call_had_its_try(receipt) ||

@@ -122,7 +122,7 @@ call_cost(const struct task_state *state, const json_t *receipt)
 	if (seat_of(receipt) == SEAT_REVIEWER || !call_had_its_try(receipt))
 		return failed_call(state, receipt, get_string_or(receipt, "failureClass", "crash"));
 	if (seat_of(receipt) == SEAT_CODER && equal(state->tree, state->base_tree) &&
-	    !state->has_foreign)
+	    !state->foreign)
 		return failed_attempt(state, receipt, "no_change", "no-change");
 	if (get_integer(receipt, "hop", 0) && member_is(receipt, "outcome", "passed"))
 		return attempt_event(state, receipt, "fallback.attempt", "passed");

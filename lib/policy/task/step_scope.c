@@ -7,7 +7,7 @@
 static void
 apply(struct task_state *state, const json_t *receipt)
 {
-	state->has_foreign = false;
+	state->foreign = NULL;
 	if ((state->shown.scoped = member_is(receipt, "outcome", "passed")))
 		return;
 	state->spent.escapes++;
@@ -43,8 +43,10 @@ static void
 request_scope(struct situation *now, json_t *request, json_t *receipt)
 {
 	(void)receipt;
-	if (now->state.has_foreign)
-		put_flag(request, "hasForeign", true);
+	if (!now->state.foreign)
+		return;
+	put_flag(request, "hasForeign", true);
+	put(request, "foreignPaths", now->state.foreign);
 }
 
 const struct step_rules scope_step = { apply, cost, request_scope };

@@ -10,6 +10,14 @@
 #include "policy/journal/tally.h"
 #include "sys/file.h"
 
+const struct field limit_fields[] = {
+	{ "maxAttempts", FIELD_NUMBER },
+	{ "maxSeconds", FIELD_NUMBER },
+	{ "maxCalls", FIELD_NUMBER },
+	{ "backoffSeconds", FIELD_NUMBER },
+	{ 0 },
+};
+
 const char *
 ledger_journal(const struct call *call, const json_t *request, struct status *status)
 {
@@ -31,9 +39,8 @@ is_same_file(const char *journal, const char *other)
 	    stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
-/* A decision names no journal if it read the one that it stands in, so that one may be moved. */
-static void
-note_journal(const struct call *call, json_t *request, const char *path)
+void
+ledger_note_journal(const struct call *call, json_t *request, const char *path)
 {
 	auto_free char *absolute = path_absolute(path);
 
@@ -60,7 +67,7 @@ read_journal(const struct call *call, json_t *request, struct journal_query *que
 		return false;
 	put_number(request, "upTo", (double)query->last_seq);
 	if (call->record)
-		note_journal(call, request, path);
+		ledger_note_journal(call, request, path);
 	return true;
 }
 

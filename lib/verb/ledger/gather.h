@@ -14,7 +14,20 @@
 #define JOURNAL_FIELDS \
 	{ "journal", FIELD_STRING, .option = "-j" }, \
 	{ "upTo", FIELD_COUNT }
+/* What a task's own steps depend on, in a line of `tc-manifest tasks`. */
+#define TASK_FIELDS \
+	{ "taskHash", FIELD_STRING }, \
+	{ "maskedTaskHash", FIELD_STRING }, \
+	{ "taskClass", FIELD_STRING }, \
+	{ "risk", FIELD_STRING }, \
+	{ "blockedBy", FIELD_STRINGS }, \
+	{ "targets", FIELD_STRINGS }, \
+	{ "allowFewerTests", FIELD_FLAG }, \
+	{ "repair", FIELD_STRING }, \
+	{ "limits", FIELD_OBJECT, .members = limit_fields }
 /* clang-format on */
+
+extern const struct field limit_fields[];
 
 /* `tally`: of every identity, or of the request's. */
 bool ledger_gather_tally(const struct call *, json_t *request, struct status *);
@@ -26,5 +39,7 @@ bool ledger_gather_run(const struct call *, json_t *request, struct status *);
 
 /* The journal that a request names, or "-"; NULL if standard input cannot be it. */
 const char *ledger_journal(const struct call *, const json_t *request, struct status *);
+/* A decision names no journal if it read the one that it stands in, so that one may be moved. */
+void ledger_note_journal(const struct call *, json_t *request, const char *path);
 
 #endif

@@ -1,0 +1,10 @@
+/* The message of a task's commit. */
+#ifndef TC_MESSAGE_H
+#define TC_MESSAGE_H
+
+#include "base/json.h"
+
+/* As a string, from a line of `tc-manifest tasks` and its `review`. */
+json_t *message_decide(const json_t *request, struct status *);
+
+#endif

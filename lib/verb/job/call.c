@@ -1,0 +1,212 @@
+#include "verb/job/call.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "policy/workspace/instructions.h"
+#include "policy/workspace/unlanded.h"
+#include "sys/file.h"
+#include "sys/git_tree.h"
+#include "verb/job/ready.h"
+#include "verb/job/result.h"
+#include "verb/job/task_workspace.h"
+#include "verb/review/call.h"
+
+const struct field call_fields[] = {
+	JOB_FIELDS,
+	{ "step", FIELD_STRING, true, "code fix resolve review collect" },
+	{ "seat", FIELD_STRING, true },
+	{ "binding", FIELD_OBJECT },
+	{ "attempt", FIELD_COUNT },
+	{ "paths", FIELD_STRINGS },
+	{ "baseProof", FIELD_STRING },
+	{ "restore", FIELD_FLAG },
+	{ 0 },
+};
+
+static void
+put_job_file(json_t *object, const char *key, const struct job *job, const char *name)
+{
+	auto_free char *file = job_file(job, name);
+
+	put_string(object, key, file);
+}
+
+static json_t *
+dispatch_request(const struct job *job, const struct workspace *workspace)
+{
+	json_t *request = job_confinement(job, false);
+
+	copy_members(request, job->request, "binding taskId attempt");
+	put(request, "seatName", get(job->request, "seat"));
+	put_string(request, "cwd", workspace->path);
+	put_flag(request, "once", true);
+	put_job_file(request, "promptFile", job, "prompt");
+	put_job_file(request, "stdoutFile", job, "stdout");
+	put_job_file(request, "stderrFile", job, "stderr");
+	return request;
+}
+
+static bool
+has_blob(const struct job *job, const char *tree, const char *path, const char *blob)
+{
+	auto_free char *name = xformat("%s:%s", tree, path);
+	struct status absent;
+	auto_free char *found =
+	    git_line(&job->store, WORDS("rev-parse", "-q", "--verify", name), &absent);
+
+	return equal(found, blob);
+}
+
+/*
+ * Where git can leave no marker, as in a binary file, it leaves the branch's side, and to keep
+ * that would drop the task's change.  `merge` is the conflicted tree, and then its conflicts.
+ */
+static bool
+note_unresolved(const struct job *job, const char *tree, json_t *receipt, struct status *status)
+{
+	auto_free char *file = job_task_file(job, "merge");
+	json_auto_t *marked = git_marked_paths(&job->store, job->base, tree, status), *merge = NULL;
+	auto_buf struct buf bytes = { 0 };
+	struct status absent;
+
+	file_read(file, REQUEST_LIMIT, &bytes, &absent);
+	merge = split_nul_list(&bytes);
+	for (size_t i = 1; i < json_array_size(merge); i++) {
+		const char *path = json_string_value(json_array_get(merge, i));
+		auto_free char *name = xformat("%s:%s", tree, path);
+		auto_free char *blob =
+		    git_line(&job->store, WORDS("rev-parse", "-q", "--verify", name), &absent);
+
+		if (array_holds_string(marked, path) ||
+		    (has_blob(job, job->base, path, blob) && has_blob(job, bytes.data, path, blob)))
+			put_flag(receipt, "unresolved", true);
+	}
+	return marked;
+}
+
+static bool
+inspect_workspace(const struct job *job, json_t *receipt, struct status *status)
+{
+	auto_workspace struct workspace workspace = { .lock = -1 };
+	auto_snapshot struct snapshot snapshot = { 0 };
+	json_auto_t *named = NULL;
+
+	/* A call that was cut off before it had a workspace changed nothing. */
+	if (!task_workspace_find(job, &workspace) && get_flag(receipt, "cutOff"))
+		return true;
+	if (!workspace.path || !workspace_has(&workspace, "ready") ||
+	    !workspace_git_is_whole(&workspace)) {
+		put_flag(receipt, "treeCorrupt", true);
+		return true;
+	}
+	if (!task_workspace_note(job, &workspace, &snapshot, status))
+		return false;
+	put_string(receipt, "taskHead", snapshot.tree);
+	named = ignored_to_name((struct ignored_files){ snapshot.ignored, snapshot.generated });
+	if (json_array_size(named))
+		put(receipt, "ignored", named);
+	if (json_array_size(snapshot.foreign))
+		put(receipt, "outOfScope", snapshot.foreign);
+	return !member_is(job->request, "phase", "checkpoint") ||
+	    note_unresolved(job, snapshot.tree, receipt, status);
+}
+
+static void
+put_questions(json_t *answer, const struct job *job, const json_t *receipt)
+{
+	json_t *recovery = json_object(), *parking = json_object();
+
+	copy_members(recovery, receipt, "exitCode failureClass treeCorrupt");
+	copy_members(recovery, job->request, "attempts history costSpent");
+	put_string(recovery, "onTree", job->tree);
+	put_new(answer, "recovery", recovery);
+	copy_members(parking, receipt, "exitCode resetAt");
+	copy_members(parking, job->request, "parkCount");
+	put_new(answer, "parking", parking);
+}
+
+/* `result` is NULL for a call that left none. */
+static json_t *
+answer_for(const struct job *job, const json_t *result, struct status *status)
+{
+	json_t *receipt = result ? json_copy((json_t *)result)
+				 : json_pack("{ss sb}", "outcome", "failed", "cutOff", true);
+	json_auto_t *answer = json_pack("{so}", "receipt", receipt);
+	bool exited_well = get_integer(result, "exitCode", -1) == 0;
+
+	json_object_del(receipt, "parkCount");
+	if (result)
+		put_job_file(receipt, "logFile", job, exited_well ? "stdout" : "stderr");
+	if (!member_is(job->request, "seat", "reviewer") &&
+	    !inspect_workspace(job, receipt, status))
+		return NULL;
+	if (result && !get(receipt, "voided") && (!exited_well || get_flag(receipt, "treeCorrupt")))
+		put_questions(answer, job, receipt);
+	status->code = EXIT_YES;
+	return json_incref(answer);
+}
+
+static json_t *
+collect(const struct job *job, struct status *status)
+{
+	json_auto_t *result = result_read(job);
+
+	return answer_for(job, result, status);
+}
+
+json_t *
+call_worker(const struct call *call, const json_t *request, struct status *status)
+{
+	auto_workspace struct workspace workspace = { .lock = -1 };
+	json_auto_t *asked = NULL, *result = NULL;
+	auto_job struct job job = { 0 };
+
+	if (!job_init(&job, request, status) ||
+	    !job_needs(&job, "taskId baseHead taskHead", status))
+		return NULL;
+	if (member_is(request, "step", "collect"))
+		return collect(&job, status);
+	if (!task_workspace_open(&job, &workspace, status))
+		return NULL;
+	asked = dispatch_request(&job, &workspace);
+	result = dispatch(call, asked, NULL, status);
+	return result && result_write(&job, result, status) ? answer_for(&job, result, status)
+							    : NULL;
+}
+
+static char *
+tree_for_review(const struct job *job, struct status *status)
+{
+	json_auto_t *changes = git_changes(&job->store, job->base, job->tree, status),
+		    *undone = json_array();
+	auto_free char *scratch = job_file(job, "index");
+
+	each_item (change, changes)
+		if (is_instruction_file(get_string(change, "path")))
+			json_array_append(undone, change);
+	return changes ? git_tree_without(&job->store, job->tree, undone, scratch, status) : NULL;
+}
+
+json_t *
+call_reviewer(const struct call *call, const json_t *request, struct status *status)
+{
+	auto_workspace struct workspace workspace = { .lock = -1 };
+	json_auto_t *asked = NULL, *result = NULL;
+	auto_job struct job job = { 0 };
+	auto_free char *tree = NULL;
+
+	if (!job_init(&job, request, status) ||
+	    !job_needs(&job, "taskId baseHead taskHead", status) ||
+	    !(tree = tree_for_review(&job, status)) ||
+	    !job_take_workspace(&job, &workspace, "review", status) ||
+	    !workspace_make_ready(
+		&job, &workspace, &(struct readying){ FOR_REVIEW, job.base, tree }, status))
+		return NULL;
+	asked = dispatch_request(&job, &workspace);
+	result = review_call_in(call, asked, workspace.git, status);
+	return result && result_write(&job, result, status) ? answer_for(&job, result, status)
+							    : NULL;
+}

@@ -1,0 +1,124 @@
+#include "verb/job/job.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "sys/file.h"
+#include "sys/git_tree.h"
+
+const struct field site_fields[] = {
+	{ "runId", FIELD_STRING, true },
+	{ "repo", FIELD_STRING, true },
+	{ "gitDir", FIELD_STRING, true },
+	{ "state", FIELD_STRING, true },
+	{ "workspaces", FIELD_STRING, true },
+	{ "boundary", FIELD_STRING },
+	{ "gate", FIELD_OBJECTS },
+	{ "setup", FIELD_STRING },
+	{ "repair", FIELD_STRING },
+	{ "copy", FIELD_STRINGS },
+	{ "writable", FIELD_STRINGS },
+	{ "globalIgnore", FIELD_STRING },
+	{ "hide", FIELD_STRINGS },
+	{ "inSight", FIELD_STRINGS },
+	{ "proofHash", FIELD_STRING },
+	{ 0 },
+};
+
+bool
+job_init(struct job *job, const json_t *request, struct status *status)
+{
+	const json_t *site = get(request, "site");
+	const char *state = get_string(site, "state");
+
+	*job = (struct job){ request, site, get_string(request, "baseHead"),
+		get_string(request, "taskHead"),
+		xformat("%s/%s", state, get_string(request, "folder")),
+		xformat("%s/no-index", state) };
+	job->store = (struct git){ state, get_string(site, "gitDir"), job->no_index };
+	return make_folders(job->folder, status);
+}
+
+void
+job_release(struct job *job)
+{
+	free(job->folder);
+	free(job->no_index);
+}
+
+bool
+job_needs(const struct job *job, const char *members, struct status *status)
+{
+	while (*members) {
+		auto_free char *name = next_word(&members);
+
+		if (!get(job->request, name))
+			return bad_input(
+			    status, "%s is missing: give an act of tc-ledger schedule", name);
+	}
+	return true;
+}
+
+char *
+job_file(const struct job *job, const char *name)
+{
+	return xformat("%s/%s", job->folder, name);
+}
+
+char *
+job_task_file(const struct job *job, const char *name)
+{
+	return xformat("%s/tasks/%s/%s", get_string(job->site, "state"),
+	    get_string_or(job->request, "taskId", ""), name);
+}
+
+char *
+job_proof_file(const struct job *job, const char *proof_id, const char *name)
+{
+	return xformat("%s/loki/%s/%s", get_string(job->site, "state"), proof_id, name);
+}
+
+bool
+job_take_workspace(
+    const struct job *job, struct workspace *workspace, const char *pool, struct status *status)
+{
+	auto_free char *folder = xformat("%s/%s", get_string(job->site, "workspaces"), pool);
+
+	return pool_take(workspace, folder, get_integer(job->request, "number", 1),
+		   get_string(job->site, "gitDir"), status) &&
+	    workspace_remove(workspace, "ready", status);
+}
+
+json_t *
+job_confinement(const struct job *job, bool for_proof)
+{
+	const json_t *site = job->site;
+	json_t *confinement = json_pack("{s[OOOO]}", "protect", get(site, "state"),
+	    get(site, "repo"), get(site, "gitDir"), get(site, "workspaces"));
+
+	copy_members(confinement, site, for_proof ? "boundary hide" : "boundary");
+	json_array_extend(get(confinement, "protect"), get(site, for_proof ? "inSight" : "hide"));
+	return confinement;
+}
+
+char *
+job_ref(const struct job *job, const char *name)
+{
+	return xformat("refs/tc/%s/%s/%s", get_string(job->site, "runId"),
+	    get_string(job->request, "taskId"), name);
+}
+
+char *
+job_hold(const struct job *job, const char *parent, const char *tree, const char *name,
+    struct status *status)
+{
+	auto_free char *message = xformat("Unlanded work of %s in %s",
+	    get_string(job->request, "taskId"), get_string(job->site, "runId"));
+	auto_free char *commit =
+	    git_line(&job->store, WORDS("commit-tree", "-p", parent, "-m", message, tree), status);
+	auto_free char *held = xformat("held-%.12s", tree), *for_good = job_ref(job, held);
+	auto_free char *named = name ? job_ref(job, name) : NULL;
+	json_auto_t *refs = json_pack("[s s*]", for_good, named);
+
+	return commit && git_set_refs(&job->store, refs, commit, status) ? xstrdup(commit) : NULL;
+}

@@ -1,0 +1,223 @@
+#include "verb/job/ready.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/digest.h"
+#include "base/text.h"
+#include "policy/manifest/leftovers.h"
+#include "policy/workspace/reuse.h"
+#include "sys/file.h"
+#include "sys/folder.h"
+#include "sys/git_tree.h"
+#include "sys/sandbox/lookups.h"
+#include "sys/stamps.h"
+#include "sys/workspace/inventory.h"
+#include "sys/workspace/submodules.h"
+#include "verb/job/site.h"
+#include "verb/review/gate.h"
+
+json_t *
+workspace_run(const struct job *job, const struct workspace *workspace, const json_t *confinement,
+    const char *name, struct observer *observer, struct status *status)
+{
+	json_auto_t *request = json_copy((json_t *)confinement), *answer = NULL;
+	auto_free char *logs = job_file(job, name);
+
+	copy_members(request, job->site, "writable");
+	put_string(request, "name", name);
+	put(request, "cmd", get(job->site, name));
+	put_string(request, "outputDir", logs);
+	answer = gate_run_in(
+	    request, (struct gate_setting){ workspace->git, GATE_KEEPS_ALL, observer }, status);
+	if (answer)
+		status->code = EXIT_YES;
+	return json_incref(get_path(answer, "checks.0"));
+}
+
+bool
+workspace_undo_edits(const struct workspace *workspace, struct status *status)
+{
+	return git_do(&workspace->git, WORDS("checkout-index", "-a", "-f", "-u"), status);
+}
+
+json_t *
+summary_of_stamps(const json_t *stamps)
+{
+	json_auto_t *request = json_pack("{s[] s[]}", "folders", "files"), *answer = NULL;
+	struct status ignored;
+
+	each_member (path, stamp, stamps) {
+		auto_free char *parent = path_parent(path), *folder = xformat("%s/", path);
+
+		if (!S_ISDIR(stamp_mode(json_string_value(stamp))))
+			push_string(get(request, "files"), path);
+		else if (!get(stamps, parent))
+			push_string(get(request, "folders"), folder);
+	}
+	answer = leftovers_decide(request, &ignored);
+	return json_incref(get(answer, "exclude"));
+}
+
+/* It says what the last setup here ran on.  It is absent while the workspace is being changed. */
+static json_t *
+read_setup_note(const struct workspace *workspace)
+{
+	auto_free char *file = workspace_file(workspace, "setup.json");
+	struct status ignored;
+
+	return file_read_json(file, &ignored);
+}
+
+static bool
+write_setup_note(
+    const struct workspace *workspace, json_t *note, const char *tree, struct status *status)
+{
+	auto_free char *file = workspace_file(workspace, "setup.json");
+	auto_buf struct buf text = { 0 };
+
+	put_string(note, "tree", tree);
+	add_json(&text, note);
+	return file_write(file, &text, status);
+}
+
+static json_t *
+read_set(const struct workspace *workspace, const char *name)
+{
+	auto_free char *file = workspace_file(workspace, name);
+
+	return stamps_read(file);
+}
+
+static bool
+write_set(
+    const struct workspace *workspace, const char *name, const json_t *set, struct status *status)
+{
+	auto_free char *file = workspace_file(workspace, name);
+	json_auto_t *marked = json_object();
+
+	each_member (path, value, set)
+		put_string(marked, path, "seen");
+	return stamps_write(file, marked, status);
+}
+
+static bool
+setup_holds_for(
+    const struct job *job, const struct workspace *workspace, const json_t *note, const char *tree)
+{
+	json_auto_t *looked_up = read_set(workspace, "looked-up"),
+		    *listed = read_set(workspace, "listed");
+	struct status ignored;
+	json_auto_t *changes =
+	    git_changes(&job->store, get_string_or(note, "tree", ""), tree, &ignored);
+
+	return changes && looked_up && listed &&
+	    setup_can_be_reused((struct setup_inputs){ looked_up, listed, get(job->site, "copy"),
+				    get_flag(note, "seenWhole") },
+		changes);
+}
+
+/* Into an empty workspace, where no link can lead a copy astray. */
+static bool
+copy_from_checkout(const struct job *job, const struct workspace *workspace, struct status *status)
+{
+	each_item (copy, get(job->site, "copy")) {
+		auto_free char *from =
+		    xformat("%s/%s", get_string(job->site, "repo"), json_string_value(copy));
+		auto_free char *to = workspace_path(workspace, json_string_value(copy));
+
+		if (access(from, F_OK) == 0 && access(to, F_OK) != 0 &&
+		    !copy_tree(from, to, status))
+			return false;
+	}
+	return true;
+}
+
+/* A checkout would undo such an edit, so a later proof would lack what a fresh clone has. */
+static bool
+settle_setup_edits(
+    const struct workspace *workspace, struct readying *readying, struct status *status)
+{
+	json_auto_t *edited = git_list(
+	    &workspace->git, (struct git_command){ WORDS("ls-files", "-z", "--modified") }, status);
+
+	if (!json_array_size(edited))
+		return edited;
+	readying->cold = readying->cold || readying->purpose == FOR_PROOF;
+	return readying->purpose == FOR_PROOF || workspace_undo_edits(workspace, status);
+}
+
+static bool
+run_setup(const struct job *job, const struct workspace *workspace, struct readying *readying,
+    json_t *note, struct status *status)
+{
+	json_auto_t *result = NULL;
+	struct lookups lookups;
+	bool went_on = true;
+
+	lookups_init(&lookups, workspace->path);
+	readying->setup_ran = readying->purpose != FOR_REVIEW && get(job->site, "setup");
+	if (readying->setup_ran) {
+		result = workspace_run(
+		    job, workspace, readying->confinement, "setup", &lookups.observer, status);
+		went_on = result && settle_setup_edits(workspace, readying, status);
+	}
+	if (get_integer(result, "exitCode", 0))
+		readying->failed_setup = json_incref(result);
+	put_flag(note, "seenWhole", !readying->setup_ran || lookups_are_whole(&lookups));
+	went_on = went_on && write_set(workspace, "looked-up", lookups.paths, status) &&
+	    write_set(workspace, "listed", lookups.listed, status);
+	lookups_release(&lookups);
+	return went_on;
+}
+
+static bool
+build(const struct job *job, const struct workspace *workspace, struct readying *readying,
+    json_t *note, struct status *status)
+{
+	auto_inventory struct inventory inventory = { 0 };
+
+	return workspace_empty(workspace, status) &&
+	    (readying->purpose == FOR_REVIEW || copy_from_checkout(job, workspace, status)) &&
+	    workspace_exclude(workspace, get_string(job->site, "globalIgnore"), NULL, status) &&
+	    workspace_check_out(workspace, readying->tree, status) &&
+	    workspace_give_git(workspace, readying->commit, status) &&
+	    submodules_add(workspace, readying->tree, get_string(job->site, "repo"), status) &&
+	    run_setup(job, workspace, readying, note, status) &&
+	    inventory_take(&inventory, workspace, status);
+}
+
+static json_t *
+recipe_of(const struct job *job, enum purpose purpose)
+{
+	auto_free char *copies = purpose == FOR_REVIEW ? NULL : site_copies_hash(job->site);
+	const char *setup = get_string_or(job->site, "setup", "");
+
+	return json_sprintf("%s %s", digest_bytes(setup, strlen(setup)).hex, copies ? copies : "");
+}
+
+bool
+workspace_make_ready(const struct job *job, const struct workspace *workspace,
+    struct readying *readying, struct status *status)
+{
+	json_auto_t *last = read_setup_note(workspace);
+	json_auto_t *note = json_pack("{so}", "recipe", recipe_of(job, readying->purpose));
+	auto_inventory struct inventory inventory = { 0 };
+	bool is_ready;
+
+	if (!workspace_remove(workspace, "setup.json index.lock", status))
+		return false;
+	if (!readying->cold && same_member(last, note, "recipe") &&
+	    setup_holds_for(job, workspace, last, readying->tree) &&
+	    inventory_read(&inventory, workspace) && inventory_restore(&inventory, workspace)) {
+		copy_members(note, last, "seenWhole");
+		is_ready = workspace_check_out(workspace, readying->tree, status) &&
+		    workspace_give_git(workspace, readying->commit, status) &&
+		    inventory_update(&inventory, workspace, status);
+	} else {
+		is_ready = build(job, workspace, readying, note, status);
+	}
+	return is_ready &&
+	    (readying->cold || readying->failed_setup ||
+		write_setup_note(workspace, note, readying->tree, status));
+}

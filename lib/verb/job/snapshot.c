@@ -1,0 +1,353 @@
+#include "verb/job/snapshot.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "policy/workspace/unlanded.h"
+#include "sys/file.h"
+#include "sys/folder.h"
+#include "sys/stamps.h"
+#include "sys/workspace/inventory.h"
+#include "sys/workspace/submodules.h"
+#include "verb/job/ready.h"
+
+static json_t *
+read_list(const char *file)
+{
+	auto_buf struct buf bytes = { 0 };
+	struct status absent;
+
+	file_read(file, REQUEST_LIMIT, &bytes, &absent);
+	return split_nul_list(&bytes);
+}
+
+static bool
+exclude_in_submodule(void *context, const struct submodule *module, struct status *status)
+{
+	json_auto_t *made = submodule_edits(module, status);
+
+	(void)context;
+	return made && workspace_exclude(&module->workspace, NULL, made, status);
+}
+
+bool
+snapshot_prepare(const struct job *job, const struct workspace *workspace, struct status *status)
+{
+	auto_free char *of_gate =
+	    job_proof_file(job, get_string_or(job->request, "baseProof", ""), "generated");
+	auto_free char *file = workspace_file(workspace, "generated"),
+		       *made_file = workspace_file(workspace, "made");
+	json_auto_t *made = stamps_read(made_file), *by_gate = read_list(of_gate);
+	json_auto_t *generated = summary_of_stamps(made);
+	auto_buf struct buf bytes = { 0 };
+
+	json_array_extend(generated, by_gate);
+	add_nul_list(&bytes, generated);
+	return file_write(file, &bytes, status) &&
+	    workspace_exclude(
+		workspace, get_string(job->site, "globalIgnore"), generated, status) &&
+	    submodules_visit(workspace, exclude_in_submodule, NULL, status);
+}
+
+/* What one snapshot gathers on its way. */
+struct taking {
+	struct snapshot *snapshot;
+	struct buf pathspecs;
+};
+
+static void
+leave_out(struct taking *taking, const char *path)
+{
+	buf_printf(&taking->pathspecs, ":(exclude,literal)%s%c", path, '\0');
+}
+
+static bool
+note_submodule(void *context, const struct submodule *module, struct status *status)
+{
+	struct taking *taking = context;
+	json_auto_t *edits = submodule_edits(module, status);
+
+	leave_out(taking, module->path);
+	each_item (edit, edits) {
+		auto_free char *path = xformat("%s/%s", module->path, json_string_value(edit));
+
+		push_string(taking->snapshot->foreign, path);
+		/* Its removal cannot land, so neither may the other half of that. */
+		if (equal(json_string_value(edit), "."))
+			push_string(taking->snapshot->foreign, ".gitmodules");
+	}
+	return edits;
+}
+
+/* An agent may make one to think in, as Claude Code does under .claude/worktrees. */
+static bool
+is_own_worktree(const struct workspace *workspace, const char *folder)
+{
+	auto_free char *file = xformat("%s/%s.git", workspace->path, folder);
+	auto_free char *expected = xformat("gitdir: %s/.git/worktrees/", workspace->path);
+	auto_buf struct buf text = { 0 };
+	struct status ignored;
+	struct stat info;
+
+	return lstat(file, &info) == 0 && S_ISREG(info.st_mode) &&
+	    file_read(file, REQUEST_LIMIT, &text, &ignored) &&
+	    starts_with(buf_string(&text), expected);
+}
+
+/* Git lists a repository that it finds as a folder, where it lists all else file by file. */
+static void
+note_repositories(struct taking *taking, const struct workspace *workspace, const json_t *untracked)
+{
+	each_item (item, untracked) {
+		const char *path = json_string_value(item);
+
+		if (!ends_with(path, "/"))
+			continue;
+		leave_out(taking, path);
+		if (is_own_worktree(workspace, path))
+			json_array_append(taking->snapshot->generated, item);
+		else
+			json_array_append_new(taking->snapshot->foreign,
+			    json_stringn_nocheck(path, strlen(path) - 1));
+	}
+}
+
+static json_t *
+as_set(const json_t *list)
+{
+	json_t *set = json_object();
+
+	each_item (item, list)
+		put_flag(set, json_string_value(item), true);
+	return set;
+}
+
+static json_t *
+files_without(const json_t *files, const json_t *list)
+{
+	json_auto_t *set = as_set(list);
+	json_t *rest = json_array();
+
+	each_item (file, files)
+		if (!get(set, json_string_value(file)))
+			json_array_append(rest, file);
+	return rest;
+}
+
+static json_t *
+new_files(const struct workspace *workspace)
+{
+	auto_inventory struct inventory inventory = { 0 };
+	json_auto_t *stamps = NULL;
+	json_t *files = json_array();
+
+	inventory_read(&inventory, workspace);
+	stamps = inventory_additions(&inventory, workspace);
+	each_member (path, stamp, stamps)
+		if (S_ISREG(stamp_mode(json_string_value(stamp))) ||
+		    S_ISLNK(stamp_mode(json_string_value(stamp))))
+			push_string(files, path);
+	return files;
+}
+
+/* Only the index is read, with our settings.  One that cannot be holds nothing. */
+static json_t *
+added_by_agent(const struct workspace *workspace)
+{
+	auto_free char *index = workspace_path(workspace, ".git/index");
+	struct git git = { workspace->path, workspace->git_dir, index };
+	struct stat info;
+
+	return lstat(index, &info) == 0 && S_ISREG(info.st_mode)
+	    ? git_paths(&git, WORDS("ls-files", "-z", "--cached"), NULL)
+	    : NULL;
+}
+
+/* `left` are the new files that `git add` passed over, and those that it knew already. */
+static bool
+sort_out_ignored(struct snapshot *snapshot, const struct job *job,
+    const struct workspace *workspace, const json_t *left, struct status *status)
+{
+	json_auto_t *tracked = git_list(
+	    &workspace->git, (struct git_command){ WORDS("ls-files", "-z", "--cached") }, status);
+	json_auto_t *ignored = files_without(left, tracked);
+	json_auto_t *added = json_array_size(ignored) ? added_by_agent(workspace) : NULL;
+	json_auto_t *landing = ignored_that_land((struct ignored_files){ ignored },
+	    get(job->request, "paths"), added, get(job->site, "copy"));
+	auto_buf struct buf paths = { 0 };
+
+	json_decref(snapshot->ignored);
+	snapshot->ignored = files_without(ignored, landing);
+	add_nul_list(&paths, landing);
+	return tracked &&
+	    (!paths.length ||
+		git_call(&workspace->git,
+		    (struct git_command){
+			WORDS("update-index", "--add", "--replace", "-z", "--stdin"),
+			.input = &paths },
+		    status) == 0);
+}
+
+/* A name that git cannot hold, such as .GIT, is as good as ignored. */
+static bool
+add_all(const struct workspace *workspace, const struct buf *pathspecs, struct status *status)
+{
+	struct git_command add = { WORDS("add", "-A", "--ignore-errors", "--pathspec-from-file=-",
+				       "--pathspec-file-nul"),
+		.input = pathspecs };
+	struct status first_try;
+
+	if (git_call(&workspace->git, add, &first_try) == 0)
+		return true;
+	make_tree_readable(workspace->path);
+	if (git_call(&workspace->git, add, &first_try) == 0 ||
+	    strstr(first_try.message, "invalid path"))
+		return true;
+	*status = first_try;
+	return false;
+}
+
+bool
+snapshot_take(struct snapshot *snapshot, const struct job *job, const struct workspace *workspace,
+    struct status *status)
+{
+	auto_free char *generated = workspace_file(workspace, "generated");
+	json_auto_t *untracked = NULL, *written = NULL, *left = NULL;
+	struct taking taking = { snapshot };
+	bool is_added;
+
+	snapshot_release(snapshot);
+	*snapshot = (struct snapshot){ NULL, json_array(), json_array(), read_list(generated) };
+	if (!workspace_remove(workspace, "index.lock", status) ||
+	    !(untracked = git_list(&workspace->git,
+		  (struct git_command){ WORDS("ls-files", "-z", "--others", "--exclude-standard") },
+		  status)))
+		return false;
+	buf_add(&taking.pathspecs, ".", sizeof("."));
+	note_repositories(&taking, workspace, untracked);
+	is_added = submodules_visit(workspace, note_submodule, &taking, status) &&
+	    add_all(workspace, &taking.pathspecs, status);
+	buf_release(&taking.pathspecs);
+	written = new_files(workspace);
+	left = files_without(written, untracked);
+	if (!is_added ||
+	    (json_array_size(left) && !json_array_size(snapshot->foreign) &&
+		!sort_out_ignored(snapshot, job, workspace, left, status)))
+		return false;
+	return (snapshot->tree = git_line(&workspace->git, WORDS("write-tree"), status));
+}
+
+char *
+snapshot_hold(const struct job *job, const char *tree, struct status *status)
+{
+	auto_free char *name = xformat("saved-%.12s", tree);
+	auto_free char *commit = job_hold(job, job->base, tree, name, status);
+
+	return commit ? job_ref(job, name) : NULL;
+}
+
+/* Its files are saved in the outer repository. */
+static bool
+put_back_submodule(void *context, const struct submodule *module, struct status *status)
+{
+	const struct job *job = context;
+	json_auto_t *edits = submodule_edits(module, status);
+	auto_free char *index = workspace_file(&module->workspace, "draft"), *tree = NULL,
+		       *ref = NULL;
+	struct git draft = { module->workspace.path, job->store.git_dir, index };
+
+	if (!json_array_size(edits))
+		return edits;
+	if (access(draft.folder, F_OK) == 0 &&
+	    !(workspace_remove(&module->workspace, "draft draft.lock", status) &&
+		git_do(&draft, WORDS("add", "-A"), status) &&
+		(tree = git_line(&draft, WORDS("write-tree"), status)) &&
+		(ref = snapshot_hold(job, tree, status))))
+		return false;
+	return submodule_build(module, status);
+}
+
+static bool
+take_out_history(const struct job *job, const struct workspace *workspace, const char *path,
+    struct status *status)
+{
+	auto_free char *from = xformat("%s/%s/.git", workspace->path, path);
+	auto_free char *kept = job_file(job, "nested.XXXXXX"), *to = NULL;
+
+	if (!mkdtemp(kept))
+		return broken_errno(status, "cannot make %s", kept);
+	to = xformat("%s/git", kept);
+	return move_tree(from, to, status);
+}
+
+bool
+snapshot_save(struct snapshot *snapshot, const struct job *job, const struct workspace *workspace,
+    char **saved_ref, struct status *status)
+{
+	if (!submodules_visit(workspace, put_back_submodule, (void *)job, status))
+		return false;
+	do {
+		each_item (path, snapshot->foreign)
+			if (!take_out_history(job, workspace, json_string_value(path), status))
+				return false;
+		if (!snapshot_take(snapshot, job, workspace, status))
+			return false;
+	} while (json_array_size(snapshot->foreign));
+	return equal(snapshot->tree, job->tree) ||
+	    (*saved_ref = snapshot_hold(job, snapshot->tree, status));
+}
+
+/* A task may give up its workspace more than once. */
+static char *
+folder_for_ignored(const struct job *job)
+{
+	const char *state = get_string(job->site, "state"),
+		   *task = get_string(job->request, "taskId");
+	char *folder = xformat("%s/ignored/%s", state, task);
+
+	for (int number = 2; access(folder, F_OK) == 0; number++) {
+		free(folder);
+		folder = xformat("%s/ignored/%s.%d", state, task, number);
+	}
+	return folder;
+}
+
+bool
+snapshot_keep_ignored(const struct snapshot *snapshot, const struct job *job,
+    const struct workspace *workspace, struct status *status)
+{
+	auto_free char *folder = folder_for_ignored(job);
+	off_t room = MOST_GENERATED_BYTES;
+
+	each_item (item, snapshot->ignored) {
+		const char *path = json_string_value(item);
+		auto_free char *from = workspace_path(workspace, path),
+			       *to = xformat("%s/%s", folder, path);
+		struct stat info;
+
+		if (lstat(from, &info) != 0)
+			continue;
+		if (is_generated(snapshot->generated, path)) {
+			if (info.st_size > room)
+				continue;
+			room -= info.st_size;
+		}
+		if (!move_tree(from, to, status))
+			return false;
+	}
+	return true;
+}
+
+void
+snapshot_release(struct snapshot *snapshot)
+{
+	free(snapshot->tree);
+	json_decref(snapshot->foreign);
+	json_decref(snapshot->ignored);
+	json_decref(snapshot->generated);
+	*snapshot = (struct snapshot){ 0 };
+}

@@ -1,0 +1,140 @@
+#include "verb/job/trees.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "policy/manifest/scope.h"
+#include "sys/file.h"
+#include "sys/git_tree.h"
+#include "verb/job/job.h"
+
+enum {
+	MOST_CONFLICTS_NAMED = 20
+};
+
+const struct field trees_fields[] = {
+	JOB_FIELDS,
+	{ "ontoHead", FIELD_STRING },
+	{ "ontoTree", FIELD_STRING },
+	{ "movedTree", FIELD_STRING },
+	{ "paths", FIELD_STRINGS },
+	{ "sharedPaths", FIELD_STRINGS },
+	{ "allowMarkers", FIELD_FLAG },
+	{ 0 },
+};
+
+/* Takes the list, which may be NULL after a failure. */
+static bool
+write_list(const struct job *job, const char *name, json_t *list, struct status *status)
+{
+	auto_free char *file = job_file(job, name);
+	auto_buf struct buf bytes = { 0 };
+
+	if (!list)
+		return false;
+	add_nul_list(&bytes, list);
+	json_decref(list);
+	return file_write(file, &bytes, status);
+}
+
+json_t *
+list_changes(const struct call *call, const json_t *request, struct status *status)
+{
+	auto_job struct job job = { 0 };
+	json_auto_t *changes = NULL;
+	const char *from, *to;
+	bool seeks_markers = get(request, "ontoTree") && !get_flag(request, "allowMarkers");
+
+	(void)call;
+	if (!job_init(&job, request, status) || !job_needs(&job, "baseHead taskHead", status))
+		return NULL;
+	from = get_string_or(request, "ontoTree", job.base);
+	to = get_string_or(request, "movedTree", job.tree);
+	return (changes = git_changes(&job.store, from, to, status)) &&
+		write_list(&job, "changed", paths_of_changes(changes, NULL), status) &&
+		write_list(&job, "added", paths_of_changes(changes, "A"), status) &&
+		write_list(&job, "marked",
+		    seeks_markers ? git_marked_paths(&job.store, from, to, status) : json_array(),
+		    status)
+	    ? json_null()
+	    : NULL;
+}
+
+/* Git merges commits, so each tree gets one whose parent is the task's base. */
+static int
+merge(const struct job *job, struct buf *merged, struct status *status)
+{
+	const char *onto = get_string(job->request, "ontoTree");
+	auto_free char *ahead = git_line(
+	    &job->store, WORDS("commit-tree", "-p", job->base, "-m", "Ahead", onto), status);
+	auto_free char *own = ahead
+	    ? git_line(&job->store, WORDS("commit-tree", "-p", job->base, "-m", "Own", job->tree),
+		  status)
+	    : NULL;
+
+	if (!own)
+		return -1;
+	return git_call(&job->store,
+	    (struct git_command){ WORDS("merge-tree", "--write-tree", "-z", "--name-only",
+				      "--no-messages", ahead, own),
+		.output = merged, .worst = 1 },
+	    status);
+}
+
+/* A rename among those ahead can carry an edit out of the task's scope. */
+static json_t *
+carried_out_of_scope(const struct job *job, const char *moved, struct status *status)
+{
+	json_auto_t *changes =
+	    git_changes(&job->store, get_string(job->request, "ontoTree"), moved, status);
+	json_auto_t *request = json_pack(
+	    "{so sb}", "changedPaths", paths_of_changes(changes, NULL), "literalPaths", true);
+
+	copy_members(request, job->request, "sharedPaths");
+	return changes ? paths_out_of_scope(get(job->request, "paths"), request) : NULL;
+}
+
+static json_t *
+conflict_receipt(const char *moved, const char *what, const json_t *paths)
+{
+	auto_buf struct buf reason = { 0 };
+
+	buf_puts(&reason, what);
+	for (size_t i = 0; i < json_array_size(paths) && i < MOST_CONFLICTS_NAMED; i++)
+		buf_printf(&reason, " %s", json_string_value(json_array_get(paths, i)));
+	return json_pack("{ss ss ss so}", "outcome", "failed", "movedTree", moved, "failureClass",
+	    "conflict", "reason", string_from_buf(&reason));
+}
+
+json_t *
+stack_change(const struct call *call, const json_t *request, struct status *status)
+{
+	auto_free char *file = NULL, *held = NULL;
+	auto_buf struct buf merged = { 0 };
+	json_auto_t *in_the_way = NULL;
+	auto_job struct job job = { 0 };
+	int conflicted;
+
+	(void)call;
+	if (!job_init(&job, request, status) ||
+	    !job_needs(&job, "taskId baseHead taskHead ontoHead ontoTree paths", status) ||
+	    (conflicted = merge(&job, &merged, status)) < 0)
+		return NULL;
+	if (!merged.length)
+		return broken(status, "git merge-tree gave no tree");
+	file = job_task_file(&job, "merge");
+	if (!file_write(file, &merged, status) ||
+	    !(held = job_hold(&job, get_string(request, "ontoHead"), merged.data, NULL, status)) ||
+	    !(in_the_way = conflicted ? split_nul_list(&merged)
+				      : carried_out_of_scope(&job, merged.data, status)))
+		return NULL;
+	if (conflicted)
+		json_array_remove(in_the_way, 0);
+	else if (!json_array_size(in_the_way))
+		return json_pack("{ss ss}", "outcome", "passed", "movedTree", merged.data);
+	status->code = EXIT_NO;
+	return conflict_receipt(merged.data,
+	    conflicted ? "conflict with the branch:"
+		       : "on the branch it changes, out of its scope:",
+	    in_the_way);
+}
