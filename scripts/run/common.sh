@@ -64,9 +64,19 @@ recorded() {
 	exec "$@" --record "$journal" "runId=$run_id" ${id:+"taskId=$id"}
 }
 
-# thrice COMMAND...: for a write of our own that can be repeated.
-thrice() {
-	"$@" || "$@" || "$@" || broken "cannot ${1//_/ }; mend the cause, then give the same command again"
+# read_fields VARIABLE...: from standard input, as `-z -r` prints several.
+read_fields() {
+	local variable
+	for variable; do
+		IFS= read -r -d '' "${variable?}" || return
+	done
+}
+
+# quoted_list WORD...: plain words as the items of a JSON array.
+quoted_list() {
+	local IFS=,
+	set -- "${@/#/\"}"
+	echo "${*/%/\"}"
 }
 
 # append [OPERAND...]: journals the event on standard input, and leaves its line in `stored`.
@@ -74,9 +84,9 @@ append() {
 	stored=$(tc-ledger append -j "$journal" --clip - "$@") || exit 3
 }
 
-# provider_file PROVIDER lock|wake
-provider_file() {
-	printf '%s\n' "$run/providers/${1//[^A-Za-z0-9_-]/_}.$2"
+# wake_file PROVIDER
+wake_file() {
+	printf '%s\n' "$run/providers/${1//[^A-Za-z0-9_-]/_}.wake"
 }
 
 # announce EVENT: to --notify.
@@ -85,8 +95,7 @@ announce() {
 }
 
 send_notice() (
-	unset "${sealed_git[@]%%=*}" GIT_CONFIG_GLOBAL
-	exec tc-park tether -- timeout -k 5 60 sh -c "$notify" <<<"$1" >&2 4>&- 5>&- 6>&- 7>&- 8>&-
+	exec tc-park tether -- timeout -k 5 60 sh -c "$notify" <<<"$1" >&2 7>&- 8>&-
 )
 
 # append_for_run TYPE [OPERAND...]

@@ -60,10 +60,8 @@ lacking() {
 }
 
 doctor_tools() {
-	local version
-	version=$(git --version 2>/dev/null)
-	if [[ $version ]] && sort -V -C <<<$'git version 2.38\n'"$version"; then
-		finding ok git "${version#git version }"
+	if git_is_recent; then
+		finding ok git "$git_version"
 	else
 		lacking git 'install git 2.38 or later'
 	fi

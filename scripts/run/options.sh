@@ -9,13 +9,13 @@ usage() {
 }
 
 parse_options() {
-	action='' repo=. preset='' state='' jobs=1 max_cost='' notify='' land='' remote=''
+	action='' repo=. preset='' state='' jobs=1 proofs='' max_cost='' notify='' land='' remote=''
 	dry_run='' gate_command='' message='' operands=() changes=() view=()
 	while (($#)); do
 		case $1 in
 		--?*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
 		-[Cj]?*) set -- "${1:0:2}" "${1:2}" "${@:2}" && continue ;;
-		-C | -j | -m | --preset | --state | --max-cost | --notify | --push | --gate | --set)
+		-C | -j | -m | --proofs | --preset | --state | --max-cost | --notify | --push | --gate | --set)
 			[[ ${2-} ]] || refuse "$1 needs a value"
 			take_option "$1" "$2"
 			shift
@@ -46,9 +46,9 @@ take_option() {
 		preset=$2
 		[[ ! -f $2 ]] || preset=$(realpath -s -- "$2")
 		;;
-	-j)
-		[[ $2 =~ ^[1-9][0-9]{0,2}$ ]] || refuse "-j: expected a number from 1 to 999, not $2"
-		jobs=$2
+	-j | --proofs)
+		[[ $2 =~ ^[1-9][0-9]{0,2}$ ]] || refuse "$1: expected a number from 1 to 999, not $2"
+		if [[ $1 == -j ]]; then jobs=$2; else proofs=$2; fi
 		;;
 	--max-cost)
 		[[ $2 =~ ^[0-9]*\.?[0-9]+$ ]] || refuse "--max-cost: expected dollars, such as 12.50, not $2"
@@ -84,6 +84,6 @@ quoted() {
 same_command() {
 	local words=(tc-run -C "$repo" ${preset:+--preset "$preset"} ${state:+--state "$state"})
 	[[ $jobs == 1 ]] || words+=(-j "$jobs")
-	words+=(${max_cost:+--max-cost "$max_cost"} ${land:+--land} ${remote:+--push "$remote"})
+	words+=(${proofs:+--proofs "$proofs"} ${max_cost:+--max-cost "$max_cost"} ${land:+--land} ${remote:+--push "$remote"})
 	quoted "${words[@]}" ${gate_command:+--gate "$gate_command"} ${message:+-m "$message"} "${operands[@]}"
 }

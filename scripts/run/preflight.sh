@@ -20,9 +20,19 @@ load_plan() {
 	capture settings tc-manifest settings "${plan_source[@]}" || exit 2
 	ask tc-manifest settings "${plan_source[@]}"
 	name_run "$tc_runId"
-	gate=$tc_gate repair=$tc_repair limits=$tc_limits task_ids=$tc_taskIds
+	masked_hashes=$tc_maskedTaskHashes
+	[[ ! $tc_maskedRunId ]] || adopt_masked_name "$tc_maskedRunId"
+	gate=$tc_gate limits=$tc_limits task_ids=$tc_taskIds
 	task_hashes=$tc_taskHashes allow_red_base=$tc_allowRedBase
 	plan_lists
+}
+
+# Version 1 named a run after its prompt with the secrets in it masked.
+adopt_masked_name() {
+	local earlier=${state:-$runs/$1}/journal.ndjson
+	[[ -s $earlier && $(tc-ledger standing -j "$earlier" -r runId 2>/dev/null) == "$1" ]] || return 0
+	name_run "$1"
+	plan_source+=("runId=$1")
 }
 
 # As with git, a path is given from where the user stands.
@@ -36,7 +46,7 @@ take_paths_from_top() {
 
 # A run empties these at will.
 check_state_folder() {
-	local own names=(checkpoint gitconfig loki providers results slots tasks template)
+	local own names=(checkpoint ignored loki providers results settled slots tasks template workspaces)
 	[[ ! -s $run/lock || $(<"$run/lock") =~ ^[0-9]+$ ]] || names+=(lock)
 	[[ $run != "$repo" ]] || refuse '--state: that is the checkout itself: give a folder of its own'
 	for own in "${names[@]}"; do
@@ -63,14 +73,29 @@ plan_lists() {
 read_standing() {
 	started=false
 	[[ -s $journal ]] || return 0
-	ask tc-ledger standing -j "$journal" taskHashes@=<(echo "$task_hashes")
+	ask tc-ledger standing -j "$journal" taskHashes@=<(echo "$task_hashes") \
+		maskedTaskHashes@=<(echo "${masked_hashes:-null}")
 	started=$tc_started first_head=$tc_baseHead last_head=$tc_headSha
-	kept_gate=$tc_gate kept_setup=$tc_setup
+	read_settled
 	[[ $started == false || $tc_runId == "$run_id" ]] ||
 		refuse "$run holds the run $tc_runId, not $run_id: give another --state"
 	[[ $tc_rewritten == '[]' ]] ||
 		refuse "the plan has changed what already landed in the run $run_id ($(unpunctuated "$tc_rewritten")):" \
 			'give new work a new id, or the plan a new runId'
+}
+
+# The journal has them too, but with their secrets masked.
+read_settled() {
+	local both
+	kept_gate=$tc_gate kept_setup=$tc_setup
+	if [[ -e $run/settled/setup ]]; then
+		kept_gate=$(<"$run/settled/gate")
+		IFS= read -r -d '' kept_setup <"$run/settled/setup"
+	elif [[ -e $run/loki/gate && $kept_gate$kept_setup == *'***'* ]]; then
+		# Version 1 of the run's folder has them on one line.
+		both=$(<"$run/loki/gate")
+		kept_gate=${both%%'}]'*}'}]' kept_setup=${both#*'}]'}
+	fi
 }
 
 check_new_run() {
@@ -80,7 +105,7 @@ check_new_run() {
 	last_head=$first_head
 	dirt=$(first_dirt) || exit 3
 	[[ ! $dirt ]] || refuse "the checkout is dirty ($dirt): commit, stash or ignore that first"
-	[[ ! $head ]] || refuse "the branch $branch exists already: delete it, or choose another runId"
+	[[ ! $head ]] || refuse "the branch $branch exists already: rename it with git branch -m, or choose another runId"
 	! checkout_git show-ref -q --verify refs/heads/tc ||
 		refuse "the branch tc is in the way of $branch: rename it"
 }
@@ -179,8 +204,8 @@ preflight() {
 	read_branch || exit 3
 	if [[ $started == true ]]; then check_resumed_run; else check_new_run; fi
 	check_remote
-	read_filters
-	adopt_identity
+	check_filters
+	check_identity
 	check_seats
 	check_boundary
 	choose_gate

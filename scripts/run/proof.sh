@@ -1,112 +1,84 @@
 # shellcheck shell=bash
-# Judging a task's tree: its scope, and the gate in its own workspace.
+# Proofs: the baseline that opens a session, and the gate on a task's tree.
 
-# note_changes FROM TO: the paths that differ are then in $home/changed.
-note_changes() {
-	[[ $listed == "$*" ]] || thrice list_changes "$@" "$home/changed"
-	listed=$*
+# prove [OPERAND...]: leaves the results in $logs/checks, and the receipt in $logs/proof.
+prove() {
+	cancellable tc-review prove - "site@=$run/settled/site" "$@" <"$request" >"$logs/proof"
+	yes_or_no $? || :
 }
 
-list_escapes() (
-	recorded tc-manifest scope - "changedPaths@=$home/changed" "foreignPaths@=$home/foreign" \
-		-z -r outOfScope <<<"$task" >"$home/escaped"
-)
-
-step_scope() {
-	local escaped
-	open_workspace
-	note_changes "$base" "$tree"
-	foreign=()
-	[[ ! $tc_hasForeign ]] || thrice snapshot
-	printf '%s\0' "${foreign[@]}" >"$home/foreign" || exit 3
-	if ! decided list_escapes; then
-		undo_escape
-		finish outcome=failed failureClass=scope "outOfScope@=$home/escaped" "savedRef=$escaped" "taskHead=$found"
-		return
-	fi
-	thrice list_changes "$base" "$tree" "$home/added" --diff-filter=A
-	ask recorded tc-review required - "changedPaths@=$home/changed" "addedPaths@=$home/added" "gate:=$gate" <<<"$task"
-	finish outcome=passed "reviewRequired=$tc_required" "reason=$tc_reason"
-}
-
-# Saves the whole workspace, then puts back what lay outside the scope.
-undo_escape() {
-	make_logs
-	save_workspace
-	escaped=$saved_ref
-	[[ $found != "$tree" || $escaped ]] || { thrice save_tree "saved-${tree:0:12}" "$tree" && escaped=$saved_ref; }
-	thrice find_tree_in_scope
-	thrice check_out "$found"
-	thrice save_tree work "$found"
-}
-
-# Sets `found` to the task's tree with every escaped path as the base has it.
-find_tree_in_scope() {
-	local path change paths old_mode old_blob
-	local -A is_escaped=()
-	mapfile -t -d '' paths <"$home/escaped"
-	for path in "${paths[@]}"; do
-		is_escaped[$path]=1
-	done
-	store_git diff-tree -r -z --no-renames "$base" "$tree" >"$logs/changes" || return
-	while read -r -d '' change && IFS= read -r -d '' path; do
-		read -r old_mode _ old_blob _ <<<"${change#:}"
-		[[ ! ${is_escaped[$path]-} ]] || printf '%s %s\t%s\0' "$old_mode" "$old_blob" "$path"
-	done <"$logs/changes" >"$logs/undo" || return
-	local home=$logs
-	rm -f -- "$home"/index* && workspace_git read-tree "$tree" &&
-		workspace_git update-index -z --index-info <"$logs/undo" && found=$(workspace_git write-tree)
-}
-
-# attribute NAME BASE: whether the checks in $logs/NAME.json introduced nothing since that commit.
-attribute() {
-	LOKI_DIR=$run/loki/$2 ask recorded tc-profile attribute - "repo=$run" "baseSha=$2" \
-		"changedPaths@=$home/changed" "targets:=$tc_targets" "allowFewerTests=$tc_allowFewerTests" <"$logs/$1.json"
-}
-
-# finish_red [OPERAND...]: the receipt for what `attribute` found.
-# shellcheck disable=SC2120 # the checkpoint gives some
-finish_red() {
-	finish outcome=failed failureClass=gate "failureFingerprint=$tc_failureFingerprint" \
-		"failedCheck=$tc_failedCheck" "reason=$tc_reason" "logFile=$tc_logFile" \
-		failingIds@=<(printf '%s\n' "$tc_failingIds") "$@"
-}
-
-# passes NAME [OPERAND...]: runs the gate.  Build products stay, to make the next run quick.
-passes() {
-	run_checks "$1" "$task" "gate:=$gate" keepIgnored=true "${@:2}"
-	thrice each_submodule reset_submodule
-	attribute "$1" "$base"
+# The results become what the proofs of this tree's children are compared with.
+keep_proof() {
+	LOKI_DIR=$run/loki/$tc_proofId tc-profile baseline "repo=$run" "revision=$tc_movedTree" \
+		"gate@=$run/settled/gate" "checks@=$logs/checks" >/dev/null || exit 3
 }
 
 step_gate() {
-	make_logs
-	open_workspace
-	has_baseline "$base" || retake_baseline
-	note_changes "$base" "$tree"
-	if ! ensure_setup "$tree"; then
-		attribute setup "$base"
-		finish_red
-	elif { [[ ! $tc_only || $tc_only == setup ]] || passes first "only+=$tc_only"; } && passes gate; then
-		finish outcome=passed "reason=$tc_baseline_line"
-	else
-		finish_red
-	fi
+	local proof=() outcome=passed
+	need known proofId proofFolder parentProof ontoTree movedTree
+	[[ $tc_known ]] || { prove && keep_proof && proof=("$logs/proof"); }
+	[[ $tc_parentProof ]] || { finish "${proof[@]}" && return; }
+	decided job tc-review changes
+	(recorded tc-profile attribute - "repo=$run" "baseSha=$tc_ontoTree" \
+		"recordFile=$run/loki/$tc_parentProof/state/repo-profile.json" "checks@=$run/$tc_proofFolder/checks" \
+		"changedPaths@=$logs/changed" "markedPaths@=$logs/marked" <"$request" >"$logs/verdict")
+	yes_or_no $? || outcome=failed
+	finish "${proof[@]}" "$logs/verdict" "outcome=$outcome"
 }
 
-# The plan's repair is work like any other, and what it changes is judged.  Setup is not.
-step_repair() {
-	local outcome=passed code=''
-	make_logs
-	open_workspace
-	if [[ $repair ]]; then
-		run_command repair "$repair" -r checks.0.exitCode || outcome=failed
-		code=$(<"$logs/repair.json")
-	else
-		rm -f -- "$home/set-up"
-		ensure_setup "$tree" || outcome=failed
-	fi
-	thrice snapshot
-	[[ $found == "$tree" ]] || thrice save_tree work "$found"
-	finish "outcome=$outcome" "exitCode=$code" "taskHead=$found"
+# A commit that no task has proved under this gate, such as one that a person has made.
+step_rebaseline() {
+	need proofId movedTree
+	prove
+	keep_proof
+	finish "$logs/proof" outcome=passed
+}
+
+step_baseline() {
+	need known proofId ontoHead movedTree
+	if [[ $tc_known == true ]]; then settle_gate; else take_baseline; fi
+	append_for_run run.started "repo=$repo" "state=$run" "branch=$branch" "baseHead=$first_head" \
+		"branchHead=$tc_ontoHead" "branchTree=$tc_movedTree" "proofHash=$proof_hash" \
+		"command=$resume_command" "boundary=$boundary" "gate:=$gate" "setup=$setup" \
+		"seats:=$seats" "fallbackAfterParkSeconds=$fallback_after" taskIds@=<(echo "$task_ids")
+	[[ $head ]] || write_ref "refs/heads/$branch" "$last_head" ''
+}
+
+settle_gate() {
+	settle gate "$gate"
+	settle setup "$setup"
+}
+
+# The whole gate on the tree that the session starts from.  Checks that are optional and red go.
+take_baseline() {
+	append_for_run step.started phase=gate step=baseline "baseHead=$tc_ontoHead" taskIds@=<(echo "$task_ids")
+	prove watchCheckout=true
+	refuse_if_checkout_needed
+	ask recorded tc-profile gate "gate:=$gate" "setup=$setup" "allowRedBase=$allow_red_base" \
+		"checks@=$logs/checks" ||
+		refuse_base "$tc_reason" "$tc_logFile" 'mend it, or set "allowRedBase": true in a plan'
+	gate=$tc_gate
+	write_site
+	settle_gate
+	keep_proof
+	finish "$logs/proof" outcome=passed "proofId=$tc_proofId" "proofHash=$proof_hash" \
+		notProven@=<(echo "$tc_knownRed")
+}
+
+# A gate that looked for something in the checkout is run again with that in sight.
+refuse_if_checkout_needed() {
+	local sought hidden=$logs logs=$logs/with-checkout
+	capture sought tc-ledger request "$hidden/proof" -r checkoutPath
+	[[ $sought ]] || return 0
+	mkdir -p -- "$logs" || exit 3
+	prove showCheckout=true "folder=$folder/with-checkout"
+	ask recorded tc-profile compare "checks@=$hidden/checks" "otherChecks@=$logs/checks" ||
+		refuse_base "$tc_check needs $sought, of the checkout, which a fresh clone would not have" "$hidden/gate" \
+			'have "setup" install the project in the workspace, as an editable install of the checkout tests none of the work'
+}
+
+# refuse_base REASON LOG FIX
+refuse_base() {
+	finish outcome=failed "reason=$1" "logFile=$2"
+	refuse "$1; see $2, and $3"
 }

@@ -1,39 +1,9 @@
 # shellcheck shell=bash
 # The user's repository: finding it, calling git on it, and the run's refs.
-#
-# All objects and refs go straight into that repository.  A workspace is only ever a work
-# tree of it, with an index of ours, so the .git that an agent can write is never read.
 
-sealed_git=(
-	GIT_CONFIG_COUNT=10
-	GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0=/dev/null
-	GIT_CONFIG_KEY_1=core.fsmonitor GIT_CONFIG_VALUE_1=false
-	GIT_CONFIG_KEY_2=core.sparseCheckout GIT_CONFIG_VALUE_2=false
-	GIT_CONFIG_KEY_3=core.splitIndex GIT_CONFIG_VALUE_3=false
-	GIT_CONFIG_KEY_4=core.untrackedCache GIT_CONFIG_VALUE_4=false
-	GIT_CONFIG_KEY_5=core.ignoreStat GIT_CONFIG_VALUE_5=false
-	GIT_CONFIG_KEY_6=core.safecrlf GIT_CONFIG_VALUE_6=false
-	GIT_CONFIG_KEY_7=core.fsync GIT_CONFIG_VALUE_7=committed
-	GIT_CONFIG_KEY_8=submodule.recurse GIT_CONFIG_VALUE_8=false
-	GIT_CONFIG_KEY_9=log.showSignature GIT_CONFIG_VALUE_9=false
-	GIT_DEFAULT_REF_FORMAT=files
-)
-
-# Of the user's own settings only the filters remain, without which Git LFS and its like
-# would have the wrong bytes committed.
-seal_git() {
-	local entry
-	rm -f -- "$run/gitconfig.lock" && : >"$run/gitconfig" || return
-	export "${sealed_git[@]}" GIT_CONFIG_GLOBAL=$run/gitconfig
-	for entry in "${user_filters[@]}"; do
-		[[ $entry == *$'\n'* ]] || entry+=$'\ntrue'
-		git config --file "$run/gitconfig" "${entry%%$'\n'*}" "${entry#*$'\n'}" || return
-	done
-}
-
-# Sets `user_filters`.  Git runs one in the workspace, outside the boundary.
-read_filters() {
-	local entry word words
+# Git runs a filter in the workspace, outside the boundary.
+check_filters() {
+	local entry word words user_filters
 	mapfile -t -d '' user_filters < <(checkout_git config -z --get-regexp '^filter\.')
 	for entry in "${user_filters[@]}"; do
 		read -r -a words <<<"${entry#*$'\n'}"
@@ -44,15 +14,21 @@ read_filters() {
 	done
 }
 
+# Hooks come from a folder or, from git 2.54, from settings, which are turned off by event.
+no_hooks=(-c core.hooksPath=/dev/null -c core.fsmonitor=false -c gc.auto=0 -c maintenance.auto=false)
+for event in reference-transaction post-index-change post-checkout post-merge pre-push; do
+	no_hooks+=(-c "hook.$event.enabled=false")
+done
+
 # In the user's checkout, with the user's settings, but no hook.
 checkout_git() {
-	git -C "$repo" --no-optional-locks -c core.hooksPath=/dev/null -c core.fsmonitor=false \
-		-c gc.auto=0 -c maintenance.auto=false "$@"
+	git -C "$repo" --no-optional-locks "${no_hooks[@]}" "$@"
 }
 
-# On objects and refs alone.
-store_git() {
-	GIT_DIR=$git_dir GIT_WORK_TREE=$run GIT_INDEX_FILE=$run/no-index git -C "$run" "$@"
+# Sets `git_version`, and says whether it has `merge-tree --write-tree`.
+git_is_recent() {
+	git_version=$(git --version 2>/dev/null) && git_version=${git_version#git version } &&
+		sort -V -C <<<$'2.38\n'"$git_version"
 }
 
 find_repository() {
@@ -83,6 +59,16 @@ name_run() {
 	branch=tc/$run_id
 }
 
+# Sets `apart`: whether the run's workspaces live apart from its folder, as they do by default.
+place_workspaces() {
+	apart=false
+	[[ $state && $state != "$(realpath -m -- "${XDG_STATE_HOME:-$HOME/.local/state}")"/trustcore/* ]] || apart=true
+}
+
+drain_workspaces() {
+	decided tc-park drain "state=$run" "apart=$apart"
+}
+
 # The first thing that makes the checkout dirty.  The run's own files may lie in it.
 first_dirt() {
 	local own spec=() dirt
@@ -111,33 +97,19 @@ refuse_if_checked_out() {
 
 # write_ref REF NEW [OLD].  Only this run writes its refs, so a lock on one is stale.
 write_ref() {
-	store_git update-ref --no-deref -m "tc-run $run_id" "$@" 2>/dev/null && return
-	rm -f -- "$git_dir/$1.lock"
-	store_git update-ref --no-deref -m "tc-run $run_id" "$@"
+	local update=(checkout_git -c core.fsync=committed update-ref --no-deref -m "tc-run $run_id" "$@")
+	"${update[@]}" 2>/dev/null || { rm -f -- "$git_dir/$1.lock" && "${update[@]}"; } ||
+		broken "cannot write $1; mend the cause, then give the same command again"
 }
 
-# save_tree NAME TREE: under refs/tc/RUN/TASK/NAME, which is left in `saved_ref`.
-save_tree() {
-	local commit
-	saved_ref=refs/tc/$run_id/$id/$1
-	commit=$(store_git commit-tree -p "$base" -m "Unlanded work of $id in $run_id" "$2") &&
-		write_ref "$saved_ref" "$commit"
+# list_trailers COMMIT: "COMMIT RUN TASK" for each commit of a task up to that one, as JSON strings.
+list_trailers() {
+	checkout_git log --first-parent --no-show-signature \
+		--format='%H %(trailers:key=Tc-Run,valueonly,separator=%x2C) %(trailers:key=Tc-Task,valueonly,separator=%x2C)' \
+		"$first_head..$1" | LC_ALL=C sed -nE 's/^[0-9a-f]+( [A-Za-z0-9_-]+){2}$/"&",/p'
 }
 
-# list_changes FROM TO FILE [OPTION...]: the paths, with NULs between; a rename is both.
-list_changes() {
-	store_git diff-tree -r -z --name-only --no-renames --ignore-submodules=none "${@:4}" "$1" "$2" >"$3"
-}
-
-# Commits are the user's, though the user's configuration is not read from here on.
-adopt_identity() {
-	local role ident
-	for role in AUTHOR COMMITTER; do
-		ident=$(checkout_git var "GIT_${role}_IDENT" 2>/dev/null) ||
-			refuse 'git does not know who you are: set user.name and user.email with git config'
-		ident=${ident%>*}
-		export "GIT_${role}_NAME=${ident% <*}" "GIT_${role}_EMAIL=${ident##*<}"
-	done
-	global_ignore=$(checkout_git config --path core.excludesFile) ||
-		global_ignore=${XDG_CONFIG_HOME:-$HOME/.config}/git/ignore
+check_identity() {
+	{ checkout_git var GIT_AUTHOR_IDENT && checkout_git var GIT_COMMITTER_IDENT; } &>/dev/null ||
+		refuse 'git does not know who you are: set user.name and user.email with git config'
 }

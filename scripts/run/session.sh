@@ -1,127 +1,116 @@
 # shellcheck shell=bash
-# A session: the baseline, then the plan's waves.  It runs on a tether and can be killed at
-# any instant, so it cleans up after its predecessor and never after itself.
-#
-# Descriptors: 6 is a pipe with a token for each free slot; 5 locks the branch; 4 is held by
-# the one task that waits out a provider's limit for all.
+# A session is a loop: tell tc-ledger schedule what is running, do as it says, and wait for a step
+# to end.  It runs on a tether and can be killed at any instant, so it cleans up after its
+# predecessor and never after itself.
 
 # What the supervisor hands over.
 session_variables=(
-	repo git_dir global_ignore run run_id journal branch started first_head last_head
-	plan_source settings waves task_ids copies gate setup repair max_attempts backoff_seconds
-	allow_red_base user_filters preset seats fallback_after boundary jobs max_cost notify resume_command
+	repo git_dir run run_id journal branch apart started first_head last_head plan_source settings
+	task_ids gate setup limits max_attempts backoff_seconds allow_red_base preset seats
+	fallback_after boundary jobs proofs max_cost notify resume_command
 )
 
 session() {
-	local wave status=0
+	local -A task_lines=() pids=()
+	local lines question worst=0 looked=''
 	# shellcheck source=/dev/null
 	. /dev/stdin && exec </dev/null || exit 3
-	thrice seal_git
+	mkdir -p -- "$run"/{providers,tasks} && drain_workspaces || exit 3
 	load_tasks
-	thrice read_branch
-	thrice clear_leftovers
-	thrice make_template
-	take_baseline
-	append_for_run run.started "repo=$repo" "state=$run" "branch=$branch" "baseHead=$first_head" \
-		"command=$resume_command" "boundary=$boundary" "gate:=$gate" "setup=$setup" \
-		"seats:=$seats" "fallbackAfterParkSeconds=$fallback_after" taskIds@=<(echo "$task_ids")
-	[[ $head ]] || thrice write_ref "refs/heads/$branch" "$last_head" ''
-	thrice read_trailers
-	open_slots
-	for wave in "${waves[@]}"; do
-		run_wave "$wave" || status=1
+	read_branch || exit 3
+	[[ $started == true ]] || keep_earlier_work
+	write_site
+	start_scheduler
+	opening_question
+	while echo "$question" >&"$questions" && do_as_told; do
+		question="{\"running\":[$(quoted_list "${!pids[@]}")],\"workspaceTrees\":{${looked%,}}"
+		((worst == 0)) && question+='}' || question+=',"stopping":true}'
+		looked=''
 	done
-	return "$status"
+	exit 3
 }
 
 load_tasks() {
-	local lines ids prompts i
-	declare -gA task_lines task_prompts
+	local ids line i=0
 	capture lines recorded tc-manifest tasks "${plan_source[@]}" || exit 2
-	mapfile -t lines <<<"$lines"
 	plan_list ids tasks id
-	plan_list prompts tasks prompt
-	for i in "${!ids[@]}"; do
-		task_lines[${ids[i]}]=${lines[i]} task_prompts[${ids[i]}]=${prompts[i]}
+	while IFS= read -r line; do
+		task_lines[${ids[i++]}]=$line
+	done <<<"$lines"
+}
+
+# A run of the same name may have left work under the refs that this one will write.
+keep_earlier_work() {
+	checkout_git for-each-ref --format='update %(refname)-%(objectname:short=12) %(objectname)' \
+		"refs/tc/$run_id/*/work" | checkout_git update-ref --stdin || exit 3
+}
+
+# Sets `proof_hash`.
+write_site() {
+	local site
+	capture site tc-park site - "repo=$repo" "gitDir=$git_dir" "state=$run" "apart=$apart" \
+		"runId=$run_id" "boundary=$boundary" "gate:=$gate" "setup=$setup" <<<"$settings"
+	settle site "$site"
+	capture proof_hash tc-ledger request "$run/settled/site" -r proofHash
+}
+
+# settle NAME TEXT: the journal masks secrets, so what a run needs whole is kept here.
+settle() {
+	(umask 077 && mkdir -p -- "$run/settled" && printf %s "$2" >"$run/settled/new" &&
+		mv -- "$run/settled/new" "$run/settled/$1") || exit 3
+}
+
+# Each step writes its name and status to `endings` as it ends.
+start_scheduler() {
+	trap '' USR1
+	coproc scheduler {
+		exec tc-ledger schedule - -j "$journal" --record "$journal" --append "state=$run" \
+			"jobs=$jobs" "proofs=${proofs:-$jobs}" "limits:=$limits" "maxCost=$max_cost" \
+			-z -r act,name,step,folder,result,parked,exitCode 3<<<"$lines"
+	}
+	exec {questions}>&"${scheduler[1]}" {answers}<&"${scheduler[0]}" {endings}<> <(:) || exit 3
+}
+
+opening_question() {
+	local trailers start=${head:-$last_head} tree has_setup=false
+	tree=$(checkout_git rev-parse "$start^{tree}") && trailers=$(list_trailers "$start") || exit 3
+	[[ ! $setup ]] || has_setup=true
+	printf -v question '{"tasksFile":"/dev/fd/3","trailers":[%s],"opening":%s}' "${trailers%,}" \
+		"{\"branchHead\":\"$start\",\"branchTree\":\"$tree\",\"proofHash\":\"$proof_hash\",\"hasSetup\":$has_setup}"
+}
+
+# The last act of an answer is to ask again, to wait or to end.
+do_as_told() {
+	local act name step folder result parked code
+	while read_fields act name step folder result parked code <&"$answers"; do
+		case $act in
+		start | land)
+			take_step &
+			pids[$name]=$!
+			;;
+		cancel) : >"$TMPDIR/cancel.${pids[$name]}" && kill -USR1 "${pids[$name]}" 2>/dev/null ;;
+		report) printf '%s\n' "$result" >"$run/results/$name" || return ;;
+		journal) announce "$parked" ;;
+		again) return ;;
+		wait) await_step && return ;;
+		end) exit $((worst ? worst : code)) ;;
+		*) break ;;
+		esac
 	done
-}
-
-clear_leftovers() {
-	rm -rf -- "$run/slots" "$run/template" "$run"/{checkpoint,tasks/*}/{,modules/*/}index.lock &&
-		mkdir -p -- "$run"/{checkpoint,loki,providers,tasks}
-}
-
-# The branch says what has landed, even where the journal never heard of it.
-read_trailers() {
-	local commit of_run task log
-	declare -gA landed=()
-	log=$(store_git log --first-parent \
-		--format='%H %(trailers:key=Tc-Run,valueonly,separator=%x2C) %(trailers:key=Tc-Task,valueonly,separator=%x2C)' \
-		"$first_head..refs/heads/$branch") || return
-	while read -r commit of_run task; do
-		[[ $of_run != "$run_id" || ! $task ]] || landed[$task]=$commit
-	done <<<"$log"
-}
-
-# The whole gate on the tree that the run starts from, unless that is known already.
-take_baseline() {
-	local commit=${head:-$last_head} logs=$run/checkpoint/baseline known=$run/loki/gate
-	if [[ ! -f $known || $(<"$known") != "$gate$setup" ]]; then
-		rm -rf -- "$run/loki"/* "$run/checkpoint/ready" || exit 3
-	elif [[ $started == true ]] && has_baseline "$commit"; then
-		return
-	fi
-	# A replay reads the logs of earlier ones.
-	[[ ! -e $logs ]] || logs=$(mktemp -u -- "$logs.XXXXXX")
-	rm -f -- "$run/checkpoint/ready" && mkdir -- "$logs" || exit 3
-	append_for_run step.started phase=gate step=baseline "baseHead=$commit" taskIds@=<(echo "$task_ids")
-	prove_commit "$commit" "$settings"
-	ask recorded tc-profile gate - "gate:=$gate" "setup=$setup" "allowRedBase=$allow_red_base" \
-		<"$logs/gate.json" || refuse_base
-	gate=$tc_gate
-	keep_baseline "$commit"
-	append_for_run step.ended phase=gate step=baseline "baseHead=$commit" outcome=passed \
-		notProven@=<(echo "$tc_knownRed")
-	printf '%s\n' "$gate$setup" >"$known" || exit 3
-}
-
-refuse_base() {
-	append_for_run step.ended phase=gate step=baseline "baseHead=$commit" outcome=failed \
-		"reason=$tc_reason" "logFile=$tc_logFile"
-	refuse "$tc_reason; see $tc_logFile, and mend it, or set \"allowRedBase\": true in a plan"
-}
-
-open_slots() {
-	local token
-	mkfifo -- "$run/slots" && exec 6<>"$run/slots" || exit 3
-	printf -v token "%${jobs}s" ''
-	printf %s "${token// /.}" >&6
-}
-
-# A task that fails for a cause of ours leaves a `!` for its slot, and nothing more starts.
-take_slot() {
-	local token
-	read -r -N 1 -u 6 token
-	[[ $token == . ]] && return
-	printf '!' >&6
 	return 1
 }
 
-free_slot() {
-	printf . >&6
-}
-
-run_wave() {
-	local id worker workers=() status worst=0
-	for id in $1; do
-		take_slot || break
-		run_task &
-		workers+=($!)
+await_step() {
+	local name status tree
+	until read -r -t 60 -u "$endings" name status tree; do
+		for name in "${!pids[@]}"; do
+			kill -0 "${pids[$name]}" 2>/dev/null || read -r -t 0 -u "$endings" ||
+				broken "the step of $name was killed; give the same command again"
+		done
 	done
-	for worker in "${workers[@]}"; do
-		wait "$worker"
-		status=$?
-		worst=$((status > worst ? status : worst))
-	done
-	yes_or_no "$worst"
+	wait "${pids[$name]}"
+	[[ ! -e $TMPDIR/cancel.${pids[$name]} ]] || rm -- "$TMPDIR/cancel.${pids[$name]}"
+	unset "pids[$name]"
+	[[ ! $tree ]] || looked+="\"$name\":\"$tree\","
+	((status == 0 || worst == 3)) || worst=$((status == 2 ? 2 : 3))
 }

@@ -4,7 +4,8 @@
 # Finds the run that the operands name, else one that is going, else the latest.
 # Sets `id` to the task if one is named.
 find_run() {
-	local named=${operands[0]-} each latest='' going=() around=${PWD%/tasks/*/workspace*}
+	local named=${operands[0]-} each latest='' going=() around
+	around=$(link_to_here) around=${around%/tasks/*/workspace*}
 	((${#operands[@]} <= 2)) || refuse "$action takes a run and a task at most"
 	[[ $state || $repo != . || $around == "$PWD" || ! -f $around/journal.ndjson ]] || state=$around
 	[[ $state ]] || { find_repository && find_runs; }
@@ -26,6 +27,15 @@ find_run() {
 		refuse "there is no run or task named $id: see tc-run status"
 }
 
+# The working directory by way of the task's link, if it is in a task's workspace.
+link_to_here() {
+	local folder=$PWD
+	until [[ ! $folder || (${folder##*/} == workspace && -L ${folder%/*}/borrower) ]]; do
+		folder=${folder%/*}
+	done
+	[[ $folder ]] && readlink -- "${folder%/*}/borrower" || printf '%s\n' "$PWD"
+}
+
 # standing_list VARIABLE FIELD
 standing_list() {
 	mapfile -t -d '' "$1" < <(tc-ledger standing -j "$journal" -z -r "$2")
@@ -41,7 +51,7 @@ command_wake() {
 	standing_list parked parked
 	((${#parked[@]})) || { say "nothing in $run_id is parked" && return 1; }
 	for provider in "${parked[@]}"; do
-		tc-park wake "$(provider_file "$provider" wake)" >/dev/null || exit 3
+		tc-park wake "$(wake_file "$provider")" >/dev/null || exit 3
 		say "woke the tasks that wait for $provider"
 	done
 	is_running || say "to carry on: $tc_command"
@@ -68,6 +78,11 @@ command_stop() {
 	say "stopped $run_id; to carry on: $tc_command"
 }
 
+# Agents and tests leave folders that cannot be written, as Go's module cache is.
+remove() {
+	rm -rf -- "$@" 2>/dev/null || { chmod -R u+rwX -- "$@" 2>/dev/null; rm -rf -- "$@"; } || exit 3
+}
+
 # The journal stays, and so does all that has not landed: its workspace, logs and refs.
 command_clean() {
 	local landed task
@@ -78,9 +93,11 @@ command_clean() {
 	standing_list landed landed
 	for task in "${landed[@]}"; do
 		[[ ! $id || $id == "$task" ]] || continue
-		thrice remove "$run/tasks/$task"
-		thrice checkout_git update-ref -d "refs/tc/$run_id/$task/work"
+		remove "$run/tasks/$task"
+		checkout_git for-each-ref --format='delete %(refname)' "refs/tc/$run_id/$task/"{work,'held-*'} |
+			checkout_git update-ref --stdin || exit 3
 	done
-	[[ $id ]] || thrice remove "$run"/{checkpoint,template,results,slots}
+	place_workspaces
+	[[ $id ]] || { drain_workspaces && remove "$run"/{checkpoint,template,results,slots}; }
 	say "cleaned $run; its journal and its unlanded work are kept"
 }

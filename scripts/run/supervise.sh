@@ -7,9 +7,11 @@
 # 7 keeps the progress display going.
 
 command_run() {
+	git_is_recent || refuse "this needs git 2.38 or later${git_version:+, not $git_version}: install a newer one"
 	find_repository
 	find_runs
 	load_plan
+	place_workspaces
 	check_state_folder
 	if [[ $dry_run ]]; then
 		preflight
@@ -45,6 +47,7 @@ supervise() {
 	((status > 1)) || deliver "$status"
 	status=${stopped_by:-$((status > 1 ? status : $?))}
 	(end_run "$status") || status=3
+	(drain_workspaces) || status=3
 	exec 7>&-
 	wait "$display"
 	((status == 2)) || report || status=3
@@ -76,7 +79,7 @@ deliver() {
 	elif [[ $land ]]; then
 		say 'not landing: not every task is green'
 	fi
-	[[ ! $remote ]] || (thrice push_branch) || status=3
+	[[ ! $remote ]] || (push_branch) || status=3
 	return "$status"
 }
 
@@ -105,7 +108,7 @@ land_branch() {
 
 push_branch() {
 	append_for_run step.started step=push "branch=$branch"
-	if (cd "$repo" && exec tc-park tether -- git -c core.hooksPath=/dev/null push -q --no-follow-tags \
+	if (cd "$repo" && exec tc-park tether -- git "${no_hooks[@]}" push -q --no-follow-tags \
 		-- "$remote" "refs/heads/$branch:refs/heads/$branch" >&2 7>&- 8>&-); then
 		append_for_run step.ended step=push outcome=passed
 	else

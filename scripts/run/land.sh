@@ -1,0 +1,26 @@
+# shellcheck shell=bash
+# Landing the first task of the queue.  Its tree has been proved; it becomes a commit on the
+# branch's head, and the branch moves only if it is still at that head.
+
+step_checkpoint() {
+	local candidate
+	need review ontoHead movedTree
+	candidate=$(tc-ledger message - "review=$tc_review" <<<"$task" |
+		checkout_git -c core.fsync=committed commit-tree -p "$tc_ontoHead" "$tc_movedTree") || exit 3
+	write_ref "refs/tc/$run_id/$id/held-${candidate:0:12}" "$candidate"
+	finish outcome=passed "candidate=$candidate"
+}
+
+step_commit() {
+	need candidate ontoHead movedTree
+	read_branch || exit 3
+	refuse_if_checked_out
+	[[ $head ]] || refuse "$branch is gone: put it back at ${tc_ontoHead:0:12}"
+	if [[ $head == "$tc_ontoHead" ]]; then
+		write_ref "refs/heads/$branch" "$tc_candidate" "$head"
+		finish outcome=passed "commit=$tc_candidate" "branchHead=$tc_candidate" "branchTree=$tc_movedTree"
+	else
+		finish outcome=failed 'reason=the branch has moved since the gate ran' \
+			"branchHead=$head" "branchTree=$head_tree"
+	fi
+}

@@ -1,0 +1,95 @@
+# shellcheck shell=bash
+# One step, in a process of its own.  The scheduler has journalled its intent, and has left its
+# request in its folder `logs`.  The step does what that asks, and journals the receipt.
+
+take_step() {
+	local logs=$run/$folder request=$run/$folder/request id='' task='' found=''
+	trap 'echo "$name $? $found" >&"$endings"' EXIT
+	[[ $name == *:* ]] || id=$name task=${task_lines[$name]}
+	case $step in
+	baseline) step_baseline ;;
+	rebaseline) step_rebaseline ;;
+	prepare | repair | rollback | move) job tc-park workspace | finish /dev/stdin ;;
+	code | fix | resolve) step_work ;;
+	collect) collect tc-park ;;
+	scope) step_scope ;;
+	appoint) step_appoint ;;
+	review) step_review ;;
+	stack) decided job tc-review stack | finish /dev/stdin || (($? == 1)) ;;
+	gate) step_gate ;;
+	checkpoint) step_checkpoint ;;
+	commit) step_commit ;;
+	park) step_park ;;
+	backoff) step_backoff ;;
+	quarantine) step_quarantine ;;
+	look) capture found job tc-park workspace -r workspaceTree ;;
+	vacate) step_vacate ;;
+	warm) cancellable tc-park workspace - "site@=$run/settled/site" <"$request" >/dev/null ;;
+	*) broken "tc-ledger named the step $step, which this tc-run does not know" ;;
+	esac
+	exit
+}
+
+# need FIELD...: sets tc_FIELD to each of those of the request.
+need() {
+	local IFS=,
+	read_fields "${@/#/tc_}" < <(exec tc-ledger request "$request" -z -r "$*,name") || exit 3
+}
+
+# job PROGRAM VERB [OPERAND...]: gives it the request.
+job() {
+	"$@" - "site@=$run/settled/site" <"$request"
+}
+
+# finish [FILE...] [OPERAND...]: journals the receipt, with those facts.
+finish() {
+	tc-ledger finish -j "$journal" "$request" "$@" >"${stored_in:-/dev/null}" || exit 3
+}
+
+# cancellable COMMAND...: if the scheduler cancels the step, it ends here, with no receipt.
+cancellable() {
+	local tether
+	tc-park tether -- "$@" <&0 &
+	tether=$!
+	trap 'kill -TERM "$tether" 2>/dev/null; wait "$tether"; exit 0' USR1
+	[[ ! -e $TMPDIR/cancel.$BASHPID ]] || kill -USR1 "$BASHPID"
+	wait "$tether"
+	set -- $?
+	trap '' USR1
+	return "$1"
+}
+
+step_scope() {
+	decided job tc-review changes
+	if ! ask recorded tc-manifest scope - "changedPaths@=$logs/changed" <"$request"; then
+		job tc-park workspace | finish /dev/stdin
+		return
+	fi
+	ask recorded tc-review required - "changedPaths@=$logs/changed" "addedPaths@=$logs/added" \
+		"gate@=$run/settled/gate" <<<"$task"
+	finish outcome=passed "reviewRequired=$tc_required" "reason=$tc_reason"
+}
+
+step_backoff() {
+	need waitSeconds
+	cancellable tc-park wait "waitSeconds=$tc_waitSeconds" >/dev/null && finish outcome=passed
+}
+
+step_park() {
+	need provider receipt
+	# shellcheck disable=SC2016 # it is for the inner shell
+	cancellable "$BASH" -o pipefail -c 'tc-park wait - parked=true "wakeFile=$1" | tc-ledger append -j "$2" -' \
+		park "$(wake_file "$tc_provider")" "$journal" <<<"$tc_receipt" >/dev/null || exit 3
+	finish outcome=passed
+}
+
+step_quarantine() {
+	job tc-park workspace | stored_in=$logs/quarantined finish /dev/stdin || return
+	announce "$(<"$logs/quarantined")"
+}
+
+step_vacate() {
+	local saved
+	capture saved job tc-park workspace -r savedRef
+	[[ ! $saved ]] || say "$id: an edit made in its workspace after the review is kept as $saved"
+}
