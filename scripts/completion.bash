@@ -27,10 +27,10 @@ _trustcore_run() {
 		presets=("${presets[@]##*/}")
 		_trustcore_offer "${presets[*]%.json}"
 		;;
-	-C | -j | -m | --state | --gate | --notify | --push | --max-cost | --set) COMPREPLY=() ;;
+	-C | -j | -m | --proofs | --state | --gate | --notify | --push | --max-cost | --set) COMPREPLY=() ;;
 	*)
 		_trustcore_offer 'status wake release stop clean replay doctor -C -j -m -n --preset --state
-			--gate --notify --land --push --max-cost --set --json --help --version'
+			--gate --notify --land --push --proofs --max-cost --set --json --help --version'
 		mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -f -X '!*.json' -- "$2")
 		;;
 	esac
