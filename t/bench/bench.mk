@@ -1,5 +1,6 @@
-# `make bench BENCHES='ledger run'` measures only those.
+# `make bench BENCHES='ledger night-24' SEEDS=1` measures only those; bench.py lists the names.
+bench: SEEDS ?= 1 2 3
 bench: all
-	t/bench/bench.py $(BUILD)/bin $(BENCHES)
+	SEEDS='$(SEEDS)' t/bench/bench.py $(BUILD)/bin $(BENCHES)
 
 .PHONY: bench
