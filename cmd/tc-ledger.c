@@ -1,7 +1,9 @@
 /* tc-ledger: write the journal, decide from it, and show it. */
 #include "base/secret.h"
 #include "filter/journal.h"
+#include "filter/stream.h"
 #include "policy/journal/event.h"
+#include "policy/journal/replays.h"
 #include "policy/journal/tally.h"
 #include "policy/run/schedule.h"
 #include "policy/run/standing.h"
@@ -71,6 +73,12 @@ static const struct field next_fields[] = {
 	{ 0 },
 };
 
+static const struct field replays_fields[] = {
+	{ "replays", FIELD_OBJECTS },
+	{ "set", FIELD_STRINGS },
+	{ 0 },
+};
+
 static const struct field message_fields[] = {
 	{ "runId", FIELD_STRING, true },
 	{ "taskId", FIELD_STRING, true },
@@ -105,6 +113,15 @@ gather_next(const struct call *call, json_t *request, struct status *status)
 	if (get_flag(request, "append") && !call->record)
 		return bad_input(status, "--append goes with --record JOURNAL");
 	return ledger_gather_task(call, request, status);
+}
+
+static bool
+gather_replays(const struct call *call, json_t *request, struct status *status)
+{
+	(void)call;
+	if (!get(request, "replays"))
+		put_new(request, "replays", stream_read_all("-", NULL, status));
+	return get(request, "replays");
 }
 
 static json_t *
@@ -277,6 +294,15 @@ static const struct verb verbs[] = {
 	    .gather = ledger_gather_run,
 	    .recall = ledger_gather_run,
 	    .decide = standing_decide,
+	},
+	{
+	    .name = "replays",
+	    .summary = "sum up what --replay has printed, from standard input",
+	    .fields = replays_fields,
+	    .prints = REPLAYS_PRINTS,
+	    .input = INPUT_NONE,
+	    .gather = gather_replays,
+	    .decide = replays_sum_up,
 	},
 	{
 	    .name = "verify",

@@ -168,6 +168,24 @@ stream_next(struct stream *stream, json_t **record, struct status *status)
 	return true;
 }
 
+json_t *
+stream_read_all(const char *path, const char *members, struct status *status)
+{
+	auto_close int fd = file_open(path, status);
+	json_auto_t *records = json_array();
+	struct stream stream = { fd };
+	bool is_whole = fd >= 0;
+
+	for (json_t *record; is_whole && stream_next(&stream, &record, status); json_decref(record)) {
+		json_t *kept = members ? json_object() : json_incref(record);
+
+		copy_members(kept, record, members ? members : "");
+		is_whole = json_array_append_new(records, kept) == 0 && record;
+	}
+	stream_release(&stream);
+	return is_whole ? json_incref(records) : NULL;
+}
+
 void
 stream_release(struct stream *stream)
 {

@@ -24,6 +24,8 @@ struct stream {
  * status saying what was wrong with it.  Standard output is flushed before each read.
  */
 bool stream_next(struct stream *, json_t **record, struct status *);
+/* Every record of a file as an array; with a word list of `members`, only those of each. */
+json_t *stream_read_all(const char *path, const char *members, struct status *);
 void stream_release(struct stream *);
 
 #endif

@@ -12,7 +12,7 @@
 #include "base/text.h"
 #include "sys/file.h"
 
-/* Hooks come from a folder or, from git 2.54, from settings, which are turned off by event. */
+/* From git 2.55 the hooks that settings name can be turned off by event.  tc-run names each too. */
 static const char *const always[] = { "core.hooksPath=/dev/null", "core.fsmonitor=false",
 	"hook.post-index-change.enabled=false", "hook.reference-transaction.enabled=false",
 	"hook.post-checkout.enabled=false", "hook.pre-auto-gc.enabled=false" };

@@ -95,6 +95,7 @@ announce() {
 }
 
 send_notice() (
+	unset GIT_CONFIG_COUNT
 	exec tc-park tether -- timeout -k 5 60 sh -c "$notify" <<<"$1" >&2 7>&- 8>&-
 )
 

@@ -15,36 +15,21 @@ command_status() {
 replay_all() {
 	local program
 	for program in route profile manifest recover ledger seat park review; do
-		"tc-$program" --replay "$1" "${changes[@]}"
-		(($? < 2)) || return 2
+		decided "tc-$program" --replay "$1" "${changes[@]/#/--set=}"
 	done
+	return 0
 }
 
 command_replay() {
-	local results line same=0 differing=() unverifiable=()
+	local replays status=0
 	((${#operands[@]} == 1)) || refuse 'replay takes one journal'
 	decided tc-ledger verify -j "${operands[0]}" >/dev/null
-	results=$(replay_all "${operands[0]}" | sort -t : -k 2n) || exit 2
-	for line in "${changes[@]}"; do
-		[[ $line == --set || $results =~ \"set\":\[[^]]*\""${line%%=*}"\" ]] ||
-			refuse "--set: no decision in this journal reads ${line%%=*}"
-	done
-	while IFS= read -r line; do
-		case $line in
-		*'"result":"same"}') same=$((same + 1)) ;;
-		*'"result":"differs"'*) differing+=("$line") ;;
-		?*) unverifiable+=("$line") ;;
-		esac
-	done <<<"$results"
-	say "$same decisions are the same, ${#differing[@]} differ, ${#unverifiable[@]} are unverifiable"
-	[[ ${changes[*]} ]] || differing=("${differing[@]:0:1}")
-	for line in "${differing[@]}" "${unverifiable[@]}"; do
-		printf '%s\n' "$line" || exit 3
-	done
-	((${#differing[@]})) || return 0
-	line=${differing[0]#*:}
-	say "the first to differ is seq ${line%%,*}"
-	return 1
+	replays=$(replay_all "${operands[0]}") || exit 2
+	ask tc-ledger replays "${changes[@]/#/set+=}" <<<"$replays" || status=1
+	say "$tc_same decisions are the same, $tc_differing differ, $tc_unverifiable are unverifiable"
+	printf %s "$tc_report" || exit 3
+	[[ ! $tc_firstSeq ]] || say "the first to differ is seq $tc_firstSeq"
+	return "$status"
 }
 
 # finding ok|missing SUBJECT TEXT
@@ -73,12 +58,10 @@ doctor_tools() {
 }
 
 doctor_seats() {
-	local cli clis problem
-	capture clis tc-seat clis
-	while IFS= read -r cli; do
-		[[ $cli =~ \"cli\":\"([^\"]*)\" ]] || continue
-		if [[ $cli == *'"installed":true'* ]]; then finding ok cli "${BASH_REMATCH[1]}"; else finding absent cli "${BASH_REMATCH[1]}"; fi
-	done <<<"$clis"
+	local cli installed problem
+	while read_fields cli installed; do
+		if [[ $installed == true ]]; then finding ok cli "$cli"; else finding absent cli "$cli"; fi
+	done < <(tc-seat clis -z -r cli,installed)
 	task_classes=(implementation)
 	if problem=$(check_seats 2>&1 && echo "$preset_name; independent reviewer: $independent"); then
 		finding ok preset "$problem"

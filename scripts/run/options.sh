@@ -40,7 +40,7 @@ take_option() {
 	--gate) gate_command=$2 ;;
 	--notify) notify=$2 ;;
 	--push) remote=$2 ;;
-	--set) changes+=(--set "$2") ;;
+	--set) changes+=("$2") ;;
 	--state) state=$(realpath -m -- "$2") ;;
 	--preset)
 		preset=$2

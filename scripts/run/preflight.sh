@@ -80,7 +80,7 @@ read_standing() {
 	[[ $started == false || $tc_runId == "$run_id" ]] ||
 		refuse "$run holds the run $tc_runId, not $run_id: give another --state"
 	[[ $tc_rewritten == '[]' ]] ||
-		refuse "the plan has changed what already landed in the run $run_id ($(unpunctuated "$tc_rewritten")):" \
+		refuse "the plan has changed what already landed in the run $run_id ($(listed "$tc_rewritten")):" \
 			'give new work a new id, or the plan a new runId'
 }
 
@@ -136,7 +136,8 @@ check_seats() {
 	seats=''
 	for class in "${task_classes[@]}"; do
 		capture coder tc-route --on "taskClass=$class"
-		[[ $coder != *'"unknown_task_class"'* ]] || say "tc-route(1) knows no taskClass $class, and chooses no model for it"
+		[[ $(tc-route --on "taskClass=$class" -r reason) != unknown_task_class ]] ||
+			say "tc-route(1) knows no taskClass $class, and chooses no model for it"
 		routes="{\"coder\":$coder,\"reviewer\":$reviewer,\"fixer\":$fixer}"
 		ask tc-seat roster ${preset:+--preset "$preset"} "routes:=$routes" || exit 2
 		seats+="${seats:+,}\"$class\":$tc_seats"
@@ -151,7 +152,7 @@ check_boundary() {
 	boundary=none
 	required=$(tc-manifest tasks "${plan_source[@]}" | tc-review required -r required)
 	yes_or_no $?
-	[[ $required != *true* ]] ||
+	! grep -qx true <<<"$required" ||
 		refuse 'there is no sandbox, so nothing could be reviewed: see tc-run doctor'
 }
 
@@ -168,15 +169,13 @@ choose_gate() {
 	[[ $started == false || $settings != *'"setup":null'* ]] || setup=$kept_setup
 }
 
-# A JSON list or object of plain words and numbers, without its punctuation.
-unpunctuated() {
-	local text=${1//[\{\}\[\]\"]/}
-	text=${text//:/ }
-	printf '%s\n' "${text//,/, }"
+# listed JSON: a list or an object of plain words and numbers, as a person would write it.
+listed() {
+	tr -d '{}[]"' <<<"$1" | sed 's/:/ /g; s/,/, /g'
 }
 
 describe_run() {
-	local wave path command check=0
+	local wave path command optional check=0
 	say "run $run_id on branch $branch, from ${last_head:0:12}, in $run"
 	say "preset $preset_name; boundary $boundary"
 	[[ $independent == true ]] || say 'this preset has no independent reviewer: the coder reviews itself'
@@ -184,13 +183,14 @@ describe_run() {
 		say "wave $wave: ${waves[wave]}"
 	done
 	[[ ! $setup ]] || say "setup: $setup"
-	while command=$(tc-profile gate "gate:=$gate" 'setup:=""' -r "gate.$check.cmd") && [[ $command ]]; do
+	while read_fields command optional < <(tc-profile gate "gate:=$gate" 'setup:=""' -z \
+		-r "gate.$check.cmd,gate.$check.optional") && [[ $command ]]; do
 		say "gate: $command"
+		[[ $optional != true ]] || say 'that check is dropped if it fails on the untouched tree'
 		check=$((check + 1))
 	done
-	[[ $gate != *'"optional":true'* ]] || say 'a check after the first is dropped if it fails on the untouched tree'
-	say "limits: $(unpunctuated "$limits")${max_cost:+, maxCost $max_cost}"
-	[[ $metered_keys == '[]' ]] || say "metered keys that agents will use: $(unpunctuated "$metered_keys")"
+	say "limits: $(listed "$limits")${max_cost:+, maxCost $max_cost}"
+	[[ $metered_keys == '[]' ]] || say "metered keys that agents will use: $(listed "$metered_keys")"
 	for path in "${copies[@]}"; do
 		[[ -e $repo/$path ]] || say "copy: there is no $path in $repo"
 	done

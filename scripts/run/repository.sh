@@ -14,15 +14,19 @@ check_filters() {
 	done
 }
 
-# Hooks come from a folder or, from git 2.54, from settings, which are turned off by event.
-no_hooks=(-c core.hooksPath=/dev/null -c core.fsmonitor=false -c gc.auto=0 -c maintenance.auto=false)
-for event in reference-transaction post-index-change post-checkout post-merge pre-push; do
-	no_hooks+=(-c "hook.$event.enabled=false")
-done
+# From git 2.54 a hook may also be a setting, and every git that we start has each turned off.
+turn_off_hooks() {
+	local setting count=${GIT_CONFIG_COUNT:-0}
+	while IFS= read -r -d '' setting; do
+		export "GIT_CONFIG_KEY_$count=${setting%.event}.enabled" "GIT_CONFIG_VALUE_$count=false"
+		export GIT_CONFIG_COUNT=$((++count))
+	done < <(checkout_git config -z --name-only --get-regexp '^hook\..*\.event$')
+}
 
 # In the user's checkout, with the user's settings, but no hook.
 checkout_git() {
-	git -C "$repo" --no-optional-locks "${no_hooks[@]}" "$@"
+	git -C "$repo" --no-optional-locks -c core.hooksPath=/dev/null -c core.fsmonitor=false \
+		-c gc.auto=0 -c maintenance.auto=false "$@"
 }
 
 # Sets `git_version`, and says whether it has `merge-tree --write-tree`.
@@ -39,6 +43,7 @@ find_repository() {
 	prefix=$(checkout_git rev-parse --show-prefix) || exit 3
 	repo=$top
 	git_dir=$(checkout_git rev-parse --path-format=absolute --git-common-dir) || exit 3
+	turn_off_hooks
 }
 
 # Sets `runs`, the folder of this repository's runs.  A namesake gets one with a hash.

@@ -4,7 +4,7 @@
 # Finds the run that the operands name, else one that is going, else the latest.
 # Sets `id` to the task if one is named.
 find_run() {
-	local named=${operands[0]-} each latest='' going=() around
+	local named=${operands[0]-} each tasks latest='' going=() around
 	around=$(link_to_here) around=${around%/tasks/*/workspace*}
 	((${#operands[@]} <= 2)) || refuse "$action takes a run and a task at most"
 	[[ $state || $repo != . || $around == "$PWD" || ! -f $around/journal.ndjson ]] || state=$around
@@ -23,7 +23,7 @@ find_run() {
 	run_id=${tc_runId:-${run##*/}}
 	[[ $named != "$run_id" ]] || operands=("${operands[@]:1}")
 	id=${operands[0]-}
-	[[ ! $id || (${#operands[@]} == 1 && $tc_taskIds == *"\"$id\""*) ]] ||
+	[[ ! $id ]] || { ((${#operands[@]} == 1)) && standing_list tasks taskIds && [[ " ${tasks[*]} " == *" $id "* ]]; } ||
 		refuse "there is no run or task named $id: see tc-run status"
 }
 

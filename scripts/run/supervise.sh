@@ -108,7 +108,7 @@ land_branch() {
 
 push_branch() {
 	append_for_run step.started step=push "branch=$branch"
-	if (cd "$repo" && exec tc-park tether -- git "${no_hooks[@]}" push -q --no-follow-tags \
+	if (cd "$repo" && exec tc-park tether -- git -c core.hooksPath=/dev/null push -q --no-follow-tags \
 		-- "$remote" "refs/heads/$branch:refs/heads/$branch" >&2 7>&- 8>&-); then
 		append_for_run step.ended step=push outcome=passed
 	else

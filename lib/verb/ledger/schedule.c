@@ -58,20 +58,12 @@ static json_t *
 read_tasks(const char *path, struct status *status)
 {
 	auto_free char *wanted = field_names(task_members);
-	auto_close int fd = file_open(path, status);
-	json_auto_t *tasks = json_array();
-	struct stream stream = { fd };
-	bool is_whole = fd >= 0;
+	json_auto_t *tasks = stream_read_all(path, wanted, status);
 
-	for (json_t *line; is_whole && stream_next(&stream, &line, status); json_decref(line)) {
-		json_t *task = json_object();
-
-		copy_members(task, line, wanted);
-		json_array_append_new(tasks, task);
-		is_whole = line && fields_check(task_members, task, status);
-	}
-	stream_release(&stream);
-	return is_whole ? json_incref(tasks) : status_locate(status, "tasksFile");
+	each_item (task, tasks)
+		if (!fields_check(task_members, task, status))
+			return status_locate(status, "tasksFile");
+	return json_incref(tasks);
 }
 
 static bool
