@@ -22,7 +22,7 @@ load proofs
 	finishes 1 -j 6
 	jq -r '.. | strings | select(test("^[0-9a-f]{40}$"))' "$JOURNAL" | sort -u |
 		git cat-file --batch-check | awk '$2 == "commit" || $2 == "tree" { print $1 }' >../named
-	git rev-list --objects --no-object-names --glob=refs | sort >../held
+	git rev-list --objects --no-object-names --all | sort >../held
 	(($(wc -l <../named) > 12))
 	run -0 comm -23 ../named ../held
 	is "$output" ''
@@ -59,7 +59,7 @@ load proofs
 	agent b.coder 'echo broken twice >src/b'
 	go 1
 	is "$(git show refs/tc/r/b/work:src/b)" 'broken twice'
-	has "$(git rev-list --glob=refs)" "$work"
+	has "$(git rev-list --all)" "$work"
 }
 
 @test "a new script is executable though core.fileMode is false" {

@@ -136,8 +136,8 @@ signal_run() {
 
 @test "replay fails at the seq of a changed answer, though the chain was mended" {
 	go 0
-	seq=$(jq 'select(.verb == "next" and .answer.step == "review") | .seq' "$JOURNAL")
-	jq -c "(select(.seq == $seq) | .answer.step) = \"gate\" | del(.seq, .ts, .sum)" "$JOURNAL" |
+	seq=$(jq 'select(.verb == "schedule" and .answer[0].step == "review") | .seq' "$JOURNAL")
+	jq -c "(select(.seq == $seq) | .answer[0].step) = \"gate\" | del(.seq, .ts, .sum)" "$JOURNAL" |
 		tc-ledger append -j "$BATS_TEST_TMPDIR/forged" >/dev/null
 	run -1 --separate-stderr tc-run replay "$BATS_TEST_TMPDIR/forged"
 	is "$(field .seq)" "$seq"

@@ -63,9 +63,11 @@ git_tree_without(const struct git *store, const char *tree, const json_t *change
 	if (!json_array_size(changes))
 		return xstrdup(tree);
 	each_item (change, changes)
-		if (!get_flag(change, "isFolder"))
-			buf_printf(&entries, "%s %s\t%s%c", get_string(change, "oldMode"),
-			    get_string(change, "oldBlob"), get_string(change, "path"), '\0');
+		if (!get_flag(change, "isFolder")) {
+			buf_printf(&entries, "%s %s\t%s", get_string(change, "oldMode"),
+			    get_string(change, "oldBlob"), get_string(change, "path"));
+			buf_putc(&entries, '\0');
+		}
 	unlink(lock);
 	if (git_do(&git, WORDS("read-tree", tree), status) &&
 	    git_call(&git,

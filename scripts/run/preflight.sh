@@ -105,7 +105,8 @@ check_new_run() {
 	last_head=$first_head
 	dirt=$(first_dirt) || exit 3
 	[[ ! $dirt ]] || refuse "the checkout is dirty ($dirt): commit, stash or ignore that first"
-	[[ ! $head ]] || refuse "the branch $branch exists already: rename it with git branch -m, or choose another runId"
+	[[ ! $head ]] || refuse "the branch $branch exists already: merge what you want of it," \
+		'and rename it with git branch -m; or choose another runId'
 	! checkout_git show-ref -q --verify refs/heads/tc ||
 		refuse "the branch tc is in the way of $branch: rename it"
 }

@@ -90,14 +90,14 @@ job_take_workspace(
 }
 
 json_t *
-job_confinement(const struct job *job, bool for_proof)
+job_confinement(const struct job *job, bool hides)
 {
 	const json_t *site = job->site;
 	json_t *confinement = json_pack("{s[OOOO]}", "protect", get(site, "state"),
 	    get(site, "repo"), get(site, "gitDir"), get(site, "workspaces"));
 
-	copy_members(confinement, site, for_proof ? "boundary hide" : "boundary");
-	json_array_extend(get(confinement, "protect"), get(site, for_proof ? "inSight" : "hide"));
+	copy_members(confinement, site, hides ? "boundary hide" : "boundary");
+	json_array_extend(get(confinement, "protect"), get(site, hides ? "inSight" : "hide"));
 	return confinement;
 }
 

@@ -44,8 +44,8 @@ char *job_proof_file(const struct job *, const char *proof_id, const char *name)
 
 /* `pool` is agent, proof or review.  A workspace never moves from one to another. */
 bool job_take_workspace(const struct job *, struct workspace *, const char *pool, struct status *);
-/* The members of a request that boundary_open() reads.  A proof may read less than an agent. */
-json_t *job_confinement(const struct job *, bool for_proof);
+/* The members of a request that boundary_open() reads.  Setup and the gate may read less than an agent. */
+json_t *job_confinement(const struct job *, bool hides);
 
 /* The name of one of the task's refs, which the caller frees. */
 char *job_ref(const struct job *, const char *name);

@@ -62,7 +62,8 @@ struct taking {
 static void
 leave_out(struct taking *taking, const char *path)
 {
-	buf_printf(&taking->pathspecs, ":(exclude,literal)%s%c", path, '\0');
+	buf_printf(&taking->pathspecs, ":(exclude,literal)%s", path);
+	buf_putc(&taking->pathspecs, '\0');
 }
 
 static bool

@@ -60,7 +60,7 @@ static bool
 borrow(const struct job *job, struct workspace *workspace, struct status *status)
 {
 	auto_free char *link = job_task_file(job, "workspace"), *ready = NULL;
-	json_auto_t *confinement = job_confinement(job, false);
+	json_auto_t *confinement = job_confinement(job, true);
 	struct readying readying = { FOR_AGENT, job->base, job->tree, confinement };
 	bool is_ready = job_take_workspace(job, workspace, "agent", status) &&
 	    workspace_make_ready(job, workspace, &readying, status);
@@ -275,7 +275,7 @@ static bool
 step_warm(struct job *job, json_t *receipt, struct status *status)
 {
 	bool for_proof = member_is(job->request, "pool", "proof");
-	json_auto_t *confinement = job_confinement(job, for_proof);
+	json_auto_t *confinement = job_confinement(job, true);
 	struct readying readying = { for_proof ? FOR_PROOF : FOR_AGENT, job->base, job->tree,
 		confinement };
 	auto_workspace struct workspace workspace = { .lock = -1 };
