@@ -176,7 +176,8 @@ stream_read_all(const char *path, const char *members, struct status *status)
 	struct stream stream = { fd };
 	bool is_whole = fd >= 0;
 
-	for (json_t *record; is_whole && stream_next(&stream, &record, status); json_decref(record)) {
+	for (json_t *record; is_whole && stream_next(&stream, &record, status);
+	     json_decref(record)) {
 		json_t *kept = members ? json_object() : json_incref(record);
 
 		copy_members(kept, record, members ? members : "");

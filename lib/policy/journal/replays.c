@@ -49,7 +49,8 @@ replays_sum_up(const json_t *request, struct status *status)
 		auto_free char *name = xstrndup(text, strcspn(text, "="));
 
 		if (!is_read(replays, name))
-			return bad_input(status, "--set: no decision in this journal reads %.80s", name);
+			return bad_input(
+			    status, "--set: no decision in this journal reads %.80s", name);
 	}
 	each_item (line, replays)
 		lines[line_index] = line;
@@ -59,6 +60,7 @@ replays_sum_up(const json_t *request, struct status *status)
 	while (*first && !member_is(*first, "result", "differs"))
 		first++;
 	status->code = differing ? EXIT_NO : EXIT_YES;
-	return json_pack("{sI sI sI sO? so}", "same", all - differing - unverifiable, "differing", differing,
-	    "unverifiable", unverifiable, "firstSeq", get(*first, "seq"), "report", string_from_buf(&report));
+	return json_pack("{sI sI sI sO? so}", "same", all - differing - unverifiable, "differing",
+	    differing, "unverifiable", unverifiable, "firstSeq", get(*first, "seq"), "report",
+	    string_from_buf(&report));
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "policy/manifest/scope.h"
 #include "sys/file.h"
 #include "sys/git_tree.h"
 
@@ -76,6 +77,18 @@ char *
 job_proof_file(const struct job *job, const char *proof_id, const char *name)
 {
 	return xformat("%s/loki/%s/%s", get_string(job->site, "state"), proof_id, name);
+}
+
+json_t *
+job_escapes(
+    const struct job *job, const json_t *changes, const json_t *foreign, struct status *status)
+{
+	json_auto_t *scopes =
+	    changes ? scopes_allowed(get(job->request, "paths"), job->request, status) : NULL;
+	json_auto_t *request = json_pack("{so sb sO*}", "changedPaths",
+	    paths_of_changes(changes, NULL), "literalPaths", true, "foreignPaths", foreign);
+
+	return scopes ? paths_out_of_scope(scopes, request) : NULL;
 }
 
 bool

@@ -42,9 +42,14 @@ char *job_file(const struct job *, const char *name);
 char *job_task_file(const struct job *, const char *name);
 char *job_proof_file(const struct job *, const char *proof_id, const char *name);
 
+/* Those of the changes, and all `foreign` paths, that the task may not make; or NULL. */
+json_t *job_escapes(
+    const struct job *, const json_t *changes, const json_t *foreign, struct status *);
+
 /* `pool` is agent, proof or review.  A workspace never moves from one to another. */
 bool job_take_workspace(const struct job *, struct workspace *, const char *pool, struct status *);
-/* The members of a request that boundary_open() reads.  Setup and the gate may read less than an agent. */
+/* The members of a request that boundary_open() reads.  Setup and the gate may read less than an
+ * agent. */
 json_t *job_confinement(const struct job *, bool hides);
 
 /* The name of one of the task's refs, which the caller frees. */

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "policy/manifest/scope.h"
 #include "sys/file.h"
 #include "sys/git_tree.h"
 #include "verb/job/ready.h"
@@ -138,16 +137,6 @@ step_prepare(struct job *job, json_t *receipt, struct status *status)
 	return borrow(job, &workspace, status);
 }
 
-static json_t *
-escapes_of(const struct job *job, const json_t *changes, const json_t *foreign)
-{
-	json_auto_t *request = json_pack("{so sb sO}", "changedPaths",
-	    paths_of_changes(changes, NULL), "literalPaths", true, "foreignPaths", foreign);
-
-	copy_members(request, job->request, "sharedPaths");
-	return paths_out_of_scope(get(job->request, "paths"), request);
-}
-
 static char *
 tree_in_scope(
     const struct job *job, const json_t *changes, const json_t *escapes, struct status *status)
@@ -174,9 +163,10 @@ step_scope(struct job *job, json_t *receipt, struct status *status)
 	auto_free char *saved_ref = NULL, *kept = NULL;
 
 	if (!changes || !task_workspace_open(job, &workspace, status) ||
-	    !snapshot_take(&before, job, &workspace, status))
+	    !snapshot_take(&before, job, &workspace, status) ||
+	    !(escapes = job_escapes(job, changes, before.foreign, status)))
 		return false;
-	escapes = escapes_of(job, changes, before.foreign);
+	/* A person may have removed a nested repository since the call that made it. */
 	json_array_extend(
 	    escapes, json_array_size(escapes) ? NULL : get(job->request, "foreignPaths"));
 	if (!snapshot_save(&saved, job, &workspace, &saved_ref, status) ||
