@@ -106,7 +106,9 @@ static void
 move_on(struct round *round, struct run_task *task, struct position at, const char *tree,
     const json_t *verdict)
 {
-	if (task->has_workspace) {
+	if (task->was_idle) {
+		round_look(round, task);
+	} else if (task->has_workspace) {
 		task->has_workspace = false;
 		round_start_task_chore(round, task, "vacate");
 	} else if (!at.onto || (verdict && at.ahead)) {

@@ -76,8 +76,8 @@ round_foresee(struct round *round, struct run_task *task)
 	struct view_of_task view;
 	bool is_current;
 
-	/* Parks, faults and costs make no difference in the queue, which may be long. */
-	if (task->outlook.next && task->in_queue)
+	/* Parks, faults and costs make no difference to a step under way, or in the queue. */
+	if (task->outlook.next && (task->running || task->in_queue))
 		return true;
 	view_init(&view, round, task);
 	state = &view.now.state;
@@ -162,6 +162,13 @@ round_start_task_chore(struct round *round, struct run_task *task, const char *s
 	put_string(act, "taskHead", task->outlook.tree);
 	describe_task(round, task, act);
 	round->free_slots[step_slot(task->last_step)]--;
+}
+
+void
+round_look(struct round *round, struct run_task *task)
+{
+	task->was_idle = false;
+	round_start_task_chore(round, task, "look");
 }
 
 json_t *

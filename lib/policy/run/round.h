@@ -34,6 +34,8 @@ json_t *round_start_step(
 /* What is safe to do again and changes no task's state needs no intent. */
 json_t *round_start_chore(struct round *, const char *name, const char *step, const char *folder);
 void round_start_task_chore(struct round *, struct run_task *, const char *step);
+/* Finds out what a person has done in the workspace of a task that lay idle. */
+void round_look(struct round *, struct run_task *);
 void round_journal(struct round *, const json_t *events);
 void round_cancel(struct round *, const char *name);
 

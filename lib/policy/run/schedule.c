@@ -52,6 +52,8 @@ report(struct round *round, struct run_task *task)
 		put_new(act, "events", json_pack("[O]", get(request, "receipt")));
 	task->stopped = true;
 	task->wait = (struct wait){ 0 };
+	/* A task that waits for it may have had its turn in this round. */
+	round->ask_again |= !task->landed;
 }
 
 /* One task waits out a provider's limit, and the others wait for it. */
@@ -86,8 +88,7 @@ take_step(struct round *round, struct run_task *task)
 	if (step == STEP_QUEUE) {
 		wait_for_provider(round, task);
 	} else if (task->was_idle) {
-		task->was_idle = false;
-		round_start_task_chore(round, task, "look");
+		round_look(round, task);
 	} else if (step == STEP_DONE || step == STEP_BLOCK) {
 		report(round, task);
 	} else if (step == STEP_GATE) {

@@ -4,12 +4,11 @@
 static void
 apply(struct task_state *state, const json_t *receipt)
 {
-	if (member_is(receipt, "outcome", "passed")) {
-		state->shown.candidate = receipt;
-	} else {
-		state->shown.clash = receipt;
-		task_note_failure(state, receipt);
-	}
+	state->shown.candidate = member_is(receipt, "outcome", "passed") ? receipt : NULL;
+	if (state->shown.candidate)
+		return;
+	state->shown.clash = receipt;
+	task_note_failure(state, receipt);
 }
 
 static void
