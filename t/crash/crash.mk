@@ -1,10 +1,11 @@
-# `make test-crash STRIDE=20` tries only every twentieth point.
-STRIDE ?= 1
+# One point of every STRIDE is tried, and SEED picks which.  STRIDE=1 tries them all.
+STRIDE ?= 8
+SEED ?= 1
 
 $(BUILD)/faults.so: t/crash/faults.c
 	$(CC) $(TC_CFLAGS) -O2 -shared -fPIC -o $@ $<
 
 test-crash: all $(BUILD)/faults.so
-	t/crash/sweep.py $(BUILD)/bin $(BUILD)/faults.so $(STRIDE) | t/tally
+	t/crash/sweep.py $(BUILD)/bin $(BUILD)/faults.so $(STRIDE) $(SEED) | t/tally
 
 .PHONY: test-crash

@@ -1,0 +1,13 @@
+NIGHTS ?= 100000
+SEED ?= 1
+
+# These come after the library on the command line, so it is named again.
+$(BUILD)/nights: $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard t/nights/*.c))
+$(BUILD)/nights: private LIBS := $(BUILD)/libtc.a $(LIBS)
+
+test-nights: $(BUILD)/nights
+	$(BUILD)/nights $(NIGHTS) $(SEED)
+
+-include $(wildcard $(BUILD)/obj/t/nights/*.d)
+
+.PHONY: test-nights

@@ -1,0 +1,366 @@
+/* Git, agents and the gate, by dice.  A receipt holds what scripts/run/ puts in it. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "night.h"
+
+enum {
+	NO_CHANGE,
+	CONFLICT_MARKERS,
+	FIRST_CHANGE,
+};
+
+static unsigned long long dice;
+
+void
+dice_seed(unsigned long long seed)
+{
+	dice = seed * 0x9e3779b97f4a7c15ULL;
+}
+
+int
+roll(int sides)
+{
+	dice = dice * 6364136223846793005ULL + 1442695040888963407ULL;
+	return (int)((dice >> 33) % (unsigned)sides);
+}
+
+bool
+unlucky(const struct night *night)
+{
+	return roll(100) < night->ill_luck;
+}
+
+void
+world_init(struct night *night)
+{
+	for (int author = 0; author < AUTHORS; author++) {
+		night->commits[0].tree.name[author] = '0' + NO_CHANGE;
+		night->changes[author][CONFLICT_MARKERS].is_red = true;
+		night->change_counts[author] = FIRST_CHANGE;
+	}
+	night->commits[0].is_on_branch = true;
+	night->commit_count = 1;
+	night->gate[0] = 'A';
+}
+
+struct task *
+task_named(struct night *night, const char *id)
+{
+	return id && id[0] && !id[1] ? &night->tasks[id[0] - 'a'] : NULL;
+}
+
+int
+commit_named(const char *name)
+{
+	return (int)strtol(name + 1, NULL, 10);
+}
+
+void
+put_commit(json_t *object, const char *key, int commit)
+{
+	put_new(object, key, json_sprintf("c%d", commit));
+}
+
+void
+put_branch(const struct night *night, json_t *object)
+{
+	put_commit(object, "branchHead", night->head);
+	put_string(object, "branchTree", night->commits[night->head].tree.name);
+}
+
+struct tree
+tree_named(const char *name)
+{
+	struct tree tree;
+
+	snprintf(tree.name, sizeof(tree.name), "%s", name);
+	return tree;
+}
+
+static const struct change *
+change_in(const struct night *night, struct tree tree, int author)
+{
+	return &night->changes[author][tree.name[author] - '0'];
+}
+
+static unsigned
+authors_of(struct tree tree)
+{
+	unsigned authors = 0;
+
+	for (int author = 0; author < AUTHORS; author++)
+		authors |= (unsigned)(tree.name[author] != '0' + NO_CHANGE) << author;
+	return authors;
+}
+
+struct tree
+with_new_change(struct night *night, struct tree tree, int author, bool is_good)
+{
+	int number = night->change_counts[author]++;
+	unsigned others = ~(1U << author);
+
+	require(night, number < MOST_CHANGES, "every night ends");
+	if (!is_good)
+		night->changes[author][number] = (struct change){ unlucky(night),
+			unlucky(night) ? (unsigned)roll(1 << AUTHORS) & others : 0,
+			unlucky(night) ? (unsigned)roll(1 << AUTHORS) & others : 0 };
+	tree.name[author] = (char)('0' + number);
+	return tree;
+}
+
+static int
+make_commit(struct night *night, struct tree tree, int parent, int author)
+{
+	require(night, night->commit_count < MOST_COMMITS, "every night ends");
+	night->commits[night->commit_count] = (struct commit){ tree, parent, author };
+	return night->commit_count++;
+}
+
+static void
+move_branch(struct night *night, int commit)
+{
+	night->head = commit;
+	night->commits[commit].is_on_branch = true;
+}
+
+void
+commit_as_person(struct night *night)
+{
+	struct tree tree = with_new_change(night, night->commits[night->head].tree, PERSON, false);
+
+	move_branch(night, make_commit(night, tree, night->head, PERSON));
+}
+
+/* Each change has a test of its own, and one for each other author's work. */
+static unsigned
+failing_tests(const struct night *night, struct tree tree, int author)
+{
+	const struct change *change = change_in(night, tree, author);
+
+	return (change->red_with & authors_of(tree)) | (unsigned)change->is_red << author;
+}
+
+bool
+is_worse(const struct night *night, struct tree tree, struct tree parent)
+{
+	for (int author = 0; author < AUTHORS; author++)
+		if (failing_tests(night, tree, author) & ~failing_tests(night, parent, author))
+			return true;
+	return false;
+}
+
+bool
+merge(const struct night *night, const struct task *task, struct tree *onto)
+{
+	unsigned newer = authors_of(*onto) & ~authors_of(night->commits[task->base].tree);
+	bool is_clean = !(change_in(night, task->tree, task->number)->conflicts_with & newer);
+
+	onto->name[task->number] = task->tree.name[task->number];
+	if (!is_clean)
+		onto->name[task->number] = '0' + CONFLICT_MARKERS;
+	return is_clean;
+}
+
+void
+journal(struct night *night, json_t *event)
+{
+	json_t *stored = json_copy(event);
+
+	json_array_append_new(night->journal, stored);
+	put_number(stored, "seq", (double)json_array_size(night->journal));
+	books_note_event(night, stored);
+}
+
+static void
+fail(json_t *receipt, const char *failure_class)
+{
+	put_string(receipt, "outcome", "failed");
+	put_string(receipt, "failureClass", failure_class);
+}
+
+static void
+fail_call(const json_t *act, json_t *receipt)
+{
+	static const char *const classes[] = { "rate_limited", "rate_limited", "rate_limited",
+		"provider_unavailable", "transient", "transient", "auth" };
+	const char *failure_class = classes[roll(COUNT(classes))];
+
+	fail(receipt, failure_class);
+	put_string(receipt, "action", equal(failure_class, "auth") ? "stop" : "retry");
+	put_number(receipt, "waitSeconds", roll(2));
+	if (!equal(failure_class, "rate_limited"))
+		return;
+	put_string(receipt, "parkAction", get_integer(act, "parkCount", 0) < 8 ? "park" : "refuse");
+	put_number(receipt, "resetAt", 2e9);
+}
+
+static void
+call(struct night *night, struct task *task, const json_t *act, json_t *receipt)
+{
+	put_number(receipt, "costUsd", 1);
+	if (member_is(act, "step", "collect") && roll(2)) {
+		put_flag(receipt, "cutOff", true);
+		put_string(receipt, "outcome", "failed");
+	} else if (unlucky(night) && roll(2)) {
+		fail_call(act, receipt);
+	} else if (member_is(receipt, "seat", "reviewer")) {
+		bool passes = !unlucky(night) || roll(2);
+
+		put_string(receipt, "verdict", passes ? "PASS" : "FAIL");
+		put_string(receipt, "outcome", passes ? "passed" : "failed");
+	} else if (member_is(receipt, "seat", "coder") || roll(3)) {
+		put_string(receipt, "taskHead",
+		    with_new_change(night, task->tree, task->number, false).name);
+	} else if (task->tree.name[task->number] == '0' + CONFLICT_MARKERS &&
+	    member_is(receipt, "step", "resolve")) {
+		put_flag(receipt, "unresolved", true);
+	}
+}
+
+static void
+scope(struct night *night, struct task *task, json_t *receipt)
+{
+	put_flag(receipt, "reviewRequired", roll(2));
+	if (!unlucky(night) || roll(4))
+		return;
+	fail(receipt, "scope");
+	put_new(receipt, "outOfScope", json_pack("[s]", "stray"));
+	put_string(
+	    receipt, "taskHead", with_new_change(night, task->tree, task->number, false).name);
+}
+
+static void
+stack(struct night *night, const struct task *task, const json_t *act, json_t *receipt)
+{
+	struct tree tree = tree_named(get_string(act, "ontoTree"));
+
+	if (!merge(night, task, &tree))
+		fail(receipt, "conflict");
+	put_string(receipt, "movedTree", tree.name);
+}
+
+static struct tree
+tree_of_proof(const struct night *night, const char *id)
+{
+	require(night, get(night->proved, id), "a verdict rests on proofs that were made");
+	return tree_named(strchr(get_string(night->proved, id), ' ') + 1);
+}
+
+/* The verdict comes from the two proofs that the act names, whichever trees they were of. */
+static void
+gate(struct night *night, const json_t *act, json_t *receipt)
+{
+	const char *parent = get_string(act, "parentProof");
+	struct tree proved = get_flag(act, "known")
+	    ? tree_of_proof(night, get_string(act, "proofId"))
+	    : tree_named(get_string(act, "movedTree"));
+
+	if (!parent) {
+		json_object_del(receipt, "outcome");
+	} else if (is_worse(night, proved, tree_of_proof(night, parent))) {
+		fail(receipt, "gate");
+		put_string(receipt, "failureFingerprint", "red");
+	}
+}
+
+static void
+commit(struct night *night, const struct task *task, const json_t *act, json_t *receipt)
+{
+	int candidate = commit_named(get_string(act, "candidate"));
+
+	if (night->head == commit_named(get_string(act, "ontoHead"))) {
+		books_check_landing(night, task, &night->commits[candidate]);
+		move_branch(night, candidate);
+		put_commit(receipt, "commit", candidate);
+	} else {
+		put_string(receipt, "outcome", "failed");
+	}
+	put_branch(night, receipt);
+}
+
+static void
+take_base(const struct night *night, json_t *receipt, int base, const char *tree)
+{
+	put_commit(receipt, "baseHead", base);
+	put_string(receipt, "baseTree", night->commits[base].tree.name);
+	put_string(receipt, "taskHead", tree);
+}
+
+static json_t *
+binding(const char *provider)
+{
+	return json_pack("{ss ss ss}", "wrapper", "w", "model", provider, "provider", provider);
+}
+
+/* The step's own receipt is journalled here, and the one that opens the session takes its place. */
+static void
+open_session(struct night *night, json_t *act, json_t *receipt)
+{
+	put_string(receipt, "proofHash", night->gate);
+	copy_members(receipt, act, "proofId");
+	if (!get_flag(act, "known"))
+		journal(night, receipt);
+	put_new(act, "receipt",
+	    json_pack("{ss ss ss ss sO sO s{s{s[oo] s[o] s[o] s[] s[o]}}}", "type", "run.started",
+		"runId", "r", "setup", "make deps", "proofHash", night->gate, "branchHead",
+		get(act, "ontoHead"), "branchTree", get(act, "movedTree"), "seats",
+		"implementation", "coder", binding("p"), binding("q"), "reviewer", binding("q"),
+		"fixer", binding("p"), "strongerFixer", "resolver", binding("q")));
+}
+
+static void
+work_for_task(struct night *night, struct task *task, json_t *act, json_t *receipt)
+{
+	const char *step = get_string(act, "step");
+
+	if (among(step, "code review fix resolve collect")) {
+		call(night, task, act, receipt);
+	} else if (equal(step, "prepare")) {
+		take_base(night, receipt, night->head, night->commits[night->head].tree.name);
+		put_branch(night, receipt);
+	} else if (equal(step, "move")) {
+		take_base(night, receipt, commit_named(get_string(act, "ontoHead")),
+		    get_string(act, "movedTree"));
+	} else if (equal(step, "appoint") && json_array_size(get(act, "unhealthyBindings")) < 2) {
+		put_new(receipt, "binding",
+		    binding(json_array_size(get(act, "unhealthyBindings")) ? "p" : "q"));
+	} else if (equal(step, "scope")) {
+		scope(night, task, receipt);
+	} else if (equal(step, "stack")) {
+		stack(night, task, act, receipt);
+	} else if (equal(step, "gate")) {
+		gate(night, act, receipt);
+	} else if (equal(step, "checkpoint")) {
+		put_commit(receipt, "candidate",
+		    make_commit(night, tree_named(get_string(act, "movedTree")),
+			commit_named(get_string(act, "ontoHead")), task->number));
+	} else if (equal(step, "commit")) {
+		commit(night, task, act, receipt);
+	} else if (equal(step, "park")) {
+		json_auto_t *woken = json_copy(receipt);
+
+		put_string(woken, "type", "park.woken");
+		journal(night, woken);
+	}
+}
+
+void
+work(struct night *night, json_t *act)
+{
+	struct task *task = task_named(night, get_string(act, "name"));
+	json_t *receipt = get(act, "receipt");
+
+	if (member_is(act, "step", "look") && task->edited.name[0])
+		put_string(act, "found", task->edited.name);
+	if (!receipt)
+		return;
+	if (!member_is(act, "step", "quarantine"))
+		put_string(receipt, "outcome", "passed");
+	if (task)
+		work_for_task(night, task, act, receipt);
+	else if (member_is(act, "step", "baseline"))
+		open_session(night, act, receipt);
+}
