@@ -1,14 +1,11 @@
 #include "view/narrate.h"
 
+#include <string.h>
+
 #include "base/instant.h"
 #include "base/text.h"
 #include "policy/journal/event.h"
 #include "view/words.h"
-
-enum {
-	NARROWEST_NAME = 8,
-	WIDEST_NAME = 24,
-};
 
 typedef void teller(struct buf *, const json_t *event);
 
@@ -49,6 +46,15 @@ add_reset(struct buf *out, const json_t *event)
 }
 
 static void
+add_act(struct buf *out, const char *before, const json_t *act)
+{
+	add_member(out, before, act, "act");
+	add_member(out, " ", act, "step");
+	if (!strchr(get_string_or(act, "name", ":"), ':'))
+		add_member(out, " of ", act, "name");
+}
+
+static void
 tell_decision(struct buf *out, const json_t *event)
 {
 	const json_t *answer = json_object_get(event, "answer");
@@ -60,6 +66,9 @@ tell_decision(struct buf *out, const json_t *event)
 	if (get_string(answer, "step") || get_string(answer, "action")) {
 		buf_puts(out, get_string_or(answer, "step", get_string(answer, "action")));
 		add_member(out, ", ", answer, "reason");
+	} else if (member_is(event, "verb", "schedule") && json_is_array(answer)) {
+		each_item (act, answer)
+			add_act(out, act_index ? "; " : "", act);
 	} else if (json_is_array(answer)) {
 		buf_puts(out, say_count((int)json_array_size(answer), "line").text);
 	} else if (answer) {
@@ -88,7 +97,7 @@ tell_run_ended(struct buf *out, const json_t *event)
 static void
 tell_intent(struct buf *out, const json_t *event)
 {
-	buf_puts(out, say_step(get_string_or(event, "step", get_string(event, "phase"))));
+	buf_puts(out, say_step(event));
 	add_who(out, ": ", event);
 	add_reset(out, event);
 	if (get(event, "waitSeconds"))
@@ -101,6 +110,7 @@ tell_receipt(struct buf *out, const json_t *event)
 	buf_printf(out, "%s %s",
 	    get_string_or(event, "step", get_string_or(event, "phase", "step")),
 	    get_string_or(event, "outcome", "ended"));
+	buf_puts(out, get_flag(event, "speculative") ? " on top of others' work" : "");
 	if (member_is(event, "outcome", "failed"))
 		add_cause(out, event);
 	if (json_array_size(get(event, "notProven"))) {
@@ -108,6 +118,42 @@ tell_receipt(struct buf *out, const json_t *event)
 		add_some(out, get(event, "notProven"), 3);
 	}
 	add_member(out, "; saved as ", event, "savedRef");
+}
+
+static void
+tell_unjudged(struct buf *out, const json_t *event)
+{
+	(void)event;
+	buf_puts(out, "gate ran, and will be judged when its base is proved");
+}
+
+static void
+tell_conflict(struct buf *out, const json_t *event)
+{
+	buf_puts(out, "does not fit on others' work");
+	add_cause(out, event);
+}
+
+static void
+tell_drop_out(struct buf *out, const json_t *event)
+{
+	buf_puts(out, "left the merge queue");
+	if (member_is(event, "failureClass", "gate"))
+		buf_puts(out, ", red on top of what has landed");
+	else
+		add_cause(out, event);
+}
+
+static void
+tell_rebaseline(struct buf *out, const json_t *event)
+{
+	buf_printf(out, "baseline taken at %.12s", get_string_or(event, "baseHead", "its commit"));
+}
+
+static void
+tell_remark(struct buf *out, const json_t *event)
+{
+	add_member(out, "", event, "reason");
 }
 
 static void
@@ -219,36 +265,77 @@ tell_released(struct buf *out, const json_t *event)
 		add_member(out, ": ", event, "reason");
 }
 
-/* The first row that fits.  A row with no steps fits any. */
+static bool
+is_failure(const json_t *event)
+{
+	return member_is(event, "outcome", "failed");
+}
+
+static bool
+is_unjudged(const json_t *gate)
+{
+	return get_flag(gate, "speculative") && !get(gate, "outcome");
+}
+
+static bool
+blames_nobody(const json_t *gate)
+{
+	return get_flag(gate, "speculative") && is_failure(gate);
+}
+
+/* In a journal from before the merge queue, a checkpoint runs the gate and gives its reason. */
+static bool
+only_commits(const json_t *checkpoint)
+{
+	return !is_failure(checkpoint) && get(checkpoint, "movedTree") &&
+	    !get(checkpoint, "reason");
+}
+
+static bool
+drops_out(const json_t *checkpoint)
+{
+	return is_failure(checkpoint) && get(checkpoint, "ontoHead") && !get(checkpoint, "serial");
+}
+
+/* The first row that fits.  A row with no steps fits any.  A failure is red unless it is yellow. */
 static const struct telling {
 	const char *types;
 	const char *steps;
 	teller *tell;
 	enum weight weight;
 	enum ink ink;
+	bool (*only_if)(const json_t *event);
 } tellings[] = {
 	{ "decision", NULL, tell_decision, WEIGHT_DETAIL, INK_FAINT },
+	{ "remark", NULL, tell_remark, WEIGHT_OUTCOME },
 	{ "run.started", NULL, tell_run_started, WEIGHT_PROGRESS, INK_BOLD },
 	{ "run.ended", NULL, tell_run_ended, WEIGHT_DETAIL, INK_BOLD },
-	{ "step.started", "code fix resolve review repair baseline backoff", tell_intent,
+	{ "step.started", "code fix resolve review repair baseline rebaseline backoff", tell_intent,
 	    WEIGHT_PROGRESS },
 	{ "step.started", NULL, tell_intent, WEIGHT_DETAIL, INK_FAINT },
-	{ "step.ended", "code fix resolve review", tell_call, WEIGHT_STORY },
-	{ "step.ended", "commit", tell_commit, WEIGHT_STORY, INK_GREEN },
-	{ "step.ended", "block", tell_halt, WEIGHT_STORY, INK_YELLOW },
-	{ "step.ended", "edit", tell_edit, WEIGHT_STORY },
-	{ "step.ended", "prepare scope appoint queue park backoff", tell_receipt, WEIGHT_DETAIL },
-	{ "step.ended", NULL, tell_receipt, WEIGHT_STORY },
-	{ "retry.attempt fallback.attempt", NULL, tell_attempt, WEIGHT_STORY },
+	{ "step.ended", "code fix resolve review", tell_call, WEIGHT_OUTCOME },
+	{ "step.ended", "commit", tell_commit, WEIGHT_OUTCOME, INK_GREEN },
+	{ "step.ended", "block", tell_halt, WEIGHT_OUTCOME, INK_YELLOW },
+	{ "step.ended", "edit", tell_edit, WEIGHT_OUTCOME },
+	{ "step.ended", "rebaseline", tell_rebaseline, WEIGHT_OUTCOME },
+	{ "step.ended", "stack", tell_conflict, WEIGHT_OUTCOME, INK_YELLOW, is_failure },
+	{ "step.ended", "gate", tell_unjudged, WEIGHT_DETAIL, INK_FAINT, is_unjudged },
+	{ "step.ended", "gate", tell_receipt, WEIGHT_OUTCOME, INK_YELLOW, blames_nobody },
+	{ "step.ended", "checkpoint", tell_drop_out, WEIGHT_OUTCOME, INK_YELLOW, drops_out },
+	{ "step.ended", "checkpoint", tell_receipt, WEIGHT_DETAIL, INK_PLAIN, only_commits },
+	{ "step.ended", "prepare scope appoint stack queue park backoff", tell_receipt,
+	    WEIGHT_DETAIL },
+	{ "step.ended", NULL, tell_receipt, WEIGHT_OUTCOME },
+	{ "retry.attempt fallback.attempt", NULL, tell_attempt, WEIGHT_OUTCOME },
 	{ "review.attempt", NULL, tell_review, WEIGHT_DETAIL, INK_FAINT },
-	{ "review.verdict review.skipped", NULL, tell_review, WEIGHT_STORY },
-	{ "fix.rung", NULL, tell_rung, WEIGHT_STORY },
-	{ "park.parked", NULL, tell_park, WEIGHT_STORY, INK_YELLOW },
+	{ "review.verdict review.skipped", NULL, tell_review, WEIGHT_OUTCOME },
+	{ "fix.rung", NULL, tell_rung, WEIGHT_OUTCOME },
+	{ "park.parked", NULL, tell_park, WEIGHT_OUTCOME, INK_YELLOW },
 	{ "park.heartbeat", NULL, tell_park, WEIGHT_DETAIL, INK_FAINT },
-	{ "park.woken", NULL, tell_woken, WEIGHT_STORY },
-	{ "task.quarantined", NULL, tell_halt, WEIGHT_STORY, INK_RED },
-	{ "task.released", NULL, tell_released, WEIGHT_STORY, INK_BOLD },
-	{ "stop.loss", NULL, tell_stop_loss, WEIGHT_STORY, INK_RED },
+	{ "park.woken", NULL, tell_woken, WEIGHT_OUTCOME },
+	{ "task.quarantined", NULL, tell_halt, WEIGHT_OUTCOME, INK_RED },
+	{ "task.released", NULL, tell_released, WEIGHT_OUTCOME, INK_BOLD },
+	{ "stop.loss", NULL, tell_stop_loss, WEIGHT_OUTCOME, INK_RED },
 };
 
 struct narration
@@ -258,62 +345,12 @@ narrate(const json_t *event)
 
 	for (const struct telling *row = tellings; row < tellings + COUNT(tellings); row++)
 		if (event_is(event, row->types) &&
-		    (!row->steps || among(get_string(event, "step"), row->steps))) {
+		    (!row->steps || among(get_string(event, "step"), row->steps)) &&
+		    (!row->only_if || row->only_if(event))) {
 			row->tell(&told.text, event);
 			told.weight = row->weight;
-			told.ink = member_is(event, "outcome", "failed") ? INK_RED : row->ink;
+			told.ink = is_failure(event) && row->ink != INK_YELLOW ? INK_RED : row->ink;
 			break;
 		}
 	return told;
-}
-
-static void
-fit_name(const char *name, int *name_width)
-{
-	int cells = text_width(name);
-
-	if (cells > *name_width)
-		*name_width = cells < WIDEST_NAME ? cells : WIDEST_NAME;
-}
-
-static void
-draw_line(struct canvas *canvas, const json_t *event, struct narration *told, int *name_width)
-{
-	const char *name = get_string_or(event, "taskId", "-");
-	int start = canvas->column;
-
-	each_item (id, get(event, "taskIds"))
-		fit_name(json_string_value(id), name_width);
-	fit_name(name, name_width);
-	canvas_put(canvas, told->ink == INK_FAINT ? INK_FAINT : INK_BOLD, "%s", name);
-	canvas_tab(
-	    canvas, start + (*name_width > NARROWEST_NAME ? *name_width : NARROWEST_NAME) + 2);
-	canvas_rest(canvas, told->ink, buf_string(&told->text));
-}
-
-void
-draw_log_line(struct canvas *canvas, const json_t *event, int *name_width)
-{
-	struct narration told = narrate(event);
-	double instant = get_instant(event, "ts", 0);
-
-	if (get(event, "seq"))
-		canvas_put(canvas, INK_FAINT, "%4lld ", get_integer(event, "seq", 0));
-	if (get(event, "ts"))
-		canvas_put(
-		    canvas, INK_FAINT, "%s %s ", say_day(instant).text, say_clock(instant).text);
-	draw_line(canvas, event, &told, name_width);
-	buf_release(&told.text);
-}
-
-void
-draw_progress_line(struct canvas *canvas, const json_t *event, int *name_width)
-{
-	struct narration told = narrate(event);
-
-	if (told.weight >= WEIGHT_PROGRESS) {
-		canvas_put(canvas, INK_FAINT, "%s ", say_clock(get_instant(event, "ts", 0)).text);
-		draw_line(canvas, event, &told, name_width);
-	}
-	buf_release(&told.text);
 }

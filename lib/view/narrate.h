@@ -9,7 +9,7 @@
 enum weight {
 	WEIGHT_DETAIL,   /* decisions, heartbeats and the quick steps */
 	WEIGHT_PROGRESS, /* a slow step begins */
-	WEIGHT_STORY,    /* what came of one */
+	WEIGHT_OUTCOME,  /* what came of one */
 };
 
 struct narration {
@@ -18,12 +18,7 @@ struct narration {
 	enum ink ink;
 };
 
-/* The caller releases the text. */
+/* Of an event or of one of the overview's remarks.  The caller releases the text. */
 struct narration narrate(const json_t *event);
-
-/* A line of `tc-ledger log`.  `name_width` starts at 0, and grows to fit the tasks seen. */
-void draw_log_line(struct canvas *, const json_t *event, int *name_width);
-/* The same for a run's progress: shorter, and nothing for a detail. */
-void draw_progress_line(struct canvas *, const json_t *event, int *name_width);
 
 #endif

@@ -35,6 +35,10 @@ enum activity {
 	DOING_GATE,
 	DOING_PARK,
 	DOING_OTHER,
+	/* These are waits, and no part of a task's time. */
+	DOING_QUEUE,
+	DOING_AWAIT_TURN, /* a slot, or a baseline */
+	DOING_AWAIT_TASK,
 	ACTIVITY_COUNT,
 };
 
@@ -63,7 +67,13 @@ struct task_view {
 	json_t *commit;
 	json_t *facts; /* the latest workspace, workRef and savedRef */
 	json_t *rungs;
-	json_t *rescue; /* the fix.rung that turned its gate green */
+	json_t *rescue;        /* the fix.rung that turned its gate green */
+	char *wait;            /* as the scheduler says it: "slot", "dependency:TASK" */
+	size_t queue_position; /* from 1, or 0 */
+	long long ready_seq;   /* which orders the queue */
+	bool lacks_workspace;
+	json_t *ignored;      /* the files in its workspace that will not land */
+	json_t *kept_ignored; /* such a list for each workspace that it has given up */
 	struct stretch *stretches;
 	size_t stretch_count;
 	bool stretch_is_open;
@@ -83,11 +93,16 @@ struct run_view {
 	struct task_view *tasks;
 	size_t task_count;
 	json_t *task_numbers;
+	size_t *queue; /* the numbers of the tasks in the merge queue, first to last */
+	size_t queue_length;
+	json_t *parks; /* provider: the latest event of its park */
 };
 
 struct overview {
 	struct run_view *runs;
 	size_t run_count;
+	bool has_schedule; /* a decision of `tc-ledger schedule` has been seen */
+	json_t *remarks;   /* what the last event showed but did not say, for narrate() */
 	/* Set by the caller. */
 	const json_t *running; /* true, false or NULL: whether a tc-run holds it */
 	const char *folder;    /* where the reader stands, or NULL */
@@ -106,7 +121,7 @@ double run_seconds(const struct run_view *);
 struct bill run_bill(const struct run_view *);
 enum standing task_standing(
     const struct overview *, const struct run_view *, const struct task_view *);
-/* In one activity, or with ACTIVITY_COUNT in all. */
+/* In one activity, or with ACTIVITY_COUNT in all but the waits. */
 double task_seconds(const struct task_view *, enum activity);
 
 #endif

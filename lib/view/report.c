@@ -1,5 +1,7 @@
 #include "view/report.h"
 
+#include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/instant.h"
@@ -34,17 +36,43 @@ standing_ink(enum standing standing)
 	return standings[standing].ink;
 }
 
+struct subject
+subject_of(
+    const struct overview *overview, const struct run_view *run, const struct task_view *task)
+{
+	struct subject subject = { overview, run, task, task_standing(overview, run, task) };
+
+	if (run_is_live(overview, run) && subject.standing >= TASK_PARKED &&
+	    subject.standing <= TASK_PENDING) {
+		subject.wait = task->wait;
+		subject.queue_position = task->queue_position;
+	}
+	return subject;
+}
+
+static int
+by_need(const void *a, const void *b)
+{
+	const struct subject *first = a, *second = b;
+	size_t first_place = first->queue_position ? first->queue_position : SIZE_MAX;
+	size_t second_place = second->queue_position ? second->queue_position : SIZE_MAX;
+
+	if (first->standing != second->standing)
+		return first->standing < second->standing ? -1 : 1;
+	if (first_place != second_place)
+		return first_place < second_place ? -1 : 1;
+	return (first->task > second->task) - (first->task < second->task);
+}
+
 struct subject *
 subjects_of(const struct overview *overview, const struct run_view *run)
 {
 	struct subject *subjects = xcalloc(run->task_count + 1, sizeof(*subjects));
 	size_t count = 0;
 
-	for (enum standing standing = 0; standing < STANDING_COUNT; standing++)
-		for (size_t i = 0; i < run->task_count; i++)
-			if (task_standing(overview, run, &run->tasks[i]) == standing)
-				subjects[count++] =
-				    (struct subject){ overview, run, &run->tasks[i], standing };
+	each_task (task, run)
+		subjects[count++] = subject_of(overview, run, task);
+	qsort(subjects, count, sizeof(*subjects), by_need);
 	return subjects;
 }
 
@@ -94,7 +122,7 @@ add_step(struct buf *out, const struct subject *subject)
 	const json_t *intent = subject->task->intent;
 	double since = get_instant(intent, "ts", 0), now = subject->overview->now;
 
-	buf_puts(out, say_step(get_string_or(intent, "step", get_string(intent, "phase"))));
+	buf_puts(out, say_step(intent));
 	buf_puts(out, get(intent, "binding") ? ": " : "");
 	add_binding(out, get(intent, "binding"));
 	if (subject->standing == TASK_RUNNING && since > 0 && now >= since + 1)
@@ -120,6 +148,9 @@ add_state(struct buf *out, const struct subject *subject)
 {
 	const struct task_view *task = subject->task;
 
+	if (subject->queue_position)
+		buf_printf(out, "#%zu in queue%s", subject->queue_position,
+		    task->intent || subject->wait ? ", " : "");
 	if (task->commit) {
 		add_landing(out, task);
 	} else if (task->halt) {
@@ -129,6 +160,8 @@ add_state(struct buf *out, const struct subject *subject)
 	} else if (task->intent) {
 		buf_puts(out, subject->standing == TASK_RUNNING ? "" : "last seen ");
 		add_step(out, subject);
+	} else if (subject->wait) {
+		add_wait(out, subject->wait);
 	} else if (get(task->failure, "failureClass") && subject->standing != TASK_RUNNING) {
 		buf_printf(out, "last failure: %s", get_string(task->failure, "failureClass"));
 	}
@@ -243,12 +276,48 @@ command_for_next(const struct subject *subject)
 	return command_to_resume(subject->overview, subject->run);
 }
 
+const char *
+subject_workspace(const struct subject *subject)
+{
+	const struct task_view *task = subject->task;
+
+	return task->lacks_workspace ? NULL : get_string(task->facts, "workspace");
+}
+
+static void
+push_ignored(json_t *all, const char *folder, json_t *files)
+{
+	json_array_append_new(
+	    all, json_pack("{so sO}", "folder", string_new(folder), "files", files));
+}
+
+json_t *
+subject_ignored(const struct subject *subject)
+{
+	const struct task_view *task = subject->task;
+	json_t *all = json_array();
+
+	each_item (files, task->kept_ignored) {
+		auto_buf struct buf folder = { 0 };
+
+		buf_printf(&folder, "%s/ignored/%s",
+		    get_string_or(subject->run->started, "state", "."), task->id);
+		if (files_index)
+			buf_printf(&folder, ".%zu", files_index + 1);
+		push_ignored(all, folder.data, files);
+	}
+	if (task->ignored)
+		push_ignored(all, subject_workspace(subject), task->ignored);
+	return all;
+}
+
 json_t *
 subject_json(const struct subject *subject)
 {
 	const struct task_view *task = subject->task;
 	auto_free char *next = command_for_next(subject);
 	bool priced = task->bill.dollars > 0 || task->bill.calls > task->bill.unpriced;
+	json_auto_t *ignored = subject_ignored(subject);
 	json_t *line = json_object();
 
 	put_string(line, "runId", subject->run->id);
@@ -264,12 +333,20 @@ subject_json(const struct subject *subject)
 	    (double)(long long)(task_seconds(task, ACTIVITY_COUNT) * 1e3 + 0.5) / 1e3);
 	put(line, "rungs", task->rungs);
 	copy_members(line, task->intent, "step");
+	if (subject->wait)
+		put_string(line, "waitsFor", subject->wait);
+	if (subject->queue_position)
+		put_number(line, "queuePosition", (double)subject->queue_position);
 	copy_members(line, task->park, "resetAt");
 	copy_members(line, task->commit, "commit review notProven");
 	copy_members(line, subject_failure(subject),
 	    "failureClass failedCheck failingIds findings outOfScope evidence logFile");
+	if (subject_workspace(subject))
+		put_string(line, "workspace", subject_workspace(subject));
 	if (!task->commit)
-		copy_members(line, task->facts, "workspace workRef");
+		copy_members(line, task->facts, "workRef");
+	if (json_array_size(ignored))
+		put(line, "ignored", ignored);
 	put_string(line, "next", next);
 	put_flag(line, "verified", !subject->overview->trust);
 	return line;

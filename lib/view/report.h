@@ -8,7 +8,7 @@
 #define REPORT_PRINTS \
 	"runId taskId status reason failureClass attempts parks calls costUsd unpricedCalls seconds " \
 	"step resetAt commit review rungs notProven failedCheck failingIds findings outOfScope " \
-	"evidence logFile workspace workRef next verified"
+	"evidence logFile workspace workRef next verified waitsFor queuePosition ignored"
 
 /* A task in its place.  All is lent by the overview. */
 struct subject {
@@ -16,9 +16,17 @@ struct subject {
 	const struct run_view *run;
 	const struct task_view *task;
 	enum standing standing;
+	/* Only while the run is going and the task has not ended. */
+	const char *wait;
+	size_t queue_position;
 };
 
-/* The run's tasks by standing, then as they were met.  The caller frees the array. */
+struct subject subject_of(
+    const struct overview *, const struct run_view *, const struct task_view *);
+/*
+ * The run's tasks by standing, then by place in the queue, then as they were met.  The last is
+ * followed by one with no task.  The caller frees the array.
+ */
 struct subject *subjects_of(const struct overview *, const struct run_view *);
 
 const char *standing_name(enum standing);
@@ -27,7 +35,11 @@ enum ink standing_ink(enum standing);
 const json_t *subject_failure(const struct subject *);
 /* Why it stopped, as the journal has it, or NULL. */
 const char *subject_reason(const struct subject *);
-/* Adds why it stopped, what it is doing or what it landed as. */
+/* The path of its workspace while it holds one, or NULL. */
+const char *subject_workspace(const struct subject *);
+/* The ignored files that its agents wrote: a {folder, files} for each workspace that had some. */
+json_t *subject_ignored(const struct subject *);
+/* Adds why it stopped, what it is doing, what it waits for or what it landed as. */
 void add_state(struct buf *, const struct subject *);
 /* "$1.20, and 2 calls unpriced". */
 void add_bill(struct buf *, struct bill);

@@ -1,4 +1,4 @@
-/* `tc-ledger show`, and the footer of a run's progress, which is its live rows. */
+/* `tc-ledger show`. */
 #include <stdlib.h>
 
 #include "base/instant.h"
@@ -63,6 +63,7 @@ draw_heading(struct canvas *canvas, const struct overview *overview, const struc
 	buf_puts(&cost, "cost: ");
 	add_bill(&cost, run_bill(run));
 	canvas_wrap(canvas, INK_PLAIN, cost.data);
+	draw_queue(canvas, overview, run);
 }
 
 static void
@@ -207,6 +208,7 @@ draw_caveats(struct canvas *canvas, const struct run_view *run)
 {
 	json_auto_t *red = json_array(), *seen = json_object();
 	json_auto_t *unreviewed = json_array(), *self_reviewed = json_array();
+	json_auto_t *left_files = json_array();
 
 	each_task (task, run) {
 		each_item (test, get(task->commit, "notProven"))
@@ -218,6 +220,8 @@ draw_caveats(struct canvas *canvas, const struct run_view *run)
 			push_string(unreviewed, task->id);
 		if (member_is(task->commit, "review", "self"))
 			push_string(self_reviewed, task->id);
+		if (task->commit && json_array_size(task->kept_ignored))
+			push_string(left_files, task->id);
 	}
 	draw_failed_step(canvas, run->baseline);
 	each_member (step, receipt, run->delivery)
@@ -225,6 +229,7 @@ draw_caveats(struct canvas *canvas, const struct run_view *run)
 	draw_list(canvas, "not proven, as red before the run", red);
 	draw_list(canvas, "not reviewed", unreviewed);
 	draw_list(canvas, "reviewed only by their own coder", self_reviewed);
+	draw_list(canvas, "wrote ignored files, which were kept but did not land", left_files);
 	if (member_is(run->started, "boundary", "none"))
 		draw_note(canvas, INK_YELLOW, "no sandbox", "agents and checks ran unconfined");
 }
@@ -239,6 +244,15 @@ draw_cells(struct canvas *canvas, enum ink ink, const char *const texts[4])
 		canvas_cell(canvas, ink, cells[i], texts[i]);
 	}
 	canvas_tab(canvas, canvas->column + 2);
+}
+
+static bool
+has_spent_time(const struct task_view *task)
+{
+	for (size_t i = 0; i < task->stretch_count; i++)
+		if (task->stretches[i].activity <= DOING_OTHER)
+			return true;
+	return false;
 }
 
 static void
@@ -259,7 +273,7 @@ draw_row(struct canvas *canvas, const struct subject *subject, int name_cells)
 	canvas_cell(canvas, standing_ink(subject->standing), STATUS_CELLS,
 	    standing_name(subject->standing));
 	draw_cells(canvas, INK_PLAIN,
-	    (const char *const[]){ attempts, parks, cost, task->stretch_count ? time.text : "-" });
+	    (const char *const[]){ attempts, parks, cost, has_spent_time(task) ? time.text : "-" });
 	if (subject_reason(subject))
 		buf_puts(&state, subject_reason(subject));
 	else
@@ -310,39 +324,4 @@ draw_show(
 		draw_command(canvas, 0, "to land:", command_to_land(overview, run));
 	if (!brief && run->task_count)
 		draw_table(canvas, run, subjects);
-}
-
-void
-draw_footer(
-    struct canvas *canvas, const struct overview *overview, const struct run_view *run, int lines)
-{
-	auto_free struct subject *subjects = subjects_of(overview, run);
-	auto_buf struct buf summary = { 0 };
-	int name_cells = name_column(canvas, run);
-
-	if (run->intent)
-		buf_puts(&summary, say_step(get_string(run->intent, "step")));
-	else
-		add_counts(&summary, overview, run);
-	buf_printf(
-	    &summary, "; %s", say_duration(run_seconds(run) + overview->now - run->last).text);
-	if (run_bill(run).calls) {
-		buf_puts(&summary, "; ");
-		add_bill(&summary, run_bill(run));
-	}
-	canvas_rest(canvas, INK_BOLD, summary.data);
-	/* Many tasks can wait on one park, so those at work get the lines first. */
-	for (enum standing standing = TASK_RUNNING; standing >= TASK_PARKED; standing--)
-		for (size_t i = 0; i < run->task_count && lines > 1; i++) {
-			auto_buf struct buf state = { 0 };
-
-			if (subjects[i].standing != standing)
-				continue;
-			add_state(&state, &subjects[i]);
-			canvas_tab(canvas, INDENT);
-			canvas_cell(canvas, INK_PLAIN, name_cells, subjects[i].task->id);
-			canvas_tab(canvas, INDENT + name_cells + 2);
-			canvas_rest(canvas, standing_ink(standing), buf_string(&state));
-			lines--;
-		}
 }

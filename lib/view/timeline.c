@@ -1,4 +1,5 @@
 /* `tc-ledger timeline`: a bar for each task, and its totals. */
+#include <limits.h>
 #include <stdlib.h>
 
 #include "view/views.h"
@@ -7,6 +8,7 @@
 enum {
 	TOTAL_CELLS = 7,
 	NARROWEST_BAR = 10,
+	WAITING_LINES = 6,
 };
 
 /* Letters, so that the chart needs no colour. */
@@ -20,7 +22,17 @@ static const struct {
 	[DOING_GATE] = { "g", "gate", INK_GREEN },
 	[DOING_PARK] = { "z", "parked", INK_YELLOW },
 	[DOING_OTHER] = { ".", "other", INK_FAINT },
+	[DOING_QUEUE] = { "q", "queued", INK_CYAN },
+	[DOING_AWAIT_TURN] = { "-", "waiting for its turn", INK_FAINT },
+	[DOING_AWAIT_TASK] = { "w", "waiting for another task", INK_FAINT },
 };
+
+/* The time in the queue has a column only in a run that has had some. */
+static bool
+has_column(enum activity activity, const double all[ACTIVITY_COUNT])
+{
+	return activity < DOING_OTHER || (activity == DOING_QUEUE && all[activity] > 0);
+}
 
 /* What took most of the time between two moments; ACTIVITY_COUNT if nothing took any. */
 static enum activity
@@ -56,23 +68,27 @@ draw_bar(struct canvas *canvas, const struct task_view *task, double seconds, in
 }
 
 static void
-draw_totals(struct canvas *canvas, enum ink ink, const double seconds[DOING_OTHER])
+draw_totals(struct canvas *canvas, enum ink ink, const double seconds[ACTIVITY_COUNT],
+    const double all[ACTIVITY_COUNT])
 {
-	for (enum activity activity = 0; activity < DOING_OTHER; activity++)
-		canvas_cell(canvas, ink, -TOTAL_CELLS,
-		    seconds[activity] > 0 ? say_duration(seconds[activity]).text : "-");
+	for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++)
+		if (has_column(activity, all))
+			canvas_cell(canvas, ink, -TOTAL_CELLS,
+			    seconds[activity] > 0 ? say_duration(seconds[activity]).text : "-");
 	canvas_tab(canvas, canvas->column + 2);
 }
 
 static void
-draw_axis(struct canvas *canvas, int name_cells, double seconds, int cells)
+draw_axis(struct canvas *canvas, int name_cells, const double all[ACTIVITY_COUNT], double seconds,
+    int cells)
 {
 	int start, ticks = cells / 20 + 1;
 
 	canvas_cell(canvas, INK_FAINT, name_cells, "TASK");
-	for (enum activity activity = 0; activity < DOING_OTHER; activity++)
-		canvas_cell(
-		    canvas, activities[activity].ink, -TOTAL_CELLS, activities[activity].name);
+	for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++)
+		if (has_column(activity, all))
+			canvas_cell(canvas, activities[activity].ink, -TOTAL_CELLS,
+			    activities[activity].name);
 	canvas_tab(canvas, start = canvas->column + 2);
 	for (int tick = 0; tick < ticks; tick++) {
 		int cell = cells * tick / ticks;
@@ -85,43 +101,59 @@ draw_axis(struct canvas *canvas, int name_cells, double seconds, int cells)
 }
 
 static void
-draw_legend(struct canvas *canvas, double seconds_a_cell)
+draw_key(struct canvas *canvas, enum activity activity)
 {
-	for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++) {
-		canvas_put(canvas, activities[activity].ink, "%s", activities[activity].mark);
-		canvas_put(canvas, INK_FAINT, " %s", activities[activity].name);
-		canvas_tab(canvas, canvas->column + 2);
-	}
+	canvas_put(canvas, activities[activity].ink, "%s", activities[activity].mark);
+	canvas_put(canvas, INK_FAINT, " %s", activities[activity].name);
+	canvas_tab(canvas, canvas->column + 2);
+}
+
+static void
+draw_legend(struct canvas *canvas, const double all[ACTIVITY_COUNT], double seconds_a_cell)
+{
+	for (enum activity activity = 0; activity <= DOING_OTHER; activity++)
+		draw_key(canvas, activity);
 	if (seconds_a_cell >= 0.05)
 		canvas_put(canvas, INK_FAINT, "(%s a letter)", say_duration(seconds_a_cell).text);
 	canvas_end_line(canvas);
+	for (enum activity activity = DOING_QUEUE; activity < ACTIVITY_COUNT; activity++)
+		if (all[activity] > 0)
+			draw_key(canvas, activity);
+	if (canvas->column)
+		canvas_end_line(canvas);
 }
 
 void
 draw_timeline(struct canvas *canvas, const struct overview *overview, const struct run_view *run)
 {
 	int name_cells = name_column(canvas, run);
-	int cells = canvas->width - name_cells - DOING_OTHER * TOTAL_CELLS - 2;
-	double all[DOING_OTHER] = { 0 };
+	int cells = canvas->width - name_cells - 2;
+	double all[ACTIVITY_COUNT] = { 0 };
 
+	for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++) {
+		each_task (task, run)
+			all[activity] += task_seconds(task, activity);
+		cells -= has_column(activity, all) ? TOTAL_CELLS : 0;
+	}
 	cells = cells < NARROWEST_BAR ? NARROWEST_BAR : cells;
 	draw_heading(canvas, overview, run);
 	canvas_end_line(canvas);
-	draw_axis(canvas, name_cells, run_seconds(run), cells);
+	draw_axis(canvas, name_cells, all, run_seconds(run), cells);
 	each_task (task, run) {
-		double seconds[DOING_OTHER];
+		double seconds[ACTIVITY_COUNT];
 
-		for (enum activity activity = 0; activity < DOING_OTHER; activity++)
-			all[activity] += seconds[activity] = task_seconds(task, activity);
+		for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++)
+			seconds[activity] = task_seconds(task, activity);
 		canvas_cell(canvas,
 		    task->commit ? INK_PLAIN : standing_ink(task_standing(overview, run, task)),
 		    name_cells, task->id);
-		draw_totals(canvas, INK_PLAIN, seconds);
+		draw_totals(canvas, INK_PLAIN, seconds, all);
 		draw_bar(canvas, task, run_seconds(run), cells);
 		canvas_end_line(canvas);
 	}
 	canvas_cell(canvas, INK_BOLD, name_cells, "all");
-	draw_totals(canvas, INK_BOLD, all);
+	draw_totals(canvas, INK_BOLD, all, all);
 	canvas_end_line(canvas);
-	draw_legend(canvas, run_seconds(run) / cells);
+	draw_legend(canvas, all, run_seconds(run) / cells);
+	draw_waits(canvas, overview, run, canvas->height ? WAITING_LINES : INT_MAX);
 }

@@ -4,7 +4,7 @@
 
 #include "view/report.h"
 
-/* The run in three lines, with which `show` and `timeline` begin. */
+/* The run in three lines, and its queue, with which `show` and `timeline` begin. */
 void draw_heading(struct canvas *, const struct overview *, const struct run_view *);
 /* What needs a person, then a row a task.  `brief` leaves out the rows. */
 void draw_show(struct canvas *, const struct overview *, const struct run_view *, bool brief);
@@ -13,6 +13,16 @@ void draw_why(struct canvas *, const struct subject *, const json_t *events);
 void draw_timeline(struct canvas *, const struct overview *, const struct run_view *);
 /* What is going on now, in at most `lines` lines. */
 void draw_footer(struct canvas *, const struct overview *, const struct run_view *, int lines);
+
+/* A line of `tc-ledger log`.  `name_width` starts at 0, and grows to fit the tasks seen. */
+void draw_log_line(struct canvas *, const json_t *event, int *name_width);
+/* The same for a run's progress: shorter, and nothing for a detail. */
+void draw_progress_line(struct canvas *, const json_t *event, int *name_width);
+
+/* The merge queue on one line, if there is one. */
+void draw_queue(struct canvas *, const struct overview *, const struct run_view *);
+/* A line for each thing that tasks outside the queue wait for, in at most `lines` lines. */
+void draw_waits(struct canvas *, const struct overview *, const struct run_view *, int lines);
 
 /* The width of a column of task names: the longest, but at most a part of the line. */
 int name_column(const struct canvas *, const struct run_view *);

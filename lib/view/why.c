@@ -1,4 +1,5 @@
-/* `tc-ledger why`: one task's story, and last, where it stays on the screen, what to do. */
+/* `tc-ledger why`: what happened to one task, and last, where it stays on the screen, what to do.
+ */
 #include "base/instant.h"
 #include "base/text.h"
 #include "policy/journal/event.h"
@@ -57,14 +58,14 @@ draw_items(struct canvas *canvas, const char *label, const json_t *items)
 }
 
 static void
-draw_story(struct canvas *canvas, const json_t *events)
+draw_history(struct canvas *canvas, const json_t *events)
 {
 	struct phrase day = { "" };
 
 	each_item (event, events) {
 		struct narration told = narrate(event);
 		double instant = get_instant(event, "ts", 0);
-		bool is_told = told.weight == WEIGHT_STORY;
+		bool is_told = told.weight == WEIGHT_OUTCOME;
 
 		if (is_told && instant > 0 && !equal(day.text, say_day(instant).text)) {
 			day = say_day(instant);
@@ -116,6 +117,17 @@ draw_failure(struct canvas *canvas, const json_t *failure)
 }
 
 static void
+draw_ignored(struct canvas *canvas, const struct subject *subject)
+{
+	json_auto_t *ignored = subject_ignored(subject);
+
+	each_item (each, ignored) {
+		draw_items(canvas, "ignored", get(each, "files"));
+		draw_whole(canvas, "kept in", INK_PLAIN, get_string(each, "folder"));
+	}
+}
+
+static void
 draw_advice(struct canvas *canvas, const struct subject *subject)
 {
 	auto_free char *next = command_for_next(subject);
@@ -134,7 +146,7 @@ draw_why(struct canvas *canvas, const struct subject *subject, const json_t *eve
 	const struct task_view *task = subject->task;
 	auto_buf struct buf state = { 0 };
 
-	draw_story(canvas, events);
+	draw_history(canvas, events);
 	add_state(&state, subject);
 	canvas_put(canvas, INK_BOLD, "%s", task->id);
 	canvas_put(canvas, standing_ink(subject->standing), " is %s%s",
@@ -146,11 +158,13 @@ draw_why(struct canvas *canvas, const struct subject *subject, const json_t *eve
 		draw_text(canvas, "branch", get_string(subject->run->started, "branch"));
 		draw_text(canvas, "review", get_string(task->commit, "review"));
 		draw_items(canvas, "not proven", get(task->commit, "notProven"));
+		draw_ignored(canvas, subject);
 		return;
 	}
 	draw_failure(canvas, subject_failure(subject));
 	draw_whole(canvas, "work", INK_PLAIN, get_string(task->facts, "workRef"));
 	draw_whole(canvas, "set aside", INK_PLAIN, get_string(task->facts, "savedRef"));
-	draw_whole(canvas, "workspace", INK_PLAIN, get_string(task->facts, "workspace"));
+	draw_whole(canvas, "workspace", INK_PLAIN, subject_workspace(subject));
+	draw_ignored(canvas, subject);
 	draw_advice(canvas, subject);
 }

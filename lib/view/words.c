@@ -25,8 +25,10 @@ static const struct {
 	{ "scope", "checking scope" },
 	{ "appoint", "choosing a reviewer" },
 	{ "review", "in review" },
+	{ "stack", "going on top of those ahead" },
 	{ "gate", "running the gate" },
 	{ "baseline", "running the gate on the untouched tree" },
+	{ "rebaseline", "running the gate on a commit that no task has proved" },
 	{ "checkpoint", "proving the commit" },
 	{ "move", "moving onto the branch" },
 	{ "commit", "committing" },
@@ -35,6 +37,20 @@ static const struct {
 	{ "rollback", "rolling back" },
 	{ "land", "landing" },
 	{ "push", "pushing" },
+};
+
+/* By the word before the colon.  The name after it goes between the two texts. */
+static const struct {
+	const char *word;
+	const char *before, *after;
+} waits[] = {
+	{ "slot", "a free slot", "" },
+	{ "proof", "its turn at the gate", "" },
+	{ "baseline", "its base to be proved", "" },
+	{ "dependency", "", " to land" },
+	{ "scope", "", ", whose paths overlap" },
+	{ "provider", "the rate limit of ", "" },
+	{ "queue", "", "" },
 };
 
 #define MEND "edit its workspace or its entry in the plan, or just release it"
@@ -142,12 +158,32 @@ say_count(int count, const char *noun)
 }
 
 const char *
-say_step(const char *step)
+say_step(const json_t *intent)
 {
+	const char *step = get_string_or(intent, "step", get_string(intent, "phase"));
+
+	/* A checkpoint that is given its tree has nothing left to prove. */
+	if (equal(step, "checkpoint") && get(intent, "movedTree"))
+		return "making the commit";
 	for (size_t i = 0; i < COUNT(steps); i++)
 		if (among(step, steps[i].steps))
 			return steps[i].doing;
 	return step ? step : "working";
+}
+
+void
+add_wait(struct buf *out, const char *wait)
+{
+	auto_free char *word = xstrndup(wait, strcspn(wait, ":"));
+	const char *name = wait + strlen(word) + (wait[strlen(word)] == ':');
+
+	for (size_t i = 0; i < COUNT(waits); i++)
+		if (equal(word, waits[i].word)) {
+			buf_printf(
+			    out, "waiting for %s%s%s", waits[i].before, name, waits[i].after);
+			return;
+		}
+	buf_printf(out, "waiting for %s", wait);
 }
 
 void

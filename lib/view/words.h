@@ -22,12 +22,14 @@ struct phrase say_dollars(double);
 struct phrase say_count(int count, const char *noun);
 
 /* What a task does during a step: "coding". */
-const char *say_step(const char *step);
+const char *say_step(const json_t *intent);
 /* These add to a buffer.  The first two add nothing where there is nothing to say. */
 void add_binding(struct buf *, const json_t *binding);
 /* The failing tests, findings, paths or evidence that an event holds. */
 void add_failure(struct buf *, const json_t *event);
 void add_finding(struct buf *, const json_t *finding);
+/* A wait of `tc-ledger schedule`: "waiting for a free slot". */
+void add_wait(struct buf *, const char *wait);
 /* The first few strings of an array, and how many more there are. */
 void add_some(struct buf *, const json_t *strings, size_t most);
 /* Why a task was quarantined or blocked: a reason of `tc-ledger next`, in words. */

@@ -10,7 +10,6 @@
 #include "base/text.h"
 #include "filter/journal.h"
 #include "verb/ledger/gather.h"
-#include "view/narrate.h"
 #include "view/views.h"
 
 enum {
@@ -81,6 +80,9 @@ take_event(void *context, json_t *event, struct status *status)
 
 	(void)status;
 	overview_add(&reading->overview, event);
+	each_item (remark, reading->overview.remarks)
+		if (reading->task && member_is(remark, "taskId", reading->task))
+			json_array_append(reading->events, remark);
 	if (reading->task && member_is(event, "taskId", reading->task) &&
 	    !member_is(event, "type", "decision"))
 		json_array_append(reading->events, event);
@@ -135,7 +137,7 @@ terminal_show(const struct call *call, const json_t *request, struct status *sta
 		const struct run_view *run = &overview->runs[i];
 		auto_free struct subject *subjects = subjects_of(overview, run);
 
-		for (size_t j = 0; j < run->task_count; j++)
+		for (size_t j = 0; j < run->task_count && wants_json(call, request); j++)
 			json_array_append_new(lines, subject_json(&subjects[j]));
 		if (i)
 			canvas_end_line(&canvas);
@@ -211,12 +213,11 @@ terminal_why(const struct call *call, const json_t *request, struct status *stat
 		const struct run_view *run = &overview->runs[i];
 		long long number = get_integer(run->task_numbers, reading.task, -1);
 		json_auto_t *events = json_array();
-		struct subject subject = { overview, run };
+		struct subject subject;
 
 		if (number < 0)
 			continue;
-		subject.task = &run->tasks[number];
-		subject.standing = task_standing(overview, run, subject.task);
+		subject = subject_of(overview, run, &run->tasks[number]);
 		if (wants_json(call, request))
 			return subject_json(&subject);
 		each_item (event, reading.events)

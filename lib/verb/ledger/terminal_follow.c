@@ -15,14 +15,14 @@
 #include "sys/clock.h"
 #include "sys/file.h"
 #include "verb/ledger/terminal.h"
-#include "view/narrate.h"
 #include "view/views.h"
 
 #define ERASE_BELOW "\033[J"
 
 enum {
 	REDRAW_MILLISECONDS = 1000,
-	FOOTER_LINES = 10,
+	FOOTER_LINES = 16,
+	HEAD_BYTES = 128, /* the type is the fourth member of a line */
 };
 
 struct follower {
@@ -34,27 +34,38 @@ struct follower {
 	struct overview overview;
 };
 
+static bool
+holds(const char *line, size_t length, const char *text)
+{
+	return memmem(line, length, text, strlen(text));
+}
+
+/* Most of a journal is decisions, and only the scheduler's are worth parsing. */
+static bool
+is_other_decision(const char *line, size_t length)
+{
+	return holds(line, length < HEAD_BYTES ? length : HEAD_BYTES, "\"type\":\"decision\"") &&
+	    !holds(line, length, "\"verb\":\"schedule\"");
+}
+
 static void
 take_line(struct follower *follower, struct canvas *canvas, const char *line, size_t length)
 {
-	static const char decision[] = "\"type\":\"decision\"";
-	enum {
-		HEAD = 128
-	}; /* the type is the fourth member of a line */
 	bool is_news = (follower->offset += (off_t)length) > follower->from;
 	json_auto_t *event = NULL;
 	struct status ignored;
 
-	if ((!is_news && !follower->has_footer) ||
-	    memmem(line, length < HEAD ? length : HEAD, decision, strlen(decision)))
+	if ((!is_news && !follower->has_footer) || is_other_decision(line, length))
 		return;
 	if (!(event = json_loadb(line, length, JSON_ALLOW_NUL, NULL)) ||
 	    !event_check(event, &ignored))
 		return;
-	if (follower->has_footer)
-		overview_add(&follower->overview, event);
-	if (is_news)
-		draw_progress_line(canvas, event, &follower->name_width);
+	overview_add(&follower->overview, event);
+	if (!is_news)
+		return;
+	each_item (remark, follower->overview.remarks)
+		draw_progress_line(canvas, remark, &follower->name_width);
+	draw_progress_line(canvas, event, &follower->name_width);
 }
 
 /* An unfinished line is read afresh each time, since a writer may set a torn one aside. */
