@@ -24,3 +24,18 @@ load run
 	eval "$(tc-ledger "$JOURNAL" | sed -n 's/^to land: //p')"
 	is "$(<src/b)" mended
 }
+
+@test "a real run's queue is shown, and its ignored files are where why says" {
+	plan '.tasks = [task("a"), task("b") + {blockedBy: ["a"]}]'
+	agent a.coder 'echo broken >src/a; echo first >x.ignored'
+	agent a.fixer 'echo mended >src/a; echo second >x.ignored'
+	go 0 -j 3
+	has "$stderr" 'joined the merge queue'
+	lacks "$stderr" checkpoint
+	is "$(tc-ledger why a "$JOURNAL" --json |
+		jq -r '.ignored[] | .folder + "/" + .files[]' | xargs cat | xargs)" 'first second'
+	sed '/"type":"step.started".*"step":"gate"/q' "$JOURNAL" >"$BATS_TEST_TMPDIR/so-far"
+	run -0 tc-ledger "$BATS_TEST_TMPDIR/so-far"
+	has "$output" '#1 in queue, running the gate'
+	has "$output" 'waiting for a to land'
+}
