@@ -2,8 +2,14 @@
 AGENT_CLIS ?= $(HOME)/.cache/agent-clis
 LIVE_TESTS ?= $(wildcard t/live/*.bats)
 
+# The suites run side by side, as much of their time is a CLI waiting to retry.  One that fails
+# plans a test that never reports, in case it has named none.
 test-live: all $(BUILD)/tools
 	t/live/install $(AGENT_CLIS)
-	AGENT_CLIS=$(abspath $(AGENT_CLIS)) $(BATS) --timing $(LIVE_TESTS) </dev/null | t/tally
+	for suite in $(LIVE_TESTS); do \
+	    { AGENT_CLIS=$(abspath $(AGENT_CLIS)) $(BATS) --timing $$suite </dev/null || echo 1..1; } \
+	        >$(BUILD)/$${suite##*/}.tap & \
+	done; wait
+	cat $(patsubst %,$(BUILD)/%.tap,$(notdir $(LIVE_TESTS))) | t/tally
 
 .PHONY: test-live
