@@ -189,7 +189,7 @@ class_of(const char *line, const char *error, enum framing framing, long long ht
 	if (framing == PLAIN)
 		return class_of_provider_words(flat);
 	class = class_of_own_error(flat, http_status);
-	return class ? class : class_of_sentence(flat);
+	return class ? class : class_of_sentence(error);
 }
 
 static void
@@ -226,6 +226,14 @@ read_from(const struct reader *reader, const struct screen *screen, size_t first
 	note_error(reader, class, error.data, fault);
 }
 
+static const char *
+class_of_whole(const char *complaint)
+{
+	auto_free char *flat = on_one_line(complaint);
+
+	return class_of_complaint(flat);
+}
+
 /* With no work above it, a line is neither an agent's prose nor a tool's output. */
 static void
 read_lone_error(
@@ -233,20 +241,22 @@ read_lone_error(
 {
 	auto_buf struct buf error = { 0 };
 	auto_free char *flat = NULL;
-	const char *words, *class;
-	bool labelled;
+	const char *line = screen->lines[first], *words, *class;
+	bool labelled, is_own;
 
-	if (starts_with(screen->lines[first], "  ") || !join_error(screen, first, &error))
+	if (starts_with(line, "  ") || !join_error(screen, first, &error))
 		return;
-	words = flat = on_one_line(error.data);
+	words = error.data;
 	labelled = strip_frames(&words) != BARE;
 	labelled = strip_labels(&words) || labelled;
-	if (!(class =
-		    labelled ? class_of_provider_words(words) : class_of_provider_sentence(words)))
+	flat = on_one_line(words);
+	is_own = has_client_label(line) || (reader->gave_up && (labelled || is_terse(flat)));
+	if (!(class = labelled ? class_of_provider_words(flat) : class_of_provider_sentence(flat)))
 		class = class_of_sentence(words);
-	if (!class && reader->gave_up && (labelled || is_terse(words)) &&
-	    !is_about_a_tool(screen->lines[first]))
-		class = class_of_complaint(flat);
+	if (!class && is_own && !is_about_a_tool(line))
+		class = class_of_whole(error.data);
+	if (!class && has_client_label(line) && equal(class_of_own_error(line, 0), "bad_request"))
+		class = "bad_request";
 	note_error(reader, class, error.data, fault);
 }
 
@@ -274,7 +284,6 @@ read_last_words(const struct reader *reader, const struct screen *screen, struct
 	for (size_t i = screen->count; i-- && plain <= LINES_OF_FAREWELL && !fault->class;) {
 		const char *line = screen->lines[i], *words = line, *class;
 		auto_buf struct buf error = { 0 };
-		auto_free char *flat = NULL;
 		bool closes;
 
 		if (is_trailer(line) && strip_frames(&words) == BARE && !strip_labels(&words))
@@ -285,10 +294,10 @@ read_last_words(const struct reader *reader, const struct screen *screen, struct
 			return;
 		if (is_about_a_tool(line))
 			continue;
-		words = flat = on_one_line(error.data);
+		words = error.data;
 		strip_frames(&words);
 		strip_labels(&words);
-		if (!(class = class_of_complaint(flat)))
+		if (!(class = class_of_whole(error.data)))
 			class = class_of_sentence(words);
 		if (closes || !among(class, PERMANENT_CLASSES))
 			note_error(reader, class, error.data, fault);

@@ -127,9 +127,10 @@ static struct phrase phrases[] = {
 { SPENT, PROVIDER, "openrouter opencode litellm", { "requires more credits, or fewer max_tokens|"
 	"Insufficient credits.{0,120}openrouter|(?:Insufficient balance|"
 	"No payment method)\\. .*opencode|Budget has been exceeded!|\\bCreditsError|"
-	"no resource package|ExceededBudget|You have no quota|\\bArrearage\\b" } },
+	"no resource package|draw from your extra usage|ExceededBudget|You have no quota|\\bArrearage\\b" } },
 { LIMITED, PROVIDER, "google", { "Quota exceeded for (?:quota )?metric|RetryInfo|"
 	"exceeded your current quota.{0,160}(?:ai\\.google\\.dev|RESOURCE_EXHAUSTED|retry in \\d)|"
+	"new query to continue with the Flash model|"
 	"exhausted your (?:daily quota|capacity)|Resource has been exhausted \\(e" } },
 { SPENT, PROVIDER, "openai", { "You exceeded your current quota, please check your plan" } },
 { LIMITED, PROVIDER, "anthropic openai openrouter", { "\\brate_limit_error|usage_limit_reached|"
@@ -174,13 +175,15 @@ static struct phrase phrases[] = {
 	"Retryable)QuotaError(?!.*: 5\\d\\d)" } },
 { TOO_LONG, LOOSE, "gateways", { "(?i)(?:prompt|input|conversation) (?:is )?too long|"
 	"(?:exceed|maximum|reached).{0,40}context (?:length|window|size|limit)|"
-	"context (?:length|window) exceeded|exceeded model token limit" } },
+	"context (?:length|window) exceed|exceeded model token limit" } },
 { "auth", LOOSE, "gateways", { "(?i)(?:invalid|incorrect|missing)[ _](?:api[ _]?key|bearer token)|"
 	"api[ _]?key (?:is )?(?:invalid|missing|not set)|authentication[ _]?(?:error|fail|"
 	"required)|unauthenticated|not logged in|no_credential|invalid_grant|"
 	"security token .{0,40}(?:invalid|expired)|could not load (?:the default )?credentials|"
-	"PermissionDeniedError" } },
+	"(?:invalid|expired) (?:access|auth|oauth|refresh) token|PermissionDeniedError" } },
 { "unknown_model", LOOSE, "gateways", { "(?i)(?:unknown|invalid|unsupported) model\\b|"
+	"no (?:models?|endpoints?) (?:is |are )?available|model (?:name|id) is (?:invalid|unknown)|"
+	"(?:not|n't) have access to (?:this|the|that) model|"
 	"model ?not ?found|model[ _]not[ _]supported|requested model is not supported|"
 	"\\bmodel \\S+ (?:does not exist|(?:was |is )?not found|has been (?:deprecated|"
 	"decommissioned))|Requested entity was not found|litellm\\.NotFoundError" } },
@@ -203,10 +206,11 @@ static struct phrase last_resorts[] = {
 	"FAILED_PRECONDITION|content[ _](?:filter|policy)|"
 	"unsupported (?:parameter|value)|invalid (?:value|schema)" } },
 { LIMITED, LOOSE, "all", { "(?i)quota[ _](?:\\w+ ){0,2}(?:exceeded|exhausted|reached)" } },
-{ "auth", LOOSE, "all", { "(?i)unauthorized|permission_(?:error|denied)" } },
+{ "auth", LOOSE, "all", { "(?i)unauthorized|permission_(?:error|denied)|access denied by" } },
 { DOWN, LOOSE, "all", { "\\b(?:server_error|api_error|UNAVAILABLE)\\b" } },
 { "transient", LOOSE, "all", { "(?i)time[d ]*out|stalled|stream (?:disconnected|ended|closed|"
 	"error)|\\bterminated\\b|INVALID_STREAM|premature close|network error|connection_failed|"
+	"request to \\S+ failed|error sending request|"
 	"empty response|error decoding response|\\[aborted\\]" } },
 };
 /* clang-format on */

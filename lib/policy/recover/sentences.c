@@ -8,15 +8,15 @@
 #define SOME_WORDS "(?:\\w[\\w'.()-]* ){0,5}"
 #define YOU_HAVE "(?:Sorry, y|Y)ou(?:'ve| have)? (?:already )?"
 /* The sentence ends, or goes on to give details; it does not go on to tell a story. */
-#define ENDS "(?=$|[.!](?! I )|,(?! so | but | and )| [-(\\[|]| \\xc2\\xb7| \\xe2|: (?-i:[^a-z])|" \
+#define ENDS "(?=$|\\n|[.!](?! I )|,(?! so | but | and )| [-(\\[|]| \\xc2\\xb7| \\xe2|: (?-i:[^a-z])|" \
 	" (?:for|of|on|that|in|until) )(?!.*\\bI\\b)"
 #define IS "(?:is |are |was |has |have )?(?:been )?"
 #define USED_UP "(?:reached|exceeded|exhausted|used up|depleted)"
 #define ALLOWANCE "(?:(?:usage|rate|requests?|tokens?|messages?|plan|tier|session|hour|hourly|" \
 	"daily|weekly|monthly|concurrency|[RT]P[MD])\\)?[ -](?:limits?|cap|allowance)|quota|usage)"
 #define MONEY "(?:credits?|balance|funds|budget|spend(?:ing)? (?:limit|cap))"
-#define NO_WAIT "(?!.*(?i:\\bresets?\\b|refresh|renew|try again|retry|\\bwait))"
-#define LOG_IN "(?=.*(?:(?i:\\blog ?in\\b|\\bsign[ -]in|re-?authenticate)|/auth|_API_KEY|_TOKEN))"
+#define NO_WAIT "(?!(?is:.*(?:\\bresets?\\b|refresh|renew|try again (?:in|at|later)|retry|\\bwait)))"
+#define LOG_IN "(?=(?s:.*)(?:(?i:\\blog ?in\\b|\\bsign[ -]in|re-?authenticate)|/auth|_API_KEY|_TOKEN))"
 #define MODEL_ID "[`'\"]?[\\w.:]*[-/\\d][\\w.:/@-]*[`'\"]?"
 
 /* The first row that fits decides.  Each starts with a capital, which a test's name rarely does. */
@@ -35,12 +35,12 @@ static struct {
 	"|too low|insufficient))" ENDS } },
 { "quota_exhausted", { "^" NO_WAIT YOU_HAVE "(?:hit|used|" USED_UP ") " SOME_WORDS MONEY ENDS } },
 { "quota_exhausted", { "^(?=[A-Z])" NO_WAIT "(?!.*(?i:hour|daily|weekly|per ))(?i:" SOME_WORDS
-	"quota " IS USED_UP ")" ENDS "(?=.*(?i:billing|purchase|top up|recharge|discontinued|"
+	"quota " IS USED_UP ")" ENDS "(?=(?s:.*)(?i:billing|purchase|top up|recharge|discontinued|"
 	"free tier (?:has )?ended))" } },
 { "rate_limited", { "^" YOU_HAVE "(?:(?:hit|used|" USED_UP ") " SOME_WORDS "(?i:" ALLOWANCE ")|"
 	"been rate[ -]limited)" ENDS } },
 { "rate_limited", { "^(?=[A-Z\\d])(?i:" SOME_WORDS ALLOWANCE " " IS "(?:hit|" USED_UP ")|"
-	"too many tokens|you(?:'re| are) being rate[ -]limited)" ENDS } },
+	"too many (?:tokens|requests(?=[.,] please))|you(?:'re| are) being rate[ -]limited)" ENDS } },
 { "auth", { "^(?=[A-Z])" LOG_IN "(?i:(?:invalid|missing|no) (?:\\w+ )?(?:api key|credentials|"
 	"authentication(?: information)?)(?: found| provided| configured)?|(?:you(?:'re| are) )?not "
 	"(?:logged in|signed in|authenticated)|authentication (?:is )?(?:required|failed)|" SOME_WORDS
@@ -53,7 +53,8 @@ static struct {
 	"(?:gemini|claude|gpt|grok)-[\\w.-]*\\w))" ENDS } },
 { "provider_unavailable", { "^(?=[A-Z])(?i:" SOME_WORDS "(?:model|provider|servers?|API) (?:is|are) "
 	"(?:currently |temporarily )?(?:overloaded|unavailable|at capacity|experiencing high "
-	"(?:demand|load|traffic)))" ENDS } },
+	"(?:demand|load|traffic))|" SOME_WORDS "(?:trouble|problems?) (?:connecting to|reaching) "
+	"the (?:model|provider|model provider))" ENDS } },
 };
 /* clang-format on */
 

@@ -58,7 +58,7 @@ static struct shape trailers[] = {
 	"Switch|Press|Set|Use|Get|Did you mean|Available models|For (?:more|details|help)|"
 	"To (?:continue|increase|fix|get|keep|use)|You can|Your admin|After \\w+ing|Note|"
 	"[\\w ]{1,24}: https?|If (?:this|it|the \\w+) persists|Hint|Tip|Retrying in)\\b"
-	"(?!.*\\bI\\b))" } },
+	"(?!.*\\bI\\b)|\\.$)" } },
 { "http", { "^(?i:(?:x|anthropic|openai|cf|content|retry|request|cache|set)-[\\w-]+|date|server|"
 	"connection|vary|via|transfer-encoding|strict-transport-security): " } },
 { "codex", { "^(?:tokens used(?::.*)?|[\\d,.]+|Token usage: .*|Warning: no last agent message.*|"
@@ -127,6 +127,22 @@ strip_labels(const char **line)
 {
 	strip(&cross, line);
 	return strip(&label, line);
+}
+
+bool
+has_client_label(const char *line)
+{
+	static struct pattern client = {
+		"^(?:(?:Internal|Execution|Agent|Session|Inference|Completion|Stream|Upstream)"
+		"(?: \\w+)? (?:error|failed)|Failed to (?:load|list|fetch) models|"
+		"Ran into this error|Error calling \\w+|HTTP response error[^:]{0,40}): |"
+		"^(?:Error: )?(?:HTTP [45]\\d\\d\\b(?: [\\w ]+)?:|400:? (?:- )?\\[?\\{)|"
+		"^\\[(?:unauthenticated|resource_exhausted|unavailable)\\] "
+	};
+
+	strip(&ornament, &line);
+	strip(&cross, &line);
+	return pattern_matches(&client, line);
 }
 
 bool

@@ -14,6 +14,8 @@ enum framing {
 enum framing strip_frames(const char **line);
 /* Moves past what other programs put there too, and returns whether that called it an error. */
 bool strip_labels(const char **line);
+/* Whether it starts as the client of a model would start an error, more than other programs. */
+bool has_client_label(const char *line);
 /* Whether it is a few words and no sentence, as a program's error is and an agent's prose is not.
  */
 bool is_terse(const char *text);
