@@ -116,6 +116,8 @@ ran() {
 	is "$(report "<testsuite>$failed</testsuite>" 139 | jq .complete)" false
 	is "$(report "<testsuite>$failed<error/></testsuite>" 1 | jq .complete)" false
 	is "$(report "<testsuite>${failed/\"a\"/\"a.test.js\"}</testsuite>" 1 | jq .complete)" false
+	run -0 report '<testsuite><testcase name="t.a"><error message="collection failure"/></testcase></testsuite>' 1
+	is "$(field '[.failingIds, .complete]')" '[[],false]'
 }
 
 @test "reporting adds to the user's options, and leaves a report of their own alone" {

@@ -222,12 +222,13 @@ read_report(struct reading *reading, const json_t *check, json_t *answer)
 	if (!reading->counted)
 		reading->ran = (long)json_object_size(get(report, "passed")) + failed;
 	reading->counted = true;
+	reading->unsure |= !reading->runner && get_flag(report, "troubled");
 	if (json_object_size(reading->failures) || !failed)
 		return;
 	json_object_update(reading->failures, get(report, "failed"));
 	if (failed > reading->failed)
 		reading->failed = failed;
-	reading->unsure |= reading->runner || get_flag(report, "troubled");
+	reading->unsure |= reading->runner != NULL;
 	/* The whole of the text is then taken for the one report. */
 	reading->exit_fits = reading->exit_code == 1;
 	reading->reports = 1;

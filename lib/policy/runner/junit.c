@@ -25,7 +25,7 @@ struct document {
 	const char *error;
 	size_t end; /* of the root element, once that has closed */
 	size_t depth, bytes_of_suites;
-	long parents;
+	long suite_count;
 	bool troubled;
 };
 
@@ -72,10 +72,14 @@ note_outcome(struct document *document, const char *element, const XML_Char **at
 {
 	json_t *found = document->open_case;
 
+	if (!found) {
+		document->troubled |= !equal(element, "skipped");
+		return;
+	}
 	if (equal(element, "skipped") && equal(attribute(attributes, "type"), "todo"))
 		put_flag(found, "todo", true);
-	if (!found || equal(attribute(attributes, "message"), "collection failure"))
-		document->troubled |= !equal(element, "skipped");
+	if (equal(attribute(attributes, "message"), "collection failure"))
+		put_flag(found, "unloaded", true);
 	if (!equal(element, "skipped"))
 		put_string(found, "outcome", "failed");
 	else if (!member_is(found, "outcome", "failed"))
@@ -94,7 +98,7 @@ on_start(void *context, const XML_Char *element, const XML_Char **attributes)
 		refuse(document, "it is not JUnit XML");
 	} else if (equal(element, "testsuite")) {
 		push_string(document->suites, name ? name : "");
-		document->parents++;
+		document->suite_count++;
 		if (equal(name, "pytest"))
 			document->dialect = "pytest";
 	} else if (equal(element, "testcase")) {
@@ -241,9 +245,12 @@ sort_cases(struct document *document, const char *root, json_t *report)
 		    get_flag(found, "todo") ? "skipped" : get_string(found, "outcome");
 		json_auto_t *test = as_test(found, document->dialect, root);
 
-		add_test(get(report, outcome), test, joint);
-		document->troubled |=
-		    equal(outcome, "failed") && looks_like_source_file(get_string(found, "name"));
+		if (equal(outcome, "failed") &&
+		    (get_flag(found, "unloaded") ||
+			looks_like_source_file(get_string(found, "name"))))
+			document->troubled = true;
+		else
+			add_test(get(report, outcome), test, joint);
 	}
 	json_array_clear(document->cases);
 }
@@ -255,19 +262,23 @@ junit_read(const char *bytes, size_t length, const char *runner, const char *roo
 	json_auto_t *cases = json_array(), *suites = json_array();
 	struct document document = { .cases = cases, .suites = suites };
 	const char *end = bytes + length;
+	long parents = 0;
 
 	if (length > INT_MAX / 2)
 		return json_pack("{ss}", "error", "it is too large");
 	while (bytes < end) {
 		document.dialect = runner;
+		document.suite_count = 0;
 		parse(&document, bytes, (size_t)(end - bytes));
 		if (document.error)
 			return json_pack("{ss}", "error", document.error);
 		sort_cases(&document, root, report);
+		if (equal(document.dialect, "node"))
+			parents += document.suite_count;
 		for (bytes += document.end; bytes < end && isspace((unsigned char)*bytes);)
 			bytes++;
 	}
-	put_number(report, "parents", (double)document.parents);
+	put_number(report, "parents", (double)parents);
 	put_flag(report, "troubled", document.troubled);
 	return json_incref(report);
 }

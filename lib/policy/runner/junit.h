@@ -8,7 +8,7 @@
  * Reads one report, or several that were joined, into
  *
  *	passed, skipped, failed		each an object of tests by id
- *	parents		how many suites lay inside others, and may have been counted as tests
+ *	parents		how many of its suites node may have counted as tests
  *	troubled	something failed that is no test
  *
  * `runner` is the one that the check's text shows, or NULL; ids are as its text gives them.
