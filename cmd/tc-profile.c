@@ -7,6 +7,9 @@
 #include "base/text.h"
 #include "filter/filter.h"
 #include "policy/discover/discover.h"
+#include "policy/evidence/evidence.h"
+#include "policy/evidence/experiments.h"
+#include "policy/evidence/flakes.h"
 #include "policy/profile/attribute.h"
 #include "policy/profile/compare.h"
 #include "policy/profile/default_gate.h"
@@ -34,6 +37,22 @@
 		"recordTextFile", FIELD_STRING \
 	}
 
+#define WITH_A_DIFF \
+	{ "changedPaths", FIELD_STRINGS }, { "diff", FIELD_TEXT, .tail = REQUEST_LIMIT }, \
+	{ \
+		"diffFile", FIELD_STRING \
+	}
+
+/* A task's own fields are among them, so its line of the plan can be given as it is. */
+#define ABOUT_A_CHANGE \
+	WITH_A_RECORD, WITH_A_DIFF, { "addedPaths", FIELD_STRINGS }, \
+	    { "removedPaths", FIELD_STRINGS }, { "gatePaths", FIELD_STRINGS }, \
+	    { "check", FIELD_STRING }, { "targets", FIELD_STRINGS }, { "evidence", FIELD_FLAG }, \
+	    { "protectTests", FIELD_FLAG }, \
+	{ \
+		"requireTest", FIELD_FLAG \
+	}
+
 static const struct field gate_members[] = {
 	{ "name", FIELD_STRING, .required = true },
 	{ "cmd", FIELD_STRING, .required = true },
@@ -52,6 +71,13 @@ static const struct field check_members[] = {
 	{ "report", FIELD_TEXT, .tail = REQUEST_LIMIT },
 	{ "reportFile", FIELD_STRING },
 	{ "root", FIELD_STRING },
+	{ "opened", FIELD_STRINGS },
+	{ 0 },
+};
+
+static const struct field proof_members[] = {
+	{ "checks", FIELD_OBJECTS, .required = true, .members = check_members },
+	{ "inCompany", FIELD_FLAG },
 	{ 0 },
 };
 
@@ -84,6 +110,7 @@ static const struct field baseline_fields[] = {
 	{ "gate", FIELD_OBJECTS, .members = gate_members },
 	{ "timeoutSeconds", FIELD_NUMBER },
 	{ "checks", FIELD_OBJECTS, .members = check_members },
+	{ "earlierChecks", FIELD_OBJECTS, .members = check_members },
 	{ "revision", FIELD_STRING },
 	{ 0 },
 };
@@ -126,6 +153,38 @@ static const struct field compare_fields[] = {
 	ABOUT_A_REPO,
 	{ "checks", FIELD_OBJECTS, .required = true, .members = check_members },
 	{ "otherChecks", FIELD_OBJECTS, .required = true, .members = check_members },
+	{ 0 },
+};
+
+static const struct field experiments_fields[] = {
+	ABOUT_A_REPO,
+	ABOUT_A_CHANGE,
+	{ 0 },
+};
+
+static const struct field evidence_fields[] = {
+	ABOUT_A_REPO,
+	ABOUT_A_CHANGE,
+	{ "checks", FIELD_OBJECTS, .required = true, .members = check_members },
+	{ "newTestsChecks", FIELD_OBJECTS, .members = check_members },
+	{ "oldTestsChecks", FIELD_OBJECTS, .members = check_members },
+	{ "setupOpened", FIELD_STRINGS },
+	{ "knownFlaky", FIELD_STRINGS },
+	{ 0 },
+};
+
+static const struct field flakes_fields[] = {
+	ABOUT_A_REPO,
+	WITH_A_RECORD,
+	WITH_A_DIFF,
+	{ "proofs", FIELD_OBJECTS, .required = true, .members = proof_members },
+	{ "baseline", FIELD_FLAG },
+	{ "baseSha", FIELD_STRING },
+	{ "targets", FIELD_STRINGS },
+	{ "allowFewerTests", FIELD_FLAG },
+	{ "markedPaths", FIELD_STRINGS },
+	{ "knownFlaky", FIELD_STRINGS },
+	{ "companyFailures", FIELD_COUNT },
 	{ 0 },
 };
 
@@ -341,6 +400,35 @@ static const struct verb verbs[] = {
 	    .fields = compare_fields,
 	    .prints = "same check",
 	    .decide = compare_decide,
+	},
+	{
+	    .name = "experiments",
+	    .summary = "say which extra runs a change needs, and of which files",
+	    .fields = experiments_fields,
+	    .prints =
+		"newTestsOnly newTestsPaths oldTestsOnly oldTestsPaths sharedPaths reviewPaths",
+	    .settings = "LOKI_DIR",
+	    .gather = gather_whole_record,
+	    .decide = experiments_decide,
+	},
+	{
+	    .name = "evidence",
+	    .summary = "say what a change's green proves, and what in it to read",
+	    .fields = evidence_fields,
+	    .prints =
+		"proof provenBy attention sharedPaths failureClass failedCheck reason failingIds failureFingerprint",
+	    .settings = "LOKI_DIR",
+	    .gather = gather_whole_record,
+	    .decide = evidence_decide,
+	},
+	{
+	    .name = "flakes",
+	    .summary = "say whether a red is proved again, and what is flaky",
+	    .fields = flakes_fields,
+	    .prints = "verdict reason flaky knownFlaky companyFailures oneAtATime",
+	    .settings = "LOKI_DIR",
+	    .gather = gather_whole_record,
+	    .decide = flakes_decide,
 	},
 	{
 	    .name = "show",

@@ -39,6 +39,13 @@ static const char test_names[] =
     "*.test.* *.spec.* *Test.* *Tests.* *Spec.* *.t *.bats *.snap";
 static const char test_settings[] = "conftest.py sitecustomize.py jest.config.* vitest.config.* "
 				    "vite.config.* bunfig.toml .mocharc* .rspec phpunit.xml*";
+static const char document_folders[] = "doc docs Documentation man example examples";
+static const char document_names[] = "*.md *.mdx *.rst *.adoc *.txt *.[1-9] README* LICEN[CS]E* "
+				     "COPYING* CHANGE* NEWS AUTHORS NOTICE";
+static const char source_endings[] =
+    "c h cc cpp cxx hh hpp m mm cs go rs zig java kt scala clj swift py rb php pl pm lua sh bash "
+    "bats t js jsx mjs cjs ts tsx mts cts vue svelte ex exs erl hs ml dart r R jl";
+static const char tool_names[] = ".* *.config.* *.d.ts";
 static const char tool_folders[] = "node_modules .venv venv .tox .nox __pycache__ vendor .bundle "
 				   "build _build builddir dist target deps .gradle";
 
@@ -111,6 +118,22 @@ bool
 is_test_file(const char *path)
 {
 	return lies_under(path, test_folders) || is_named(path, test_names);
+}
+
+bool
+is_document(const char *path)
+{
+	return !is_manifest(path) && !is_test_file(path) &&
+	    (is_named(path, document_names) || lies_under(path, document_folders));
+}
+
+bool
+is_source_file(const char *path)
+{
+	const char *dot = strrchr(own_name(path), '.');
+
+	return dot && among(dot + 1, source_endings) && !is_named(path, tool_names) &&
+	    !is_manifest(path) && !is_document(path) && !is_ci_file(path);
 }
 
 bool

@@ -12,6 +12,10 @@ bool lockfile_of_manifest(const char *lockfile, const char *manifest);
 bool is_ci_file(const char *path);
 /* A test, or what one is compared with. */
 bool is_test_file(const char *path);
+/* For people to read. */
+bool is_document(const char *path);
+/* Code that a program or its tests would load, and no tool's settings or example. */
+bool is_source_file(const char *path);
 /* Of a path that ends in a slash: an installer or a build fills it. */
 bool is_tool_folder(const char *path);
 /* A runner reads it unasked, so even a new one changes what the old tests do. */

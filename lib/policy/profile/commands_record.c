@@ -171,6 +171,27 @@ record_note(json_t *record, const char *command, const json_t *check, bool named
 		put(get(record, "checks"), get_string(check, "name"), baseline);
 }
 
+/* `baseline` is changed in place, since the record may hold it twice. */
+void
+record_note_earlier(json_t *record, const char *command, const json_t *earlier)
+{
+	json_t *baseline = get(get(record, "checks"), get_string(earlier, "name"));
+	json_auto_t *other = record_baseline(command, earlier), *twice = json_array();
+
+	if (!get_flag(other, "attributable") ||
+	    (get_flag(baseline, "attributable") && !get_path(baseline, "failing_ids.0")))
+		return;
+	each_item (id, get(baseline, "failing_ids"))
+		if (array_holds(get(other, "failing_ids"), id))
+			json_array_append(twice, id);
+	if (check_is_green(earlier) || !get_flag(baseline, "attributable")) {
+		json_object_clear(baseline);
+		json_object_update(baseline, other);
+	}
+	put(baseline, "failing_ids", twice);
+	note_command(record, command, baseline);
+}
+
 void
 record_note_none(json_t *record, const char *reason)
 {

@@ -24,6 +24,8 @@ json_t *record_baseline(const char *command, const json_t *check);
  * noted is the record's `baseline`, and one that is `named` is also among its `checks`.
  */
 void record_note(json_t *record, const char *command, const json_t *check, bool named);
+/* Keeps as a noted check's failures only those that an earlier run of it had too. */
+void record_note_earlier(json_t *record, const char *command, const json_t *earlier);
 /* Notes that nothing was run, and why. */
 void record_note_none(json_t *record, const char *reason);
 

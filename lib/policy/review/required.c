@@ -13,8 +13,8 @@ risk_may_skip_review(const char *risk)
 	return among(risk, "low normal");
 }
 
-static bool
-names_path(const char *command, const char *path)
+bool
+command_names_path(const char *command, const char *path)
 {
 	for (const char *at = command; *path && (at = strstr(at, path)); at++)
 		if ((at == command || strchr(WORD_ENDS "/", at[-1])) &&
@@ -27,9 +27,9 @@ static bool
 gate_names(const json_t *request, const char *path)
 {
 	each_item (check, get(request, "gate"))
-		if (names_path(get_string_or(check, "cmd", ""), path))
+		if (command_names_path(get_string_or(check, "cmd", ""), path))
 			return true;
-	return names_path(get_string_or(request, "check", ""), path);
+	return command_names_path(get_string_or(request, "check", ""), path);
 }
 
 /* A change to what judges the work could make any gate green. */

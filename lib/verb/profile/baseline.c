@@ -23,16 +23,19 @@ start_record(const json_t *request, const char *revision, const char *hash, cons
 }
 
 static bool
-note_gate(json_t *record, const json_t *gate, const json_t *results, struct status *status)
+note_gate(json_t *record, const json_t *request, struct status *status)
 {
-	each_item (check, gate) {
-		const json_t *result = get_check(results, get_string(check, "name"));
+	each_item (check, get(request, "gate")) {
+		const char *name = get_string(check, "name");
+		const json_t *result = get_check(get(request, "checks"), name);
+		const json_t *earlier = get_check(get(request, "earlierChecks"), name);
 
 		if (!result)
-			return bad_input(status,
-			    "checks: no result for \"%.80s\": run the whole gate",
-			    get_string(check, "name"));
+			return bad_input(
+			    status, "checks: no result for \"%.80s\": run the whole gate", name);
 		record_note(record, get_string(check, "cmd"), result, true);
+		if (earlier)
+			record_note_earlier(record, get_string(check, "cmd"), earlier);
 	}
 	return true;
 }
@@ -65,7 +68,7 @@ adopt_checks(const json_t *request, struct status *status)
 		auto_free char *reason = xformat("%s failed", failed);
 
 		record_note_none(record, reason);
-	} else if (!note_gate(record, gate, get(request, "checks"), status)) {
+	} else if (!note_gate(record, request, status)) {
 		return NULL;
 	}
 	return json_incref(record);

@@ -1,0 +1,130 @@
+#include "policy/evidence/demonstrated.h"
+
+#include "base/text.h"
+#include "policy/evidence/flakes.h"
+#include "policy/runner/failures.h"
+#include "policy/runner/test_id.h"
+
+/* One check, as it ran on the parent, on the parent's code with the new tests, and now. */
+struct runs {
+	const char *name;
+	const json_t *parent, *old, *now;
+	json_t *passed_before, *passed_now, *unproven_now; /* indexes */
+};
+
+/* Where passes are not named, a test that ran on the old code and does not fail has passed. */
+static bool
+demonstrates(const struct trial *trial, const struct runs *runs, const char *id)
+{
+	if (index_holds(trial->changed, id) || is_known_flaky(trial->request, id))
+		return false;
+	return get_flag(runs->now, "passesNamed") ? index_holds(runs->passed_now, id)
+						  : !index_holds(runs->unproven_now, id);
+}
+
+static bool
+has_place(const json_t *failure)
+{
+	return get(failure, "file") || get(failure, "near") || get(failure, "module") ||
+	    get(failure, "package");
+}
+
+/* Whether it is one of the task's new or changed tests, its targets or its check. */
+static bool
+is_the_tasks(
+    const struct trial *trial, const struct runs *runs, const char *id, const json_t *failure)
+{
+	json_auto_t *failed_before = index_new(get(runs->parent, "failing_ids"));
+
+	if (failure_lies_in_any(failure, trial->change->tests))
+		return true;
+	if (trial->change->shared_lost)
+		return false;
+	if (equal(runs->name, "task-check") || any_target_names(get(trial->request, "targets"), id))
+		return true;
+	if (index_holds(failed_before, id))
+		return false;
+	if (get(runs->parent, "passed_ids") && !index_holds(runs->passed_before, id))
+		return true;
+	return json_array_size(trial->change->tests) && !has_place(failure);
+}
+
+/* Tests that cannot load on the old code need the change, though that shows no more. */
+static void
+add_unloadable(const struct trial *trial, const struct runs *runs, json_t *proven)
+{
+	json_auto_t *passed_on_old = index_new(get(runs->old, "passedIds"));
+	bool comparable = get(runs->parent, "passed_ids") && get_flag(runs->now, "passesNamed");
+	size_t before = json_object_size(proven);
+
+	/* The old tests might be these under other names. */
+	if (trial->weakened)
+		return;
+	if (equal(runs->name, "task-check")) {
+		put_flag(proven, runs->name, true);
+		return;
+	}
+	each_item (item, comparable ? get(runs->now, "passedIds") : NULL) {
+		const char *id = json_string_value(item);
+
+		if (!index_holds(runs->passed_before, id) && !index_holds(passed_on_old, id))
+			put_flag(proven, id, true);
+	}
+	if (json_object_size(proven) == before)
+		each_item (path, trial->change->tests)
+			put_flag(proven, json_string_value(path), true);
+}
+
+static void
+add_from_run(const struct trial *trial, const struct runs *runs, json_t *proven)
+{
+	json_auto_t *failed_before = index_new(get(runs->parent, "failing_ids"));
+	bool explained =
+	    get_flag(runs->old, "complete") && json_object_size(get(runs->old, "failures"));
+
+	each_member (id, failure, get(runs->old, "failures")) {
+		explained |= !index_holds(failed_before, id);
+		if (is_the_tasks(trial, runs, id, failure) && demonstrates(trial, runs, id))
+			put_flag(proven, id, true);
+	}
+	/* A check that was broken on the parent anyway says nothing by failing. */
+	if (!get_flag(runs->old, "green") && !explained && !get_flag(runs->old, "timedOut") &&
+	    !is_known_flaky(trial->request, runs->name) &&
+	    (!runs->parent || get_flag(runs->parent, "attributable")))
+		add_unloadable(trial, runs, proven);
+}
+
+static void
+add_mended_targets(const struct trial *trial, const struct runs *runs, json_t *proven)
+{
+	each_item (item, get(runs->parent, "failing_ids")) {
+		const char *id = json_string_value(item);
+
+		if (id && any_target_names(get(trial->request, "targets"), id) &&
+		    demonstrates(trial, runs, id) && !trial->weakened)
+			put_flag(proven, id, true);
+	}
+}
+
+json_t *
+demonstrated_by(const struct trial *trial)
+{
+	json_auto_t *proven = json_object();
+
+	each_member (name, now, trial->proof) {
+		const json_t *parent = get(get(trial->change->record, "checks"), name);
+		json_auto_t *passed_before = index_new(get(parent, "passed_ids"));
+		json_auto_t *passed_now = index_new(get(now, "passedIds"));
+		json_auto_t *failed = ids_of(get(now, "failures")),
+			    *unproven_now = index_new(failed);
+		struct runs runs = { name, parent, get(trial->new_tests, name), now, passed_before,
+			passed_now, unproven_now };
+
+		index_add(unproven_now, get(now, "skippedIds"));
+		if (runs.old &&
+		    (json_array_size(trial->change->tests) || equal(name, "task-check")))
+			add_from_run(trial, &runs, proven);
+		add_mended_targets(trial, &runs, proven);
+	}
+	return ids_of(proven);
+}

@@ -1,0 +1,168 @@
+#include "policy/evidence/test_lines.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/pattern.h"
+#include "base/text.h"
+#include "policy/evidence/diff.h"
+
+#define RUNNER_KEYS "jest mocha ava vitest tap c8 nyc"
+
+static void
+add_setting(json_t *lines, const char *name, const json_t *value)
+{
+	auto_free char *text = json_dumps(value, JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY);
+	auto_free char *line = xformat("%s: %s", name, text ? text : "");
+
+	push_string(lines, line);
+}
+
+static bool
+is_test_script(const char *name)
+{
+	return starts_with(name, "test") || among(name, "pretest posttest");
+}
+
+static bool
+is_run_by_test_script(const char *name, const json_t *scripts)
+{
+	auto_free char *call = xformat("run %s", name);
+
+	each_member (caller, script, scripts)
+		if (is_test_script(caller) && json_is_string(script) &&
+		    strstr(json_string_value(script), call))
+			return true;
+	return false;
+}
+
+static json_t *
+json_lines(const char *text)
+{
+	json_auto_t *manifest =
+	    *text ? json_loads(text + bom_length(text, strlen(text)), 0, NULL) : json_object();
+	const json_t *scripts = get(manifest, "scripts");
+	json_t *lines = manifest ? json_array() : NULL;
+
+	each_member (name, script, scripts)
+		if (is_test_script(name) || is_run_by_test_script(name, scripts))
+			add_setting(lines, name, script);
+	each_member (runner, settings, manifest) {
+		if (!among(runner, RUNNER_KEYS))
+			continue;
+		each_member (name, value, settings)
+			add_setting(lines, name, value);
+	}
+	return lines;
+}
+
+/* A line counts if it is `alone`, or lies between one that `opens` and the next that `closes`. */
+struct part {
+	struct pattern opens, closes, alone;
+};
+
+static struct part sections = {
+	{ "^\\[(?!.*(?:dependenc|extras)).*(?:test|tox|coverage)" },
+	{ "^\\[" },
+	{ "^(?:autotests|doctest|test|harness) *= *(?:true|false)" },
+};
+static struct part recipes = {
+	{ "^(?:[\\w./-]*[-_])?(?:tests?|check)(?:[-_][\\w-]*)?(?: [^:=]*)? *:(?!=)" },
+	{ "^[^\\s#]" },
+	{ "^\\.IGNORE\\b" },
+};
+static struct part cmake = {
+	{ "(?i)^\\s*(?:add_test|set_tests_properties|set_property *\\( *TEST|\\w+_discover_tests)\\b" },
+	{ "^\\s*\\w+ *\\(" },
+	{ "(?i)^\\s*(?:enable_testing|(?:add_subdirectory|option) *\\(.*test|"
+	  "(?:add_test|set_tests_properties|set_property *\\( *TEST|\\w+_discover_tests)\\b)" },
+};
+static struct part mentions = {
+	{ "(*FAIL)" },
+	{ "^" },
+	{ "(?i)^(?!.*(?:Implementation|RuntimeOnly|<scope>|^gem |_dependency|=\\d)).*\\btest" },
+};
+
+static json_t *
+part_lines(struct part *part, const char *text)
+{
+	unsigned long give_ups = pattern_give_ups();
+	auto_buf struct buf kept = { 0 };
+	bool inside = false;
+
+	for (text += bom_length(text, strlen(text)); *text;) {
+		size_t length = strcspn(text, "\n");
+		bool opens = pattern_find(&part->opens, text, length, NULL);
+
+		inside = opens || (inside && !pattern_find(&part->closes, text, length, NULL));
+		if ((inside && !opens) || pattern_find(&part->alone, text, length, NULL)) {
+			buf_add(&kept, text, length);
+			buf_putc(&kept, '\n');
+		}
+		text += length + (text[length] != '\0');
+	}
+	return pattern_give_ups() == give_ups ? lines_of(buf_string(&kept)) : NULL;
+}
+
+static bool
+has_sections(const char *path)
+{
+	return ends_with(path, ".toml") || ends_with(path, ".ini") || ends_with(path, ".cfg");
+}
+
+static bool
+has_recipes(const char *path)
+{
+	return ends_with(path, ".mk") ||
+	    among(basename(path), "Makefile makefile GNUmakefile Makefile.am justfile Justfile");
+}
+
+bool
+manifest_builds(const char *path)
+{
+	return has_recipes(path) || among(basename(path), "CMakeLists.txt meson.build");
+}
+
+json_t *
+manifest_test_lines(const char *path, const char *text)
+{
+	const char *name = basename(path);
+
+	if (among(name, "package.json composer.json"))
+		return json_lines(text);
+	if (has_sections(path))
+		return part_lines(&sections, text);
+	if (has_recipes(path))
+		return part_lines(&recipes, text);
+	if (equal(name, "CMakeLists.txt"))
+		return part_lines(&cmake, text);
+	/* The rest only list what is depended on. */
+	if (ends_with(name, ".txt") || ends_with(name, ".json") || starts_with(name, "go."))
+		return json_array();
+	return part_lines(&mentions, text);
+}
+
+bool
+lines_loosen(const json_t *lines)
+{
+	static struct pattern loose = {
+		"(?i)\\|\\||(?:will|should)_fail|disabled|skip|ignore|exclude|deselect|addopts|"
+		"pass_regular|false|^p(?:re|ost)test"
+	};
+
+	each_item (line, lines)
+		if (pattern_matches(&loose, json_string_value(line)))
+			return true;
+	return false;
+}
+
+/* By custom they come last in the file. */
+json_t *
+rust_test_lines(const char *text)
+{
+	const char *module = strstr(text, "#[cfg(test)]"), *test = strstr(text, "#[test]");
+
+	if (!test && !strstr(text, "::test]"))
+		return json_array();
+	return lines_of(module && (!test || module < test) ? module : test ? test : text);
+}

@@ -1,0 +1,86 @@
+#include "policy/evidence/weakened.h"
+
+#include "base/text.h"
+#include "policy/evidence/flakes.h"
+#include "policy/runner/failures.h"
+#include "policy/runner/test_id.h"
+
+json_t *
+readings_of(const json_t *checks)
+{
+	json_t *readings = json_object();
+
+	each_item (check, checks) {
+		json_t *reading = failures_read(check);
+
+		put_flag(reading, "green", check_is_green(check));
+		put_flag(reading, "timedOut", get_flag(check, "timedOut"));
+		put_new(readings, get_string(check, "name"), reading);
+	}
+	return readings;
+}
+
+/*
+ * It is the proof that excuses a failure, not the parent: a test that was red before, is
+ * still red as the parent wrote it, and is green now, has been changed to suit the code.
+ */
+json_t *
+tests_changed(const json_t *request, const json_t *proof, const json_t *old_tests, json_t *unnamed)
+{
+	json_t *ids = json_array();
+
+	each_member (name, reading, old_tests) {
+		json_auto_t *red_now = ids_of(get(get(proof, name), "failures"));
+		json_auto_t *excused = index_new(red_now);
+		size_t before = json_array_size(ids);
+		bool named =
+		    get_flag(reading, "complete") && json_object_size(get(reading, "failures"));
+		auto_free char *words = xformat("%s fails with the parent's tests", name);
+
+		each_member (id, failure, get(reading, "failures"))
+			if (!index_holds(excused, id) && !is_known_flaky(request, id))
+				push_string(ids, id);
+		if (!get_flag(reading, "green") && !named && json_array_size(ids) == before &&
+		    !is_known_flaky(request, name))
+			push_string(unnamed, words);
+	}
+	return ids;
+}
+
+static void
+note_fewer(const char *name, const json_t *baseline, const json_t *reading, json_t *unnamed)
+{
+	long long before =
+	    get_integer(baseline, "tests_run", 0) - get_integer(baseline, "tests_waived", 0);
+	long long now = get_integer(reading, "testsRun", 0) -
+	    (get(baseline, "tests_waived") ? get_integer(reading, "testsWaived", 0) : 0);
+	auto_free char *words = xformat("%s ran %lld of the parent's %lld", name, now, before);
+
+	if (now < before)
+		push_string(unnamed, words);
+}
+
+json_t *
+tests_gone(const struct change *change, const json_t *proof, json_t *unnamed)
+{
+	json_auto_t *ran = json_object();
+	json_t *ids = json_array();
+
+	/* A test may have moved from one check to another. */
+	each_member (name, reading, proof) {
+		json_auto_t *failed = ids_of(get(reading, "failures"));
+
+		index_add(ran, get(reading, "passedIds"));
+		index_add(ran, failed);
+	}
+	each_member (name, baseline, get(change->record, "checks")) {
+		if (!get(baseline, "passed_ids") || !get_flag(get(proof, name), "passesNamed")) {
+			note_fewer(name, baseline, get(proof, name), unnamed);
+			continue;
+		}
+		each_item (id, get(baseline, "passed_ids"))
+			if (json_is_string(id) && !index_holds(ran, json_string_value(id)))
+				json_array_append(ids, id);
+	}
+	return ids;
+}

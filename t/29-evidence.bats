@@ -1,0 +1,255 @@
+#!/usr/bin/env bats
+# tc-profile experiments, evidence and flakes, as tables.
+# shellcheck disable=SC2016 # jq has variables too
+load helper
+
+# tap CHECK [-]NAME...: a result of bats, in which the tests with a dash fail.  Each is in t/NAME.bats.
+tap() {
+	local name code=0 n=0 text="1..$(($# - 1))\\n"
+	for name in "${@:2}"; do
+		case $name in
+		-*) code=1 text+="not ok $((++n)) ${name#-}\\n# (in test file t/${name#-}.bats, line 1)\\n" ;;
+		*) text+="ok $((++n)) $name\\n" ;;
+		esac
+	done
+	echo "{\"name\":\"$1\",\"exitCode\":$code,\"output\":\"$text\"}"
+}
+
+# ended CHECK CODE: a result that names no test.
+ended() {
+	echo "{\"name\":\"$1\",\"exitCode\":$2,\"output\":\"\"}"
+}
+
+# parent RESULT...
+parent() {
+	printf '%s\n' "$@" | jq -s '{checks: ., gate: map({name, cmd: (.cmd // "make \(.name)")})}' |
+		tc-profile baseline - revision=abc >/dev/null
+}
+
+# edit PATH BEFORE AFTER: adds to the change in `change`.  A text of - is no file.
+edit() {
+	local side text
+	for side in a b; do
+		[[ $side == a ]] && text=$2 || text=$3
+		mkdir -p "$side/$(dirname "$1")"
+		[[ $text == - ]] || printf '%b\n' "$text" >"$side/$1"
+	done
+	git diff --no-index --no-prefix -U1000000 --no-renames a b >edits.diff || true
+	change+=("changedPaths+=$1")
+	[[ $2 != - ]] || change+=("addedPaths+=$1")
+	[[ $3 != - ]] || change+=("removedPaths+=$1")
+}
+
+afresh() {
+	rm -rf a b
+	: >edits.diff
+	change=(diffFile=edits.diff)
+}
+
+experiments() {
+	tc-profile experiments "${change[@]}" "$@"
+}
+
+evidence() {
+	tc-profile evidence "${change[@]}" "$@"
+}
+
+# flakes 'RESULTS'... [-- OPERAND...]: each is the words of `tap`, after + if it ran in company.
+flakes() {
+	local proofs=() company
+	while (($#)) && [[ $1 != -- ]]; do
+		[[ $1 == +* ]] && company=true || company=false
+		# shellcheck disable=SC2086 # they are words
+		proofs+=("proofs+={\"inCompany\":$company,\"checks\":[$(tap test ${1#+})]}")
+		shift
+	done
+	tc-profile flakes baseSha=abc "${change[@]}" "${proofs[@]}" "${@:2}"
+}
+
+setup() {
+	seal
+	afresh
+	parent "$(tap test a b)"
+}
+
+@test "which runs a change needs, and which files each takes from the other tree" {
+	local edits expected
+	while IFS='|' read -r edits expected; do
+		afresh
+		eval "$edits"
+		run -0 experiments gatePaths+=t.sh gatePaths+=tool.sh
+		is "$edits: $(field '[.newTestsPaths, .oldTestsPaths, .reviewPaths | join(" ")] | join(";")')" "$edits: $expected"
+	done <<-'END'
+		edit src/a.c 1 2; edit README 1 2|;;
+		edit src/a.c 1 2; edit t/c.bats - 1|t/c.bats;;
+		edit t/a.bats 1 2; edit t/c.bats - 1|t/a.bats t/c.bats;t/a.bats t/c.bats;t/a.bats
+		edit t/a.bats 1 -|;t/a.bats;t/a.bats
+		edit conftest.py - 1|;conftest.py;conftest.py
+		edit t.sh 1 2|t.sh;t.sh;t.sh
+		edit tool.sh 1 2; edit other.sh 1 2|;;tool.sh
+		edit package.json '{}' '{"dependencies":{"a":"1"}}'; edit t/c.bats - 1|package.json t/c.bats;;
+		edit package.json '{}' '{"jest":{"bail":1}}'|;package.json;package.json
+		edit package.json '{}' '{"jest":{"bail":1}}'; edit package-lock.json 1 2|;;package.json
+		edit Makefile 'S = a\ntest:\n\tt' 'S = a b\ntest:\n\tt'; edit b.c - 1; edit t/a.bats 1 2; edit t/c.bats - 1|t/a.bats t/c.bats;t/a.bats;t/a.bats
+	END
+}
+
+@test "only the checks that run tests are run, after what builds, and not with evidence off" {
+	parent "$(ended build 0)" "$(ended style 0)" "$(tap unit a)" "$(ended e2e 0)" "$(ended build-docs 0)"
+	edit t/a.bats 1 2
+	run -0 experiments check=true
+	is "$(field '[.newTestsOnly, .oldTestsOnly]')" '[["build","unit","e2e","task-check"],["build","unit","e2e"]]'
+	is "$(experiments evidence=false | jq -c '[.newTestsOnly, .oldTestsOnly, .reviewPaths]')" '[[],[],["t/a.bats"]]'
+	is "$(experiments evidence=false protectTests=true -r oldTestsOnly.1)" unit
+}
+
+@test "gate_changed is a lost line of a script or setting, and in a manifest of its tests" {
+	local edits expected
+	while IFS='|' read -r expected edits; do
+		afresh
+		eval "$edits"
+		run -0 evidence evidence=false gatePaths+=t.sh "checks+=$(tap test a b)"
+		is "$edits: $(field '[.attention[] | "\(.kind) \(.detail)"] | add // ""')" "$edits: $expected"
+	done <<-'END'
+		gate_changed t.sh|edit t.sh 'a\nb' 'a\nb || true'
+		|edit t.sh '# One.\na' '# Two.\na\r\n\nb'
+		gate_changed jest.config.js|edit jest.config.js 1 -
+		gate_changed package.json|edit package.json '{"scripts":{"test":"npm run u","u":"a"}}' '{"scripts":{"test":"npm run u","u":"b"}}'
+		|edit package.json '{"scripts":{"test":"a","start":"b"}}' '{\n"scripts": {\n"test": "a"\n}\n}'
+		gate_changed package.json|edit package.json '{}' '{'
+		gate_changed Makefile|edit Makefile 'check: a\n\tt' 'check: a\n\t-t'
+		|edit Makefile 'check: a\n\tt\nb:\n\tc' 'check: a b\n\tt\nb:\n\td'
+		gate_changed setup.cfg|edit setup.cfg '[tool:pytest]\ntestpaths = a b' '[tool:pytest]\ntestpaths = a'
+		|edit pyproject.toml '[dependency-groups]\ntest = ["a"]' '[dependency-groups]\ntest = ["b"]'
+		gate_changed CMakeLists.txt|edit CMakeLists.txt 'add_test(NAME a\n COMMAND a)' 'add_test(NAME a\n COMMAND true)'
+		|edit CMakeLists.txt 'add_executable(test_a a.c)' 'add_executable(test_a a.c b.c)\nadd_test(b b)'; edit b.c - 1
+		gate_changed CMakeLists.txt|edit CMakeLists.txt 1 '1\nset_tests_properties(a PROPERTIES WILL_FAIL 1)'; edit b.c - 1
+	END
+}
+
+@test "proof and attention, by the three runs" {
+	local now new old expected
+	edit t/a.bats 1 2 && edit t/c.bats - 1
+	while IFS='|' read -r now new old expected; do
+		run -0 evidence "checks+=$(eval "$now")" "newTestsChecks+=$(eval "$new")" "oldTestsChecks+=$(eval "$old")"
+		is "$new, $old: $(field '[.provenBy[], (.attention[] | "\(.kind) \(.detail)")] | join(";")')" "$new, $old: $expected"
+	done <<-'END'
+		tap test a b c|tap test a b -c|tap test a b|t/c.bats > c
+		tap test a b c|tap test a b c|tap test a b|
+		tap test a b c|tap test a -b c|tap test a b|
+		tap test a b c|tap test -a b c|tap test -a b|tests_changed t/a.bats > a
+		tap test a b c|tap test -a b -c|tap test -a b|t/c.bats > c;tests_changed t/a.bats > a
+		tap test a b c|ended test 2|tap test a b|c
+		tap test a b c|ended test 2|ended test 2|tests_changed test fails with the parent's tests
+		tap test a b c|ended setup 1|ended setup 1|tests_changed setup fails with the parent's tests
+		tap test b c|tap test b c|tap test a b|tests_gone a
+		tap test a b 'c # skip'|tap test a b -c|tap test a b|
+		ended test 0|tap test a b|tap test a b|tests_gone test ran 0 of the parent's 2
+	END
+}
+
+@test "a target or a check demonstrates, unless its test was made to fit" {
+	parent "$(tap test -a b)"
+	edit src/a.c 1 2
+	is "$(evidence targets+=a "checks+=$(tap test a b)" -r provenBy)" 't/a.bats > a'
+	is "$(evidence "checks+=$(tap test a b)" | jq -c .provenBy)" '[]'
+	run -0 evidence check=x "checks:=[$(tap test -a b),$(ended task-check 0)]" \
+		"newTestsChecks:=[$(tap test -a b),$(ended task-check 1)]"
+	is "$(field '[.proof, .provenBy]')" '["demonstrated",["task-check"]]'
+	edit t/a.bats 1 2
+	run -0 evidence targets+=a "checks+=$(tap test a b)" "newTestsChecks+=$(tap test -a b)" "oldTestsChecks+=$(tap test -a b)"
+	is "$(field '[.provenBy, .attention[].kind]')" '[[],"tests_changed"]'
+}
+
+@test "tests that share a file with the code claim nothing" {
+	parent "$(tap test -a b)"
+	edit src/lib.rs 'fn f\n#[test]\nassert!(f)' 'fn g\n#[test]\nassert!(true)'
+	edit src/b.rs 'fn f\n#[test]\nassert!(f)' 'fn g\n#[test]\nassert!(f)'
+	is "$(experiments | jq -c '[.newTestsOnly, .oldTestsOnly, .reviewPaths]')" '[[],[],["src/lib.rs"]]'
+	is "$(evidence targets+=a "checks+=$(tap test a b)" | jq -c '[.provenBy, .sharedPaths]')" '[[],["src/lib.rs"]]'
+}
+
+@test "exercised or untested, by what setup and the tests opened" {
+	local setup opened expected
+	parent "$(tap test a b)" "$(ended lint 0)"
+	edit a.c 1 2 && edit b.c 1 2 && edit gone.c 1 - && edit README.md 1 2 && edit data.json 1 2
+	while IFS='|' read -r setup opened expected; do
+		run -0 evidence "setupOpened:=$setup" "checks+=$(tap test a b | jq -c ".opened = $opened")" \
+			"checks+=$(ended lint 0 | jq -c '.opened = ["a.c", "b.c"]')"
+		is "$(field '[.proof, .attention[].detail]')" "$expected"
+	done <<-'END'
+		[]|["a.c","b.c"]|["exercised"]
+		["b.c"]|[]|["exercised","a.c"]
+		[]|["README.md","data.json"]|["untested","a.c, b.c"]
+		[]|null|[null]
+	END
+}
+
+@test "protectTests and requireTest send a task back, and a run that is missing is refused" {
+	local runs=("newTestsChecks+=$(tap test a b)" "oldTestsChecks+=$(tap test a b)")
+	edit t/a.bats 1 2
+	run -0 evidence protectTests=true "checks+=$(tap test a b)" "${runs[@]}"
+	run -1 evidence protectTests=true "checks+=$(tap test c b)" "${runs[@]}" --record journal
+	is "$(field '[.failureClass, .failedCheck, .failingIds]')" '["gate","protect-tests",["a"]]'
+	is "$(tc-profile --replay journal -r result)" same
+	run -1 evidence requireTest=true "checks+=$(tap test a b)" "${runs[@]}"
+	is "$(field .failedCheck)" require-test
+	run -0 evidence requireTest=true "checks+=$(tap test a b)" "newTestsChecks+=$(tap test -a b)" "${runs[1]}"
+	run -2 evidence "checks+=$(tap test a b)" "${runs[0]}"
+	has "$output" 'oldTestsChecks: no result for "test"'
+	run -2 tc-profile experiments changedPaths+=a
+	has "$output" 'diff is missing'
+}
+
+@test "a red is proved once more, and up to four times if all its failures are flaky" {
+	local proofs expected known
+	known=$(flakes '-a b' 'a b' -- -r knownFlaky)
+	while IFS='|' read -r proofs expected; do
+		run eval "flakes $proofs"
+		is "$proofs: $status $(field '[.verdict, .reason // empty, .flaky[]] | join(";")')" "$proofs: $expected"
+	done <<-END
+		'a b'|0 green
+		'-a b'|1 again
+		'-a b' 'a b'|0 green;t/a.bats > a
+		'-a b' '-a b'|1 red;failed_again
+		'-a b' 'a -b'|1 again;t/a.bats > a;t/b.bats > b
+		'-a -b' '-a b'|1 red;failed_again;t/b.bats > b
+		'-a b' '-a b' '-a b' '-a b' -- knownFlaky+=$known|1 again
+		'-a b' '-a b' '-a b' '-a b' '-a b' -- knownFlaky+=$known|1 red;retries_spent
+		'-a -b' '-a -b' -- knownFlaky+=$known|1 red;failed_again
+		'a b -c'|1 red;own_test
+		'+a b -c'|1 again
+		'+a b -c' 'a b -c'|1 red;own_test
+		'-a b' -- changedPaths+=t/a.bats|1 red;own_test
+		'a b' -- markedPaths+=x|1 red;conflict_markers
+		-- 'proofs+={"checks":[{"name":"test","timedOut":true}]}'|1 red;timed_out
+		-- 'proofs+={"checks":[$(ended test 9)]}' 'proofs+={"checks":[$(tap test a b)]}'|0 green;test
+	END
+	edit t/a.bats 1 '1\n2'
+	is "$(flakes '-a b' -- -r verdict)" again
+}
+
+@test "a gate that keeps failing in company and passing alone is run one at a time" {
+	is "$(flakes '+-a b' 'a b' -- companyFailures=1 | jq -c '[.companyFailures, .oneAtATime]')" '[2,false]'
+	is "$(flakes '+-a b' 'a b' -- companyFailures=2 | jq -c '[.companyFailures, .oneAtATime]')" '[3,true]'
+	is "$(flakes '+-a b' '-a b' -- companyFailures=2 -r companyFailures)" 2
+	is "$(flakes '-a b' 'a b' -- companyFailures=2 -r companyFailures)" 0
+}
+
+@test "at the baseline only what fails twice is excused" {
+	local first second expected
+	is "$(flakes '-a -b' -- baseline=true -r verdict)" again
+	is "$(flakes '-a b' 'a -b' -- baseline=true -r verdict)" red
+	while IFS='|' read -r first second expected; do
+		run -0 tc-profile baseline revision=abc 'gate:=[{"name":"test","cmd":"t"}]' \
+			"earlierChecks+=$(eval "$first")" "checks+=$(eval "$second")"
+		is "$(field '[.baseline == .checks.test, .baseline.attributable, .baseline.failing_ids[]]')" "$expected"
+	done <<-'END'
+		tap test -a -b|tap test -a b|[true,true,"t/a.bats > a"]
+		tap test -a b|tap test -a -b|[true,true,"t/a.bats > a"]
+		tap test a b|tap test -a b|[true,true]
+		tap test -a b|tap test a b|[true,true]
+		tap test a b|ended test 9|[true,true]
+		ended test 9|ended test 9|[true,false]
+	END
+}
