@@ -6,6 +6,7 @@
 #include "policy/manifest/manifest.h"
 #include "policy/manifest/scope.h"
 #include "policy/plan/plan.h"
+#include "policy/plan/planner.h"
 #include "policy/plan/typos.h"
 #include "verb/manifest/files.h"
 #include "verb/manifest/plan_file.h"
@@ -65,6 +66,25 @@ static const struct field leftovers_fields[] = {
 static const struct field tasks_fields[] = { PLAN, LABELS, { 0 } };
 
 static const struct field typos_fields[] = { PLAN, { "files", FIELD_STRINGS }, LABELS, { 0 } };
+
+static const struct field ask_fields[] = {
+	{ "goal", FIELD_STRING },
+	{ "spec", FIELD_TEXT },
+	{ "specFile", FIELD_STRING },
+	{ "lastAnswer", FIELD_TEXT },
+	{ "lastAnswerFile", FIELD_STRING },
+	{ "mistake", FIELD_STRING },
+	LABELS,
+	{ 0 },
+};
+
+static const struct field draft_fields[] = {
+	{ "message", FIELD_TEXT },
+	{ "messageFile", FIELD_STRING },
+	{ "try", FIELD_COUNT },
+	LABELS,
+	{ 0 },
+};
 
 static const struct verb verbs[] = {
 	{
@@ -169,6 +189,19 @@ static const struct verb verbs[] = {
 	    .most_arguments = 1,
 	    .gather = manifest_gather_plan,
 	    .decide = typos_decide,
+	},
+	{
+	    .name = "ask",
+	    .summary = "print the prompt that asks a planner for a plan",
+	    .fields = ask_fields,
+	    .decide = planner_prompt,
+	},
+	{
+	    .name = "draft",
+	    .summary = "take a planner's answer to a checked plan, or to its mistake",
+	    .fields = draft_fields,
+	    .prints = "plan notes mistake retry",
+	    .decide = planner_answer,
 	},
 	{ 0 },
 };

@@ -26,6 +26,7 @@ LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 
 	require(run_for_people("tc-manifest settings input") == code);
 	require(run_for_people("tc-manifest typos input files+=src/a files+=a/b.c") == code);
+	require(run_for_people("tc-manifest draft messageFile=input") <= EXIT_NO);
 	require_same_tasks("tc-manifest tasks input -r taskHash", "tc-manifest import input");
 	feed(bytes, length);
 	require_same_tasks("tc-manifest tasks --by-section input -r taskHash",

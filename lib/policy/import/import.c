@@ -112,15 +112,6 @@ read_listing(const struct buf *text, const char *name, bool by_section, struct s
 	return json_incref(listing);
 }
 
-/* A line for each of its own, so that nothing that will be run is out of sight. */
-static void
-note_command(json_t *listing, const char *owner, const char *command)
-{
-	for (size_t length; *command; command += length + (command[length] == '\n'))
-		if ((length = strcspn(command, "\n")))
-			listing_note(listing, "%s: %.*s", owner, (int)length, command);
-}
-
 /* Of several, each has a subshell and lines of its own, so that a `cd` or a comment ends with it.
  */
 static json_t *
@@ -146,7 +137,7 @@ task_of(const json_t *item, json_t *listing)
 	if (get(item, "checks"))
 		put_new(task, "check", one_command(get(item, "checks")));
 	each_item (command, get(item, "checks"))
-		note_command(listing, owner, json_string_value(command));
+		listing_note_command(listing, owner, json_string_value(command));
 	copy_members(task, item, "blockedBy after");
 	return task;
 }
@@ -161,7 +152,7 @@ plan_of(json_t *listing, const json_t *items)
 		json_array_append_new(get_array(plan, "gate"),
 		    json_pack("{so sO}", "name", json_sprintf("validation-%zu", command_index + 1),
 			"cmd", command));
-		note_command(listing, "gate", json_string_value(command));
+		listing_note_command(listing, "gate", json_string_value(command));
 	}
 	each_item (item, items)
 		json_array_append_new(get_array(plan, "tasks"), task_of(item, listing));

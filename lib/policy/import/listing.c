@@ -34,6 +34,14 @@ listing_note(json_t *listing, const char *format, ...)
 	push_string(get(listing, "notes"), buf_string(&line));
 }
 
+void
+listing_note_command(json_t *listing, const char *owner, const char *command)
+{
+	for (size_t length; *command; command += length + (command[length] == '\n'))
+		if ((length = strcspn(command, "\n")))
+			listing_note(listing, "%s: %.*s", owner, (int)length, command);
+}
+
 bool
 listing_fits(const json_t *listing, struct status *status)
 {

@@ -32,6 +32,8 @@
 
 json_t *listing_new(const char *format, bool serial);
 void listing_note(json_t *listing, const char *format, ...) PRINTF_LIKE(2, 3);
+/* A note for each line of it, so that nothing that will be run is out of sight. */
+void listing_note_command(json_t *listing, const char *owner, const char *command);
 /* Refuses more open items than a plan may have tasks. */
 bool listing_fits(const json_t *listing, struct status *);
 /* Fails, for a reader that has met more than MOST_NEEDS.  Returns NULL. */
