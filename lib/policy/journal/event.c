@@ -14,6 +14,7 @@ static const struct field binding_fields[] = {
 	{ "wrapper", FIELD_STRING, true },
 	{ "model", FIELD_STRING },
 	{ "provider", FIELD_STRING },
+	{ "probe", FIELD_FLAG },
 	{ 0 },
 };
 
@@ -99,6 +100,24 @@ const struct field event_fields[] = {
 	{ "gate", FIELD_OBJECTS },
 	{ "setup", FIELD_STRING },
 	{ "fallbackAfterParkSeconds", FIELD_NUMBER },
+	{ "needsEvidence", FIELD_FLAG },
+	{ "proof", FIELD_STRING },
+	{ "provenBy", FIELD_STRINGS },
+	{ "attention", FIELD_OBJECTS },
+	{ "flaky", FIELD_STRINGS },
+	{ "knownFlaky", FIELD_STRINGS },
+	{ "companyFailures", FIELD_COUNT },
+	{ "oneAtATime", FIELD_FLAG },
+	{ "claim", FIELD_STRING },
+	{ "subject", FIELD_STRING },
+	{ "account", FIELD_STRING },
+	{ "hint", FIELD_STRING },
+	{ "sessionId", FIELD_STRING },
+	{ "tokens", FIELD_OBJECT },
+	{ "allowances", FIELD_OBJECTS },
+	{ "oldHead", FIELD_STRING },
+	{ "unlanded", FIELD_OBJECT },
+	{ "rejected", FIELD_STRING },
 	/* Of a request to append, and never stored. */
 	{ "journal", FIELD_STRING, .option = "-j" },
 	{ "events", FIELD_OBJECTS },
@@ -112,7 +131,7 @@ static const struct {
 	const char *members;
 } required[] = {
 	{ "decision", "" },
-	{ "run.started run.ended step.started step.ended", "runId" },
+	{ "run.started run.ended run.rewound step.started step.ended", "runId" },
 	{ "park.parked park.heartbeat park.woken", "runId taskId provider resetAt parkCount" },
 	{ "fix.rung", "runId taskId rung" },
 	{ EVENT_TYPES, "runId taskId" },

@@ -8,7 +8,8 @@
 #define EVENT_TYPES \
 	"decision step.started step.ended retry.attempt review.attempt review.verdict " \
 	"review.skipped fix.rung fallback.attempt park.parked park.heartbeat park.woken " \
-	"task.quarantined task.released stop.loss run.started run.ended"
+	"task.quarantined task.released task.skipped stop.loss run.started run.ended " \
+	"run.rewound"
 #define FAILURE_CLASSES \
 	"auth unknown_model bad_request context_overflow quota_exhausted rate_limited " \
 	"provider_unavailable transient none timeout no_change scope review gate conflict crash"
