@@ -118,3 +118,14 @@ check_identity() {
 	{ checkout_git var GIT_AUTHOR_IDENT && checkout_git var GIT_COMMITTER_IDENT; } &>/dev/null ||
 		refuse 'git does not know who you are: set user.name and user.email with git config'
 }
+
+signs_commits() {
+	[[ $(checkout_git config --type=bool commit.gpgSign) == true ]]
+}
+
+# commit_tree ARGUMENT...: git commit-tree, which by itself pays no heed to commit.gpgSign.
+commit_tree() {
+	local sign=()
+	! signs_commits || sign=(-S)
+	checkout_git -c core.fsync=committed commit-tree "${sign[@]}" "$@"
+}

@@ -45,6 +45,12 @@ is_running() {
 	[[ -e $run/lock ]] && ! tc-park lock 9 -n 9<"$run/lock"
 }
 
+# A session that waits for its steps is made to read the journal again.
+nudge_session() {
+	is_running || { say "to carry on: $tc_command" && return; }
+	[[ ! -p $run/endings ]] || echo 'session:nudge 0' 1<>"$run/endings"
+}
+
 command_wake() {
 	local parked provider
 	find_run
@@ -63,12 +69,12 @@ command_release() {
 	standing_list quarantined quarantined
 	for task in "${quarantined[@]}"; do
 		[[ ! $id || $id == "$task" ]] || continue
-		append_for_run task.released "taskId=$task" phase=admit reason=released
+		append_for_run task.released "taskId=$task" phase=admit reason=released ${hint:+"hint=$hint"}
 		say "released $task"
 		released=1
 	done
 	[[ $released ]] || { say "nothing to release: ${id:-$run_id} is not in quarantine" && return 1; }
-	say "to carry on: $tc_command"
+	nudge_session
 }
 
 command_stop() {
