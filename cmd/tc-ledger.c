@@ -85,6 +85,9 @@ static const struct field message_fields[] = {
 	{ "prompt", FIELD_STRING, true },
 	{ "title", FIELD_STRING },
 	{ "review", FIELD_STRING, true, "independent self skipped" },
+	{ "proof", FIELD_STRING },
+	{ "subject", FIELD_STRING },
+	{ "account", FIELD_STRING },
 	{ 0 },
 };
 
