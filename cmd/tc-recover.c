@@ -1,5 +1,6 @@
 /* tc-recover: what went wrong with a call to an agent, and what to do about it. */
 #include "filter/filter.h"
+#include "policy/recover/account.h"
 #include "policy/recover/class.h"
 #include "policy/recover/classify.h"
 #include "policy/recover/decide.h"
@@ -53,6 +54,12 @@ static const struct field decide_fields[] = {
 	{ "onTree", FIELD_STRING },
 	{ "history", FIELD_STRINGS },
 	{ "remember", FIELD_FLAG, .option = "--remember" },
+	{ 0 },
+};
+
+static const struct field account_fields[] = {
+	{ "message", FIELD_TEXT, .tail = MESSAGE_TAIL },
+	{ "messageFile", FIELD_STRING },
 	{ 0 },
 };
 
@@ -112,6 +119,14 @@ settle(const struct call *call, const json_t *request, struct status *status)
 }
 
 static json_t *
+account(const json_t *request, struct status *status)
+{
+	(void)status;
+	return account_read(
+	    get_string_or(request, "message", ""), json_string_length(get(request, "message")));
+}
+
+static json_t *
 follow(const struct call *call, const json_t *request, struct status *status)
 {
 	if (!call->command || !*call->command)
@@ -156,6 +171,14 @@ static const struct verb verbs[] = {
 	    .needs_clock = true,
 	    .gather = gather_call,
 	    .act = settle,
+	},
+	{
+	    .name = "account",
+	    .summary = "read what an agent says of its work",
+	    .fields = account_fields,
+	    .prints = "claim subject account",
+	    .not_json = "to read a message from the pipe, use: tc-recover account messageFile=-",
+	    .decide = account,
 	},
 	{
 	    .name = "follow",

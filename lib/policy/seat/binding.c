@@ -43,6 +43,8 @@ binding_normalise(const json_t *binding, const json_t *request)
 	if (path)
 		put(normal, "path", path);
 	copy_members(normal, binding, "provider path timeout env writable");
+	if (get_flag(get(binding, "probe") ? binding : get(request, "preset"), "probe"))
+		put_flag(normal, "probe", true);
 	allow_home(normal);
 	return normal;
 }
@@ -55,6 +57,7 @@ binding_identity(const json_t *binding)
 	put(identity, "wrapper", get(binding, "wrapper"));
 	put(identity, "model", get(binding, "model"));
 	put(identity, "provider", get(binding, "provider"));
+	copy_members(identity, binding, "probe");
 	return identity;
 }
 
@@ -75,5 +78,6 @@ identity_decide(const json_t *request, struct status *status)
 
 	if (member_is(binding, "wrapper", ""))
 		return bad_input(status, "binding: wrapper is empty: name an executable");
+	json_object_del(binding, "probe");
 	return binding_identity(binding);
 }

@@ -1,6 +1,7 @@
 /*
  * Bindings, normalised: `model` and `provider` are always there, `fallback` never, and
  * `path` is the file that `wrapper` names.  Wrapper, model and provider are the identity.
+ * `probe` is there only if it is true, by the binding or else its preset; an identity keeps it.
  */
 #ifndef TC_SEAT_BINDING_H
 #define TC_SEAT_BINDING_H

@@ -107,3 +107,21 @@ chain_decide(const json_t *request, struct status *status)
 	status->code = EXIT_NO;
 	return json_pack("{ss}", "reason", "ineligible_failure");
 }
+
+json_t *
+binding_decide(const json_t *request, struct status *status)
+{
+	const json_t *preset = get(request, "preset"), *found;
+	json_auto_t *wanted = binding_normalise(get(request, "binding"), request);
+	json_auto_t *written = NULL, *known = NULL;
+
+	if (!preset_check_shape(preset, status) ||
+	    !(known = seat_chain(request, get_string(request, "seatName"), status)))
+		return NULL;
+	written = preset_bindings(preset, get_string(request, "tier"));
+	each_item (binding, written)
+		json_array_append_new(known, binding_normalise(binding, request));
+	found = binding_find(known, wanted);
+	status->code = found ? EXIT_YES : EXIT_NO;
+	return json_pack("{sO?}", "binding", found);
+}

@@ -10,5 +10,7 @@ json_t *seat_chain(const json_t *request, const char *seat_name, struct status *
 bool preset_check_chains(const json_t *preset, struct status *);
 
 json_t *chain_decide(const json_t *request, struct status *);
+/* The whole binding that an identity names: the seat's own, else any of the preset's. */
+json_t *binding_decide(const json_t *request, struct status *);
 
 #endif

@@ -13,6 +13,7 @@ static const struct field preset_fields[] = {
 	{ "description", FIELD_STRING },
 	{ "requireIndependent", FIELD_FLAG },
 	{ "fallbackAfterParkSeconds", FIELD_NUMBER },
+	{ "probe", FIELD_FLAG },
 	{ "seats", FIELD_OBJECT, .required = true },
 	{ 0 },
 };
@@ -24,6 +25,7 @@ static const struct field binding_fields[] = {
 	{ "timeout", FIELD_NUMBER },
 	{ "env", FIELD_OBJECT },
 	{ "writable", FIELD_STRINGS },
+	{ "probe", FIELD_FLAG },
 	{ "fallback", FIELD_ANY },
 	{ 0 },
 };

@@ -26,6 +26,8 @@ healthy_bindings(const json_t *request)
 	json_t *healthy = json_array();
 
 	each_item (binding, named) {
+		if (binding_find(known, binding))
+			json_object_del(binding, "probe");
 		json_object_update(binding, binding_find(known, binding));
 		if (!binding_find(unhealthy, binding))
 			json_array_append(healthy, binding);

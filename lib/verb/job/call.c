@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "policy/recover/account.h"
 #include "policy/workspace/instructions.h"
 #include "policy/workspace/unlanded.h"
 #include "sys/file.h"
@@ -16,10 +17,12 @@
 
 const struct field call_fields[] = {
 	JOB_FIELDS,
-	{ "step", FIELD_STRING, true, "code fix resolve review collect" },
+	{ "step", FIELD_STRING, true, "code fix resolve review collect probe" },
 	{ "seat", FIELD_STRING, true },
 	{ "binding", FIELD_OBJECT },
 	{ "attempt", FIELD_COUNT },
+	{ "sessionId", FIELD_STRING },
+	{ "maxCost", FIELD_NUMBER },
 	{ "paths", FIELD_STRINGS },
 	{ "baseProof", FIELD_STRING },
 	{ "restore", FIELD_FLAG },
@@ -35,13 +38,13 @@ put_job_file(json_t *object, const char *key, const struct job *job, const char 
 }
 
 static json_t *
-dispatch_request(const struct job *job, const struct workspace *workspace)
+dispatch_request(const struct job *job, const char *folder)
 {
 	json_t *request = job_confinement(job, false);
 
-	copy_members(request, job->request, "binding taskId attempt");
+	copy_members(request, job->request, "binding taskId attempt sessionId maxCost");
 	put(request, "seatName", get(job->request, "seat"));
-	put_string(request, "cwd", workspace->path);
+	put_string(request, "cwd", folder);
 	put_flag(request, "once", true);
 	put_job_file(request, "promptFile", job, "prompt");
 	put_job_file(request, "stdoutFile", job, "stdout");
@@ -128,6 +131,17 @@ put_questions(json_t *answer, const struct job *job, const json_t *receipt)
 	put_new(answer, "parking", parking);
 }
 
+static void
+put_account(json_t *receipt, const struct job *job)
+{
+	auto_free char *file = job_file(job, "stdout");
+	auto_buf struct buf message = { 0 };
+	struct status absent;
+
+	file_read_tail(file, MESSAGE_TAIL, &message, &absent);
+	json_object_update_new(receipt, account_read(buf_string(&message), message.length));
+}
+
 /* `result` is NULL for a call that left none. */
 static json_t *
 answer_for(const struct job *job, const json_t *result, struct status *status)
@@ -136,12 +150,14 @@ answer_for(const struct job *job, const json_t *result, struct status *status)
 				 : json_pack("{ss sb}", "outcome", "failed", "cutOff", true);
 	json_auto_t *answer = json_pack("{so}", "receipt", receipt);
 	bool exited_well = get_integer(result, "exitCode", -1) == 0;
+	bool works = !member_is(job->request, "seat", "reviewer");
 
 	json_object_del(receipt, "parkCount");
 	if (result)
 		put_job_file(receipt, "logFile", job, exited_well ? "stdout" : "stderr");
-	if (!member_is(job->request, "seat", "reviewer") &&
-	    !inspect_workspace(job, receipt, status))
+	if (works && exited_well)
+		put_account(receipt, job);
+	if (works && !inspect_workspace(job, receipt, status))
 		return NULL;
 	if (result && !get(receipt, "voided") && (!exited_well || get_flag(receipt, "treeCorrupt")))
 		put_questions(answer, job, receipt);
@@ -157,6 +173,24 @@ collect(const struct job *job, struct status *status)
 	return answer_for(job, result, status);
 }
 
+static json_t *
+probe(const struct call *call, const struct job *job, struct status *status)
+{
+	json_auto_t *asked = dispatch_request(job, NULL), *result = NULL;
+	json_t *receipt;
+
+	put_string(asked, "seatName", "probe");
+	put(asked, "promptFile", NULL);
+	if (!(result = dispatch(call, asked, NULL, status)))
+		return NULL;
+	receipt = json_object();
+	copy_members(receipt, result,
+	    "outcome exitCode timedOut failureClass evidence resetAt costUsd tokens allowances seconds");
+	put_job_file(receipt, "logFile", job, "stderr");
+	status->code = EXIT_YES;
+	return json_pack("{so}", "receipt", receipt);
+}
+
 json_t *
 call_worker(const struct call *call, const json_t *request, struct status *status)
 {
@@ -164,14 +198,17 @@ call_worker(const struct call *call, const json_t *request, struct status *statu
 	json_auto_t *asked = NULL, *result = NULL;
 	auto_job struct job job = { 0 };
 
-	if (!job_init(&job, request, status) ||
-	    !job_needs(&job, "taskId baseHead taskHead", status))
+	if (!job_init(&job, request, status))
+		return NULL;
+	if (member_is(request, "step", "probe"))
+		return probe(call, &job, status);
+	if (!job_needs(&job, "taskId baseHead taskHead", status))
 		return NULL;
 	if (member_is(request, "step", "collect"))
 		return collect(&job, status);
 	if (!task_workspace_open(&job, &workspace, status))
 		return NULL;
-	asked = dispatch_request(&job, &workspace);
+	asked = dispatch_request(&job, workspace.path);
 	result = dispatch(call, asked, NULL, status);
 	return result && result_write(&job, result, status) ? answer_for(&job, result, status)
 							    : NULL;
@@ -205,7 +242,7 @@ call_reviewer(const struct call *call, const json_t *request, struct status *sta
 	    !workspace_make_ready(
 		&job, &workspace, &(struct readying){ FOR_REVIEW, job.base, tree }, status))
 		return NULL;
-	asked = dispatch_request(&job, &workspace);
+	asked = dispatch_request(&job, workspace.path);
 	result = review_call_in(call, asked, workspace.git, status);
 	return result && result_write(&job, result, status) ? answer_for(&job, result, status)
 							    : NULL;

@@ -14,7 +14,8 @@
 
 extern const struct field call_fields[];
 
-/* A coder, a fixer or a resolver, in the task's workspace; or `collect`, for any seat. */
+/* A coder, a fixer or a resolver, in the task's workspace; or `collect` or `probe`, for any seat.
+ */
 json_t *call_worker(const struct call *, const json_t *request, struct status *);
 /* A reviewer, in a clean checkout that has the instruction files of the base. */
 json_t *call_reviewer(const struct call *, const json_t *request, struct status *);
