@@ -75,7 +75,7 @@ END
 }
 
 @test "an account is bounded, masked and harmless to a terminal" {
-	reads 'Used sk-ant-api03-abcdefghijklmnopqrstuvwx\a\000 \377.' '||Used *** �.'
+	reads 'Used sk-ant-api03-abcdefghijklmnopqrstuvwx\a\000 \377.' '||Used sk-*** �.'
 	{ echo First. && printf 'é%.0s' {1..9000} && printf '\nWhich?\nTc-Subject: ' && printf 'é%.0s' {1..900}; } >message
 	run -0 tc-recover account messageFile=message
 	is "$(field '[(.account | utf8bytelength <= 2000, .[:7], .[-7:]), (.subject | utf8bytelength, .[-4:])]')" \

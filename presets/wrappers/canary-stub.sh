@@ -3,17 +3,26 @@
 #
 #	canary: SEAT write PATH TEXT	that seat writes the line TEXT to the file
 #	canary: SEAT limit SECONDS	its first call is rate-limited for so long; not a reviewer's
+#	canary: SEAT say TEXT		its final message has the line TEXT
+#	canary: SEAT ask TEXT		it asks that and does no more, unless it is resumed
 #
-# A reviewer passes everything.  A coder with nothing to write adds a line to a file in scope.
+# A reviewer passes everything.  A coder with nothing to write or say adds a line to a file in scope.
 set -eu
 
 prompt=$(tr -d '\r')
-wrote=''
+wrote='' said=''
 
 write() {
 	mkdir -p -- "$(dirname -- "$1")"
 	printf '%s\n' "$2" >"$1"
 	wrote+=" $1"
+}
+
+ask() {
+	[[ ! ${TC_SESSION-} ]] || return 0
+	echo '{"sessionId":"asked"}' >"$TC_RESULT"
+	printf '%s\n\nTc-Outcome: question\n' "$1"
+	exit
 }
 
 limit() {
@@ -40,13 +49,17 @@ while read -r tag seat verb operand text; do
 	case $verb in
 	write) write "$operand" "$text" ;;
 	limit) limit "$operand" ;;
-	*) echo "canary-stub.sh: unknown directive $verb: expected write or limit" >&2 && exit 78 ;;
+	say) said+=$operand${text:+ $text}$'\n' ;;
+	ask) ask "$operand${text:+ $text}" ;;
+	*) echo "canary-stub.sh: unknown directive $verb: expected write, limit, say or ask" >&2 && exit 78 ;;
 	esac
 done < <(grep -a '^canary: ' <<<"$prompt")
 
-[[ $wrote || $TC_SEAT != coder ]] || add_a_line
+[[ $wrote || $said || $TC_SEAT != coder ]] || add_a_line
 if [[ $TC_SEAT == reviewer ]]; then
 	echo '{"verdict":"PASS","findings":[]}'
+elif [[ $said ]]; then
+	printf %s "$said"
 else
 	echo "The scripted $TC_SEAT wrote${wrote:- nothing}."
 fi

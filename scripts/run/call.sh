@@ -47,6 +47,18 @@ step_work() {
 	collect tc-park "$binding"
 }
 
+# A park waits on the provider's wake file, so the probe of a park leaves that alone.
+step_probe() {
+	local binding wake=''
+	need provider binding seat taskClass waitSeconds reason
+	[[ $tc_reason == park ]] || wake=$(wake_file "$tc_provider")
+	[[ ${tc_waitSeconds:-0} == 0 ]] ||
+		cancellable tc-park wait "waitSeconds=$tc_waitSeconds" "wakeFile=$wake" >/dev/null || exit 3
+	capture binding seated binding "seatName=$tc_seat" "binding:=$tc_binding" -r binding ||
+		refuse 'the preset has changed under the run: give the same command again'
+	collect tc-park "$binding"
+}
+
 step_appoint() {
 	need taskClass coderBinding authors unhealthyBindings
 	if ask ask_for_reviewer; then
