@@ -55,14 +55,30 @@ static const struct field check_members[] = {
 	{ 0 },
 };
 
+static const struct field account_members[] = {
+	{ "taskId", FIELD_STRING, .required = true },
+	{ "account", FIELD_STRING },
+	{ 0 },
+};
+
+static const struct field attention_members[] = {
+	{ "kind", FIELD_STRING, .required = true },
+	{ "detail", FIELD_STRING },
+	{ 0 },
+};
+
 static const struct field prompt_fields[] = {
 	{ "seatName", FIELD_STRING },
 	{ "prompt", FIELD_STRING, .required = true },
 	{ "paths", FIELD_STRINGS },
+	{ "sharedPaths", FIELD_STRINGS },
+	{ "context", FIELD_STRING },
 	{ "acceptance", FIELD_STRING },
 	{ "check", FIELD_STRING },
 	{ "targets", FIELD_STRINGS },
 	{ "allowFewerTests", FIELD_FLAG },
+	{ "protectTests", FIELD_FLAG },
+	{ "requireTest", FIELD_FLAG },
 	{ "gate", FIELD_OBJECTS, .members = check_members },
 	{ "brief", FIELD_TEXT },
 	{ "briefFile", FIELD_STRING },
@@ -72,6 +88,12 @@ static const struct field prompt_fields[] = {
 	{ "logFile", FIELD_STRING },
 	{ "resumed", FIELD_FLAG },
 	{ "failure", FIELD_OBJECT },
+	{ "hint", FIELD_STRING },
+	{ "claim", FIELD_STRING },
+	{ "account", FIELD_STRING },
+	{ "accounts", FIELD_OBJECTS, .members = account_members },
+	{ "attention", FIELD_OBJECTS, .members = attention_members },
+	{ "provenBy", FIELD_STRINGS },
 	{ 0 },
 };
 
@@ -214,6 +236,7 @@ static const struct verb verbs[] = {
 	    .name = "prompt",
 	    .summary = "the text that a seat is sent",
 	    .fields = prompt_fields,
+	    .rules = 2,
 	    .decide = prompt_decide,
 	},
 	{

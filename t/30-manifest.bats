@@ -66,14 +66,14 @@ judged() {
 	export LOKI_EXEC_MANIFEST=1 LOKI_REPO_PROFILE=1
 	echo 'module m' >go.mod
 	request a:src >request.json
-	is "$(tc-manifest plan request.json -r profile_snapshot)" ''
+	silent tc-manifest plan request.json -r profile_snapshot
 	[[ ! -e .loki/profile ]]
 	tc-profile facts
 	has "$(tc-manifest plan request.json -r profile_snapshot)" 'language=go'
 	is "$(tc-manifest plan request.json profileSnapshot=mine -r profile_snapshot)" mine
-	is "$(LOKI_REPO_PROFILE='' tc-manifest plan request.json -r profile_snapshot)" ''
+	LOKI_REPO_PROFILE='' silent tc-manifest plan request.json -r profile_snapshot
 	echo 'go 1.22' >>go.mod
-	is "$(tc-manifest plan request.json -r profile_snapshot)" ''
+	silent tc-manifest plan request.json -r profile_snapshot
 }
 
 @test "overlapping scopes serialise, on segment boundaries" {

@@ -232,3 +232,23 @@ task a: readme.md is not there: did you mean README.md?
 task a: tests is not there: did you mean test?
 task a: util/clock.js is not there: did you mean src/util/clock.js?'
 }
+
+@test "a task's evidence keys beat the plan's, and only its own are in its hash" {
+	plan .
+	hash=$(tc-manifest tasks p.json -r taskHash)
+	plan '. + {evidence: false, requireTest: true} |
+		.tasks += [{id: "b", prompt: "p", requireTest: false, protectTests: true}]'
+	run -0 tc-manifest tasks p.json
+	is "$(field '[.evidence, .protectTests, .requireTest]' | xargs)" '[false,null,true] [false,true,false]'
+	is "$(field .taskHash | xargs)" "$hash $(sum '{"id":"b","prompt":"p","requireTest":false,"protectTests":true}')"
+	refused 'requireTest: expected' '.requireTest = "yes"'
+}
+
+@test "a check may name its report, and the limits an outage" {
+	plan '.gate = [{name: "t", cmd: "x", report: "out/junit.xml"}] | .limits.maxOutageSeconds = 0'
+	is "$(tc-manifest tasks p.json -r gate.0.report,limits.maxOutageSeconds | xargs)" 'out/junit.xml 0'
+	for path in /tmp/junit.xml ../junit.xml ''; do
+		refused 'gate: t: report: expected a relative path' ".gate = [{name: \"t\", cmd: \"x\", report: \"$path\"}]"
+	done
+	refused 'maxOutageSeconds: expected' '.limits.maxOutageSeconds = -1'
+}

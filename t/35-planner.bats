@@ -11,7 +11,7 @@ GOOD='{"tasks":[{"id":"a","prompt":"Do it.","paths":["src"],"check":"make test"}
 	lacks "$output" 'last answer'
 	printf '````\ncaf\xe9\0!\n' >spec
 	run -0 tc-manifest ask specFile=spec
-	has "$output" $'## The specification\n\n`````\n````\ncaf\xef\xbf\xbd!\n`````'
+	has "$output" $'## The specification\n\n`````\n````\ncaf\xef\xbf\xbd\\0!\n`````'
 	run -2 tc-manifest ask goal=a specFile=spec
 	run -2 tc-manifest ask goal=' '
 }

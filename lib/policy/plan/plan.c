@@ -15,6 +15,7 @@ static const struct field check_fields[] = {
 	{ "name", FIELD_STRING, true },
 	{ "cmd", FIELD_STRING, true },
 	{ "timeoutSeconds", FIELD_NUMBER },
+	{ "report", FIELD_STRING },
 	{ 0 },
 };
 
@@ -23,6 +24,7 @@ static const struct field limit_fields[] = {
 	{ "maxSeconds", FIELD_NUMBER },
 	{ "maxCalls", FIELD_COUNT },
 	{ "backoffSeconds", FIELD_NUMBER },
+	{ "maxOutageSeconds", FIELD_NUMBER },
 	{ 0 },
 };
 
@@ -41,6 +43,9 @@ static const struct field task_fields[] = {
 	{ "after", FIELD_STRINGS },
 	{ "allowFewerTests", FIELD_FLAG },
 	{ "allowMarkers", FIELD_FLAG },
+	{ "evidence", FIELD_FLAG },
+	{ "protectTests", FIELD_FLAG },
+	{ "requireTest", FIELD_FLAG },
 	{ 0 },
 };
 
@@ -57,6 +62,9 @@ static const struct field plan_fields[] = {
 	{ "writable", FIELD_STRINGS },
 	{ "gate", FIELD_OBJECTS, .members = check_fields },
 	{ "allowRedBase", FIELD_FLAG },
+	{ "evidence", FIELD_FLAG },
+	{ "protectTests", FIELD_FLAG },
+	{ "requireTest", FIELD_FLAG },
 	{ "limits", FIELD_OBJECT, .members = limit_fields },
 	{ "tasks", FIELD_OBJECTS, true, .members = task_fields },
 	{ 0 },
@@ -193,6 +201,7 @@ filled_task(const json_t *entry, const json_t *plan, const json_t *run, const js
 	put_hashes(task, entry, plan, request);
 	each_member (key, value, run)
 		put(task, key, value);
+	copy_members(task, entry, EVIDENCE_KEYS);
 	put_context(task, entry, run);
 	return task;
 }

@@ -10,8 +10,10 @@
 
 #include "base/json.h"
 
+/* A task's own beat the plan's, and each is printed only where one of them gives it. */
+#define EVIDENCE_KEYS "evidence protectTests requireTest"
 #define PLAN_SETTINGS \
-	"runId setup repair copy writable gate allowRedBase limits context sharedPaths overlap"
+	"runId setup repair copy writable gate allowRedBase limits context sharedPaths overlap " EVIDENCE_KEYS
 
 /* A plan's own JSON, with only its keys and their types checked. */
 json_t *plan_parse(const struct buf *text, struct status *);

@@ -1,11 +1,10 @@
 #include "policy/plan/planner.h"
 
-#include <string.h>
-
 #include "base/pattern.h"
 #include "base/text.h"
 #include "policy/import/listing.h"
 #include "policy/plan/plan.h"
+#include "policy/seat/fence.h"
 
 #define MOST_TRIES 3
 
@@ -34,24 +33,6 @@ static const char answer_form[] =
     "- blockedBy has the ids of the tasks whose work this one needs.\n"
     "- sharedPaths are files to which any task may add lines. It and context may be left out.\n";
 
-/* In a fence that the text cannot close, and as UTF-8 with no NUL. */
-static void
-quote(struct buf *out, const char *lead, const json_t *string)
-{
-	const char *text = json_string_value(string);
-	size_t length = json_string_length(string);
-	auto_buf struct buf fence = { 0 };
-
-	buf_puts(&fence, "```");
-	for (size_t at = 0, run = 0; at < length; at++)
-		if ((run = text[at] == '`' ? run + 1 : 0) == fence.length)
-			buf_putc(&fence, '`');
-	buf_printf(out, "%s\n\n%s\n", lead, fence.data);
-	for (size_t at = 0; at < length; at += strlen(text + at) + 1)
-		add_utf8(out, text + at, strlen(text + at));
-	buf_printf(out, "%s%s\n\n", length && text[length - 1] == '\n' ? "" : "\n", fence.data);
-}
-
 json_t *
 planner_prompt(const json_t *request, struct status *status)
 {
@@ -64,20 +45,20 @@ planner_prompt(const json_t *request, struct status *status)
 		return bad_input(
 		    status, "the %s is empty: say what to plan", goal ? "goal" : "spec");
 	buf_puts(&out, role);
-	quote(&out, goal ? "## The goal" : "## The specification", goal ? goal : spec);
+	quote_string(&out, goal ? "## The goal" : "## The specification", goal ? goal : spec);
 	if (get(request, "mistake")) {
 		buf_puts(&out, "## Your last answer\n\n");
 		if (!says_nothing(get_string(request, "lastAnswer")))
-			quote(&out, "You answered:", get(request, "lastAnswer"));
-		quote(&out, "That could not be used. Mend this, and give the whole plan again:",
+			quote_string(&out, "You answered:", get(request, "lastAnswer"));
+		quote_string(&out,
+		    "That could not be used. Mend this, and give the whole plan again:",
 		    get(request, "mistake"));
 	}
 	buf_puts(&out, answer_form);
 	return string_from_buf(&out);
 }
 
-/* Models put a fence or a sentence around it whatever they are told, so it need only start a line.
- */
+/* Models put a fence or a sentence around it, so it need only start a line. */
 static json_t *
 parse_message(const json_t *message, struct status *status)
 {
@@ -105,10 +86,16 @@ parse_message(const json_t *message, struct status *status)
 static bool
 has_only_its_own_keys(const json_t *plan, struct status *status)
 {
+	static const char reserved[] = "writable copy allowRedBase format evidence";
+
 	each_member (key, value, plan)
-		if (among(key, "writable copy allowRedBase format"))
+		if (among(key, reserved))
 			return bad_input(
 			    status, "%s is not for a planner to set: leave it out", key);
+	each_item (task, get(plan, "tasks"))
+		if (get(task, "evidence"))
+			return bad_input(
+			    status, "evidence is not for a planner to set: leave it out");
 	return true;
 }
 

@@ -3,6 +3,7 @@
 #include "base/setting.h"
 #include "base/text.h"
 #include "policy/manifest/scope.h"
+#include "policy/plan/plan.h"
 #include "policy/plan/run_name.h"
 
 static const struct {
@@ -19,6 +20,14 @@ static const struct {
 
 /* tc-run reports its own commands as checks with these names. */
 static const char reserved_checks[] = "setup repair task-check";
+
+static bool
+is_inside(const char *path)
+{
+	auto_free char *normal = path_normalised(path);
+
+	return normal && !among(normal, ". .git") && !starts_with(normal, ".git/");
+}
 
 static bool
 check_gate(const json_t *gate, struct status *status)
@@ -40,6 +49,10 @@ check_gate(const json_t *gate, struct status *status)
 			return bad_input(status, "%s: cmd is empty: expected a command", name);
 		if (get_number(check, "timeoutSeconds", 1) <= 0)
 			return bad_input(status, "%s: timeoutSeconds: expected more than 0", name);
+		if (get(check, "report") && !is_inside(get_string(check, "report")))
+			return bad_input(status,
+			    "%s: report: expected a relative path inside the checkout, with no \"..\"",
+			    name);
 		put_flag(seen, name, true);
 	}
 	return true;
@@ -63,7 +76,7 @@ add_copies(json_t *run, const json_t *plan, struct status *status)
 	each_item (path, get(plan, "copy")) {
 		auto_free char *normal = path_normalised(json_string_value(path));
 
-		if (!normal || among(normal, ". .git") || starts_with(normal, ".git/"))
+		if (!is_inside(json_string_value(path)))
 			return bad_input(status,
 			    "copy: \"%.200s\": expected a relative path inside the checkout, with no "
 			    "\"..\"",
@@ -88,6 +101,8 @@ add_limits(json_t *run, const json_t *plan, const json_t *request, struct status
 			    status, "limits: %s: expected more than 0", limits[i].name);
 		put_number(get(run, "limits"), limits[i].name, value);
 	}
+	/* Its default is the scheduler's, so that `limits` is what it was for an older plan. */
+	copy_members(get(run, "limits"), get(plan, "limits"), "maxOutageSeconds");
 	return true;
 }
 
@@ -151,6 +166,7 @@ run_settings(const json_t *plan, const json_t *request, struct status *status)
 	if (!add_gate(run, plan, request, status))
 		return NULL;
 	put_flag(run, "allowRedBase", get_flag(plan, "allowRedBase"));
+	copy_members(run, plan, EVIDENCE_KEYS);
 	if (!add_limits(run, plan, request, status) || !add_sharing(run, plan, request, status))
 		return NULL;
 	return json_incref(run);

@@ -1,7 +1,4 @@
-/*
- * The text that a seat is sent.  All that we did not write stands inside a fence which
- * it cannot close, and the whole is UTF-8, since some CLIs read nothing else.
- */
+/* The text that a seat is sent.  All that we did not write is quoted, as in fence.h. */
 #ifndef TC_SEAT_PROMPT_H
 #define TC_SEAT_PROMPT_H
 
