@@ -18,6 +18,7 @@ static const struct field binding_members[] = {
 	{ "timeout", FIELD_NUMBER },
 	{ "env", FIELD_OBJECT },
 	{ "writable", FIELD_STRINGS },
+	{ "probe", FIELD_FLAG },
 	{ 0 },
 };
 
@@ -37,6 +38,16 @@ static const struct field reviewer_fields[] = {
 	{ "authors", FIELD_OBJECTS, .members = binding_members },
 	{ "healthyBindings", FIELD_OBJECTS, .members = binding_members },
 	{ "unhealthyBindings", FIELD_OBJECTS, .members = binding_members },
+	{ "tier", FIELD_STRING, .choices = TIER_WORDS },
+	{ "model", FIELD_STRING },
+	{ "wrapperPaths", FIELD_OBJECT },
+	{ 0 },
+};
+
+static const struct field binding_fields[] = {
+	{ "preset", FIELD_ANY, .option = "--preset" },
+	{ "seatName", FIELD_STRING, .required = true },
+	{ "binding", FIELD_OBJECT, .required = true, .members = binding_members },
 	{ "tier", FIELD_STRING, .choices = TIER_WORDS },
 	{ "model", FIELD_STRING },
 	{ "wrapperPaths", FIELD_OBJECT },
@@ -231,6 +242,14 @@ static const struct verb verbs[] = {
 	    .fields = identity_fields,
 	    .prints = "wrapper model provider",
 	    .decide = identity_decide,
+	},
+	{
+	    .name = "binding",
+	    .summary = "the whole binding that an identity names",
+	    .fields = binding_fields,
+	    .prints = "binding",
+	    .gather = gather_preset,
+	    .decide = binding_decide,
 	},
 	{
 	    .name = "prompt",
