@@ -151,7 +151,7 @@ works_below() {
 @test "the user's variables reach agents and checks as they are, whatever their names" {
 	names=(jobs branch gate setup repair run repo id base tree head journal preset plan boundary logs ws task)
 	program show "note \"\$1 \$(printenv ${names[*]} | grep -cx mine)\""
-	watched '.setup = "show setup"' 'show gate'
+	watched '.setup = "show setup" | .gate[0].cmd = "show gate"'
 	agent coder 'show coder; echo a >src/a'
 	agent reviewer 'show reviewer; pass'
 	run -0 env "${names[@]/%/=mine}" tc-run --state "$STATE" --preset "$PRESET" "$PLAN"

@@ -125,7 +125,7 @@ red_behind_a_slow_head() {
 	is "$(landed), $(calls 'b ') $(attempts b)" ', 2 0'
 	note checked
 	ends 0
-	is "$(notes 'gave-up .*')" ''
+	is "$(noted 'gave-up .*')" 0
 	is "$(calls 'a ') $(calls 'c ') $(attempts a) $(attempts c)" '2 2 0 0'
 }
 

@@ -225,5 +225,5 @@ load run
 	go 1
 	is "$(landed)" a
 	lacks "$(git log tc/r)" $'\e'
-	is "$(find "$BATS_TEST_TMPDIR" -name pwned)" ''
+	silent find "$BATS_TEST_TMPDIR" -name pwned
 }

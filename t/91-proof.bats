@@ -41,7 +41,7 @@ load run
 	is "$(field .status | uniq)" quarantined
 	is "$(ended prose)" 'quarantined review_void:invalid_verdict'
 	is "$(ended writes)" 'quarantined review_void:write_attempt'
-	is "$(landed)" ''
+	silent landed
 }
 
 @test "a PASS from a reviewer that runs past its deadline is none" {
@@ -64,7 +64,7 @@ load run
 	agent a.reviewer 'fail "this empties the gate"'
 	agent b.coder "echo broken >src/b; sed -i 's/sh check.sh/true/' $PLAN $JOURNAL; :"
 	go 1
-	is "$(landed)" ''
+	silent landed
 	is "$(ended b)" 'quarantined ladder_exhausted'
 	grep -q 'sh check.sh' "$PLAN"
 }
@@ -77,7 +77,7 @@ load run
 	go 1
 	is "$(events fix.rung '.rung + ":" + .outcome')" 'dependency-repair:failed fixer:failed stronger-fixer:failed'
 	is "$(ended a) $(landed)" 'quarantined ladder_exhausted '
-	is "$(events retry.attempt)" ''
+	silent events retry.attempt
 }
 
 @test "each rung can save a task, the ladder stops at green, and one with nothing to run is skipped" {
@@ -119,7 +119,7 @@ load run
 	agent reviewer 'if [[ $prompt == *backdoor* ]]; then fail no; else pass; fi'
 	go 1
 	has "$(told a.reviewer.2)" +backdoor
-	is "$(landed)" ''
+	silent landed
 }
 
 @test "a fixer is held to the scope too" {
@@ -134,7 +134,7 @@ load run
 	agent coder 'echo broken >src/a; touch pass.ignored'
 	go 1
 	is "$(events step.ended 'select(.step == "gate" or .step == "checkpoint") | .outcome')" 'passed failed failed'
-	is "$(landed)" ''
+	silent landed
 }
 
 @test "nor can one that another task's checks left behind" {

@@ -133,7 +133,7 @@ block() {
 
 @test "the README keeps to 80 columns, and names only files that exist" {
 	local name
-	is "$(awk 'length > 80' "$ROOT/README")" ''
+	silent awk 'length > 80' "$ROOT/README"
 	while read -r name; do
 		[[ $name == *NAME* ]] || ls -d "$ROOT/${name%.}" >/dev/null
 	done < <(grep -oE '\<(cmd|lib|man|presets|scripts|t)/[A-Za-z0-9_./-]*' "$ROOT/README")

@@ -77,7 +77,7 @@ three_tasks() {
 	is "$(why deletes)" 'test: ran fewer tests than the baseline: 2 of 3'
 	has "$(told adds.coder.1)" "$1"
 	is "$(git diff --name-only main tc/r)" src/adds
-	is "$(git status --porcelain --ignored)" ''
+	silent git status --porcelain --ignored
 }
 
 @test "node --test: an old failure blocks nothing; a new one and a deleted test do" {
@@ -103,7 +103,7 @@ three_tasks() {
 	has "$stderr" 'gate: npm test'
 	has "$(field .notProven)" 'test/old.test.js > old'
 	is "$(git diff --name-only main "$(field .commit)")" src/one.js
-	is "$(git status --porcelain --ignored)" ''
+	silent git status --porcelain --ignored
 }
 
 @test "allowFewerTests lets a task delete a test, and the next is held to the new count" {

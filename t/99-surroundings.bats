@@ -13,7 +13,7 @@ load run
 	go 2
 	is "$(<"$STATE/lock")" precious
 	run -2 tc-run --state . --preset "$PRESET" "$PLAN"
-	is "$(git status --porcelain)" ''
+	silent git status --porcelain
 }
 
 @test "an agent's file in a folder that setup made is work, unless a tool fills that folder" {

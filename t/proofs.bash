@@ -49,7 +49,7 @@ noted() {
 finishes() {
 	local ended=0
 	go "$@" || ended=1
-	is "$(notes 'gave-up .*')" ''
+	silent sed -n '/^gave-up/p' "$NOTES"
 	return "$ended"
 }
 
