@@ -97,9 +97,10 @@ saved() {
 	refuses 2 10,000 tc-manifest tasks "$PLAN"
 }
 
-@test "a user's pattern that would backtrack for ever does not match, and the next is tried" {
+@test "a user's pattern that would backtrack for ever is given up, and then no class is believed" {
 	jq -nc '{failureClass: "auth", pattern: "^(x+x+)+y\\d"}, {failureClass: "transient", pattern: "xy$"}' >patterns
-	is "$(TC_PATTERNS=patterns capped tc-recover classify exitCode=1 "output=$(letters 200)y" -r failureClass)" transient
+	is "$(TC_PATTERNS=patterns capped tc-recover classify exitCode=1 "output=$(letters 200)y" -r failureClass)" none
+	is "$(TC_PATTERNS=patterns capped tc-recover classify exitCode=1 output=xxy -r failureClass)" transient
 }
 
 @test "a plan and a preset read the same however they were saved, in any locale and zone" {

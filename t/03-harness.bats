@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The tools that run the other tests let no failure through.
+# shellcheck disable=SC2016 # the suites are expanded where they run
 load helper
 
 # suite NAME LINE...: `test` stands for the word that bats would take for a test of this file.
@@ -58,17 +59,29 @@ tallied() {
 	mkdir -p released/{cmd,man,t} t
 	touch released/README
 	cp -R "$ROOT"/t/{compat,setup_suite.bash} t
-	suite released/t/a.bats 'test "kept" {' true '}' 'test "left (out)" {' false '}'
-	printf 'a.bats left (out)\n\tIt fails.\n' >t/compat/left-out
+	suite released/t/0.bats 'test "kept" {' true '}' 'test "left (out)" {' false '}'
+	printf '0.bats left (out)\n\tIt fails.\n' >t/compat/left-out
 	t/compat/lay-out "$PWD/released" tree
-	run -0 tallied tree/t/a.bats
+	run -0 tallied tree/t/0.bats
 	is "${lines[-1]}" '1 passed, 0 failed'
-	printf 'a.bats left\n\tIt fails.\n' >t/compat/left-out
+	printf '0.bats left\n\tIt fails.\n' >t/compat/left-out
 	run -1 t/compat/lay-out "$PWD/released" tree
-	has "$output" 'the release has no such test: a.bats left'
-	printf 'a.bats kept\n' >t/compat/left-out
+	has "$output" 'the release has no such test: 0.bats left'
+	printf '0.bats kept\n' >t/compat/left-out
 	run -1 t/compat/lay-out "$PWD/released" tree
 	has "$output" 'expected a reason'
+}
+
+@test "a test of the release is dropped only if today's suite has it and its functions word for word" {
+	mkdir today
+	suite a.bats 'test "same" {' true '}' 'test "changed" {' false '}' 'test "reads" {' 'ls $ROOT' '}'
+	sed s/false/true/ a.bats >today/a.bats
+	suite b.bats 'check() {' false '}' 'test "helped" {' check '}'
+	sed s/false/true/ b.bats >today/b.bats
+	suite c.bats 'test "same" {' true '}'
+	cp c.bats today
+	"$ROOT/t/compat/drop-repeats" today ./*.bats
+	is "$(cut -s -d '"' -f 2 ./*.bats | xargs), $(echo *.bats)" 'changed reads helped, a.bats b.bats'
 }
 
 @test "the last line of CI counts every step, and it stops at one that fails" {

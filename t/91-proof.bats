@@ -88,7 +88,8 @@ load run
 	agent strongerFixer 'echo fixed >src/b'
 	go 0
 	is "$(field .rungs | xargs)" '[fixer] [fixer,stronger-fixer]'
-	is "$(events fix.rung)" 'skipped passed skipped failed passed'
+	is "$(events fix.rung 'select(.taskId == "a") | .outcome')" 'skipped passed'
+	is "$(events fix.rung 'select(.taskId == "b") | .outcome')" 'skipped failed passed'
 	has "$(told a.fixer.1)" 'src/a:broken'
 	is "$(calls 'a strongerFixer')" 0
 }
@@ -133,7 +134,7 @@ load run
 	plan '.gate[0].cmd = "test -e pass.ignored || sh check.sh"'
 	agent coder 'echo broken >src/a; touch pass.ignored'
 	go 1
-	is "$(events step.ended 'select(.step == "gate" or .step == "checkpoint") | .outcome')" 'passed failed failed'
+	is "$(events step.ended 'select(.step == "gate" or .step == "checkpoint") | .outcome')" 'failed failed failed'
 	silent landed
 }
 

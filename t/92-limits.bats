@@ -116,7 +116,7 @@ load run
 	is "$(ended a), $(ended b), $(calls)" 'blocked provider_fault:one:auth, blocked provider_fault:one:auth, 1'
 	agent coder 'echo x >"src/$TC_TASK"'
 	go 0
-	is "$(landed)" 'a b'
+	is "$(ended a) $(ended b) $(git diff --name-only main tc/r | xargs)" 'green green src/a src/b'
 }
 
 @test "a reviewer with no credit blocks, and what was coded is not paid for again" {

@@ -1,5 +1,6 @@
 # `make test-compat` holds today's build to the last release, which it takes from git history.
 # COMPAT_TESTS=90-run.bats runs one suite, and COMPAT_STRIDE=1 kills the release at every point.
+# COMPAT_REPEATS=1 also runs the tests that today's suites have word for word.
 RELEASE = f5f9bc539140081b8bd1e417ff68c30f1513ff8b
 RELEASED = $(abspath $(BUILD))/release-$(RELEASE)
 COMPAT = $(BUILD)/compat
