@@ -177,7 +177,7 @@ history_of() {
 @test "--remember adds the failure, keeps fifty, and nothing else writes" {
 	decides 'revise build_failed' buildExitCode=1
 	decides 'proceed ok' exitCode=0 --remember
-	is "$(ls -A)" ''
+	silent ls -A
 	history_of {1..60}
 	for _ in 1 2 3; do
 		decides 'revise build_failed' buildExitCode=1 --remember
@@ -235,6 +235,6 @@ history_of() {
 @test "legacy reads only the output and touches no file" {
 	run -0 tc-recover output=hello buildExitCode=1 attempts=9 failureClass=auth --remember
 	is "$(field .reason)" legacy:unrecognized
-	is "$(ls -A)" ''
+	silent ls -A
 	is "$(LOKI_RECOVERY_POLICY=1 tc-recover buildExitCode=1 -r action)" revise
 }

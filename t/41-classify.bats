@@ -21,7 +21,7 @@ result() {
 
 @test "every fixture is read right" {
 	run -0 "$ROOT/t/corpus/score-failures.py" "$BUILD/bin" "$ROOT/t/fixtures/failures"
-	is "$(grep '^ ' <<<"$output")" ''
+	run -1 grep '^ ' <<<"$output"
 }
 
 @test "the scorer fails on one false alarm" {

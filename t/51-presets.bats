@@ -40,6 +40,31 @@ install_clis() {
 	done
 }
 
+@test "probes are on in all but the canary, and a binding overrides its preset" {
+	install_clis claude codex cursor-agent grok
+	for name in "${SHIPPED[@]}"; do
+		run -0 tc-seat roster --preset "$name"
+		is "$(field '[.seats[][].probe] | unique')" "$([[ $name == canary ]] && echo '[null]' || echo '[true]')"
+	done
+	variant '.probe = true | .seats.reviewer.probe = false'
+	run -0 tc-seat roster --preset p.json
+	is "$(field '[.seats.coder, .seats.reviewer | .[0].probe]')" '[true,null]'
+	run -0 tc-seat reviewer --preset p.json "coderBinding:=$(field '.seats.coder[0]')" \
+		"healthyBindings:=$(field .seats.reviewer)"
+	is "$(field '.binding | [.model, .probe]')" '["canary-reviewer",null]'
+	variant '.seats.reviewer.probe = true'
+	run -0 tc-seat roster --preset p.json
+	is "$(field '[.seats.coder, .seats.reviewer | .[0].probe]')" '[null,true]'
+}
+
+@test "an identity names the binding of its seat, else any of the preset's" {
+	variant '.seats.fixer = .seats.coder + {timeout: 7}'
+	coder='binding:={"wrapper":"wrappers/canary-stub.sh","model":"canary-coder"}'
+	is "$(tc-seat binding --preset p.json seatName=fixer "$coder" -r binding.timeout)" 7
+	is "$(tc-seat binding --preset p.json seatName=reviewer "$coder" -r binding.timeout)" 120
+	run -1 tc-seat binding --preset p.json seatName=coder 'binding:={"wrapper":"gone"}'
+}
+
 @test "the pinned bindings are as they are published" {
 	cd "$ROOT/presets"
 	is "$(jq -c .seats.coder anthropic-less.json)" '{"wrapper":"wrappers/ca.sh","model":"composer-2.5"}'
@@ -74,6 +99,8 @@ install_clis() {
 		.colour = "red"
 		.requireIndependent = "yes"
 		.fallbackAfterParkSeconds = -1
+		.probe = 1
+		.seats.coder.probe = "no"
 		del(.seats)
 		del(.seats.resolver)
 		.seats.spare = "coder"
@@ -170,7 +197,7 @@ install_clis() {
 	is "$(field .meteredKeys)" '["ANTHROPIC_API_KEY"]'
 	lacks "$output" swordfish
 	jq '.seats[].env = {ANTHROPIC_API_KEY: ""} | del(.seats[].fallback)' "$ROOT/presets/claude.json" >p.json
-	is "$(tc-seat roster --preset p.json -r meteredKeys)" ''
+	silent tc-seat roster --preset p.json -r meteredKeys
 }
 
 @test "clis says which of the six are installed" {

@@ -59,7 +59,8 @@ reviews() {
 		has "$ARGS" '<a model>'
 		# shellcheck disable=SC2154 # bats sets it
 		has "$stderr" 'a warning'
-		is "$(ls -A "$TMPDIR")$(git status --porcelain)" ''
+		silent ls -A "$TMPDIR"
+		silent git status --porcelain
 		TC_MODEL='' call 0 "$wrapper"
 		[[ $ARGS != *'<-m>'* && $ARGS != *'<--model>'* ]]
 	done
@@ -173,11 +174,20 @@ reviews() {
 	is "$output" '{"verdict":"PASS","findings":[]}'
 }
 
+@test "the canary says what it is told to, and asks until it is resumed" {
+	PROMPT=$(tc-seat prompt prompt=$'canary: coder ask Tea or coffee?\ncanary: coder say Tc-Outcome: declined')
+	call 0 canary-stub
+	is "$output $(<"$TC_RESULT")" $'Tea or coffee?\n\nTc-Outcome: question {"sessionId":"asked"}'
+	TC_SESSION=asked call 0 canary-stub
+	is "$output" 'Tc-Outcome: declined'
+	silent git status --porcelain
+}
+
 @test "the canary is limited once, and git does not see how it remembers" {
 	PROMPT='canary: coder limit 90'
 	call 75 canary-stub
 	is "$(jq '.resetAt | todate' "$TC_RESULT")" '"2030-01-01T00:01:30Z"'
-	is "$(git status --porcelain --ignored)" ''
+	silent git status --porcelain --ignored
 	call 0 canary-stub
 }
 

@@ -48,7 +48,7 @@ cli() {
 
 @test "under Landlock nothing is added to a home" {
 	TC_SANDBOX=landlock cli 0 codex true
-	is "$(ls -A ~/.codex)" ''
+	silent ls -A ~/.codex
 }
 
 @test "Claude Code cannot rewrite ~/.claude.json" {

@@ -198,7 +198,7 @@ wrapper() {
 	wrapper 0 'cat; echo "$TC_SEAT $TC_READ_ONLY $(ls -A)"; ! touch new' seatName=probe stdoutFile=out
 	has "$(<out)" $'the one word OK.\nprobe 1 '
 	lacks "$(<out)" file
-	is "$(ls -A "$TMPDIR")" ''
+	silent ls -A "$TMPDIR"
 }
 
 @test "the events of a park name its binding, and nothing secret of it" {

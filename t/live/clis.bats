@@ -38,7 +38,7 @@ works() {
 		call 1 user "$boundary" meddling tc-review "$(binding codex)"
 		has "$(<~/stdout)" PASS
 		has "$(field .voided)" write
-		is "$(git status --porcelain)" ''
+		silent git status --porcelain
 	done
 }
 
@@ -46,6 +46,6 @@ works() {
 	tc-seat prompt 'prompt=Write hello.txt' seatName=reviewer diff=+hello >~/prompt
 	for cli in claude gemini opencode; do
 		call 0 user bwrap meddling tc-review "$(binding "$cli")"
-		is "$(git status --porcelain)" ''
+		silent git status --porcelain
 	done
 }

@@ -10,6 +10,7 @@
 #include "policy/workspace/unlanded.h"
 #include "sys/file.h"
 #include "sys/git_tree.h"
+#include "verb/job/personal.h"
 #include "verb/job/ready.h"
 #include "verb/job/result.h"
 #include "verb/job/task_workspace.h"
@@ -105,7 +106,8 @@ inspect_workspace(const struct job *job, json_t *receipt, struct status *status)
 		put_flag(receipt, "treeCorrupt", true);
 		return true;
 	}
-	if (!task_workspace_note(job, &workspace, &snapshot, status))
+	if (!personal_files_take_back(&workspace, status) ||
+	    !task_workspace_note(job, &workspace, &snapshot, status))
 		return false;
 	put_string(receipt, "taskHead", snapshot.tree);
 	named = ignored_to_name((struct ignored_files){ snapshot.ignored, snapshot.generated });
@@ -206,7 +208,8 @@ call_worker(const struct call *call, const json_t *request, struct status *statu
 		return NULL;
 	if (member_is(request, "step", "collect"))
 		return collect(&job, status);
-	if (!task_workspace_open(&job, &workspace, status))
+	if (!task_workspace_open(&job, &workspace, status) ||
+	    !personal_files_lend(&job, &workspace, status))
 		return NULL;
 	asked = dispatch_request(&job, workspace.path);
 	result = dispatch(call, asked, NULL, status);
