@@ -65,6 +65,14 @@ install_clis() {
 	run -1 tc-seat binding --preset p.json seatName=coder 'binding:={"wrapper":"gone"}'
 }
 
+@test "the coder plans, unless there is a planner, who cannot write" {
+	variant '.seats.planner = .seats.reviewer'
+	is "$(tc-seat --preset canary seatName=planner -r chain.0.model)" canary-coder
+	is "$(tc-seat --preset p.json seatName=planner -r chain.0.model)" canary-reviewer
+	# shellcheck disable=SC2016 # it is for the inner shell
+	run -0 tc-park run --once seatName=planner -- sh -c '! touch made && test "$TC_READ_ONLY" = 1'
+}
+
 @test "the pinned bindings are as they are published" {
 	cd "$ROOT/presets"
 	is "$(jq -c .seats.coder anthropic-less.json)" '{"wrapper":"wrappers/ca.sh","model":"composer-2.5"}'

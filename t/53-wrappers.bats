@@ -213,11 +213,13 @@ reviews() {
 	is "$(<"$SEEN.file")" '{"apiKeyHelper":"get-key","env":{"A":"b"}}'
 }
 
-@test "a probe reads only, and is not asked for a verdict" {
+@test "a probe and a planner read only, and are not asked for a verdict" {
 	for wrapper in "${WRAPPERS[@]}"; do
 		succeeds "$wrapper"
-		TC_SEAT=probe TC_SESSION=earlier call 0 "$wrapper"
-		run -1 grep -E 'schema|earlier|dangerously|acceptEdits|workspace-write|yolo|<--auto>|--force|always-approve' <<<"$ARGS"
+		for seat in probe planner; do
+			TC_SEAT=$seat TC_READ_ONLY=1 TC_SESSION=earlier call 0 "$wrapper"
+			run -1 grep -E 'schema|earlier|dangerously|acceptEdits|workspace-write|yolo|<--auto>|--force|always-approve' <<<"$ARGS"
+		done
 	done
 }
 

@@ -6,7 +6,8 @@
 #	canary: SEAT say TEXT		its final message has the line TEXT
 #	canary: SEAT ask TEXT		it asks that and does no more, unless it is resumed
 #
-# A reviewer passes everything.  A coder with nothing to write or say adds a line to a file in scope.
+# A reviewer passes everything, and a planner plans one task.  A coder with nothing to write or say
+# adds a line to a file in scope.
 set -eu
 
 prompt=$(tr -d '\r')
@@ -58,6 +59,8 @@ done < <(grep -a '^canary: ' <<<"$prompt")
 [[ $wrote || $said || $TC_SEAT != coder ]] || add_a_line
 if [[ $TC_SEAT == reviewer ]]; then
 	echo '{"verdict":"PASS","findings":[]}'
+elif [[ $TC_SEAT == planner && ! $said ]]; then
+	echo '{"tasks":[{"id":"canary","prompt":"Write the canary file.","paths":["canary.txt"]}]}'
 elif [[ $said ]]; then
 	printf %s "$said"
 else

@@ -10,7 +10,8 @@ export CLAUDE_CODE_NO_MODEL_FALLBACK=1
 if reading; then
 	# Without --restricted the repository's hooks run, and the coder could have written those.
 	mode=(--restricted --strict-mcp-config --permission-mode dontAsk --no-session-persistence)
-	if probing; then mode+=(--tools ''); else mode+=(--tools 'Read,Grep,Glob' --json-schema "$verdict_schema"); fi
+	if probing; then mode+=(--tools ''); else mode+=(--tools 'Read,Grep,Glob'); fi
+	reviewing && mode+=(--json-schema "$verdict_schema")
 	# That also sets aside the user's settings, of which it needs those that it logs in by.
 	settings=${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json
 	[[ -s $settings ]] && tc-seat login "$settings" >"$scratch/login.json" && mode+=(--settings "$scratch/login.json")

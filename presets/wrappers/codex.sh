@@ -30,11 +30,11 @@ add_facts() {
 }
 
 sandbox=(-s workspace-write --add-dir "$PWD/.git") mode=()
-if probing; then
-	sandbox=(-s read-only) mode=(--ephemeral)
-elif reading; then
+reading && sandbox=(-s read-only)
+probing && mode=(--ephemeral)
+if reviewing; then
 	echo "$verdict_schema" >"$scratch/schema.json"
-	sandbox=(-s read-only) mode=(--output-schema "$scratch/schema.json")
+	mode=(--output-schema "$scratch/schema.json")
 fi
 # Its own sandbox cannot start inside Landlock, so where ours is in force it is the only one.
 [[ ${TC_BOUNDARY:-none} == none ]] || sandbox=(-s danger-full-access)

@@ -15,13 +15,17 @@ verdict_schema='{"type":"object","additionalProperties":false,"required":["verdi
 "properties":{"severity":{"type":"string","enum":["high","medium","low"]},
 "path":{"type":["string","null"]},"message":{"type":"string"}}}}}}'
 
-# A reviewer and a probe only read, and neither takes up an earlier conversation.
+# A reviewer, a planner and a probe only read, and none takes up an earlier conversation.
 reading() {
 	[[ ${TC_READ_ONLY-} == 1 ]] || probing
 }
 
 probing() {
 	[[ ${TC_SEAT-} == probe ]]
+}
+
+reviewing() {
+	reading && ! probing && [[ ${TC_SEAT-} != planner ]]
 }
 
 resuming() {

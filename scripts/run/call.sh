@@ -11,14 +11,10 @@ ask_for_reviewer() {
 		"unhealthyBindings:=$tc_unhealthyBindings" "$@"
 }
 
-# The lists can be long, so they stay off the command line.
 write_prompt() {
-	need hint claim account accounts attention provenBy
 	LOKI_DIR=$run/loki/$tc_baseProof tc-profile brief "repo=$run" >"$logs/brief" &&
 		tc-seat prompt - "seatName=$tc_seat" "gate@=$run/settled/gate" "briefFile=$logs/brief" "$@" \
-			"hint=$tc_hint" "claim=$tc_claim" "account=$tc_account" accounts@=/dev/fd/4 \
-			attention@=/dev/fd/5 provenBy@=/dev/fd/6 <<<"$task" 4<<<"${tc_accounts:-[]}" \
-			5<<<"${tc_attention:-[]}" 6<<<"${tc_provenBy:-[]}" >"$logs/prompt" || exit 3
+			<<<"$task" >"$logs/prompt" || exit 3
 }
 
 # collect PROGRAM [BINDING]: makes the call, or takes the result of one that was cut off.

@@ -58,7 +58,9 @@ extend(json_t *chain, const json_t *link, const json_t *request, struct status *
 json_t *
 seat_chain(const json_t *request, const char *seat_name, struct status *status)
 {
-	const json_t *first = seat_binding(request, seat_name, status);
+	bool coder_plans =
+	    equal(seat_name, "planner") && !get_path(request, "preset.seats.planner");
+	const json_t *first = seat_binding(request, coder_plans ? "coder" : seat_name, status);
 	json_auto_t *chain = json_array();
 
 	if (!first)

@@ -100,7 +100,7 @@ provider_of(const json_t *binding, const json_t *argv)
 static bool
 is_read_only(const json_t *request, const struct child *child)
 {
-	return child->observer || member_is(request, "seatName", "probe");
+	return child->observer || among(get_string(request, "seatName"), "probe planner");
 }
 
 /* In whole millionths of a dollar, so that it prints plainly. */
