@@ -5,6 +5,7 @@
 #include "base/instant.h"
 #include "base/setting.h"
 #include "base/text.h"
+#include "filter/bulk.h"
 #include "filter/filter.h"
 #include "policy/discover/discover.h"
 #include "policy/evidence/evidence.h"
@@ -19,6 +20,7 @@
 #include "policy/runner/junit.h"
 #include "sys/file.h"
 #include "verb/profile/baseline.h"
+#include "verb/profile/from_job.h"
 #include "verb/profile/record.h"
 #include "verb/profile/store.h"
 #include "verb/profile/survey.h"
@@ -72,6 +74,7 @@ static const struct field check_members[] = {
 	{ "reportFile", FIELD_STRING },
 	{ "root", FIELD_STRING },
 	{ "opened", FIELD_STRINGS },
+	{ "inCompany", FIELD_FLAG },
 	{ 0 },
 };
 
@@ -158,18 +161,23 @@ static const struct field compare_fields[] = {
 
 static const struct field experiments_fields[] = {
 	ABOUT_A_REPO,
+	{ "site", FIELD_OBJECT },
 	ABOUT_A_CHANGE,
 	{ 0 },
 };
 
 static const struct field evidence_fields[] = {
 	ABOUT_A_REPO,
+	{ "site", FIELD_OBJECT },
 	ABOUT_A_CHANGE,
-	{ "checks", FIELD_OBJECTS, .required = true, .members = check_members },
+	{ "checks", FIELD_OBJECTS, .members = check_members },
 	{ "newTestsChecks", FIELD_OBJECTS, .members = check_members },
+	{ "newTestsChecksAgain", FIELD_OBJECTS, .members = check_members },
 	{ "oldTestsChecks", FIELD_OBJECTS, .members = check_members },
+	{ "oldTestsChecksAgain", FIELD_OBJECTS, .members = check_members },
 	{ "setupOpened", FIELD_STRINGS },
 	{ "knownFlaky", FIELD_STRINGS },
+	{ "asksForRuns", FIELD_FLAG },
 	{ 0 },
 };
 
@@ -177,8 +185,10 @@ static const struct field flakes_fields[] = {
 	ABOUT_A_REPO,
 	WITH_A_RECORD,
 	WITH_A_DIFF,
-	{ "proofs", FIELD_OBJECTS, .required = true, .members = proof_members },
+	{ "site", FIELD_OBJECT },
+	{ "proofs", FIELD_OBJECTS, .members = proof_members },
 	{ "baseline", FIELD_FLAG },
+	{ "repaired", FIELD_FLAG },
 	{ "baseSha", FIELD_STRING },
 	{ "targets", FIELD_STRINGS },
 	{ "allowFewerTests", FIELD_FLAG },
@@ -245,6 +255,16 @@ gather_whole_record(const struct call *call, json_t *request, struct status *sta
 {
 	(void)call;
 	return record_gather(request, status);
+}
+
+/* What a job has left names more files, which the request loop has not read. */
+static bool
+gather_change(const struct call *call, json_t *request, struct status *status)
+{
+	return (!get(request, "site") ||
+		   (gather_from_job(call->verb->fields, request, status) &&
+		       bulk_load(call->verb->fields, request, status))) &&
+	    record_gather(request, status);
 }
 
 static bool
@@ -405,20 +425,20 @@ static const struct verb verbs[] = {
 	    .name = "experiments",
 	    .summary = "say which extra runs a change needs, and of which files",
 	    .fields = experiments_fields,
-	    .prints =
-		"newTestsOnly newTestsPaths oldTestsOnly oldTestsPaths sharedPaths reviewPaths",
+	    .prints = "newTestsOnly newTestsPaths oldTestsOnly oldTestsPaths sharedPaths "
+		      "reviewPaths needsEvidence reviewReason",
 	    .settings = "LOKI_DIR",
-	    .gather = gather_whole_record,
+	    .gather = gather_change,
 	    .decide = experiments_decide,
 	},
 	{
 	    .name = "evidence",
 	    .summary = "say what a change's green proves, and what in it to read",
 	    .fields = evidence_fields,
-	    .prints =
-		"proof provenBy attention sharedPaths failureClass failedCheck reason failingIds failureFingerprint",
+	    .prints = "proof provenBy attention sharedPaths failureClass failedCheck reason "
+		      "failingIds failureFingerprint nextRun",
 	    .settings = "LOKI_DIR",
-	    .gather = gather_whole_record,
+	    .gather = gather_change,
 	    .decide = evidence_decide,
 	},
 	{
@@ -427,7 +447,7 @@ static const struct verb verbs[] = {
 	    .fields = flakes_fields,
 	    .prints = "verdict reason flaky knownFlaky companyFailures oneAtATime",
 	    .settings = "LOKI_DIR",
-	    .gather = gather_whole_record,
+	    .gather = gather_change,
 	    .decide = flakes_decide,
 	},
 	{

@@ -76,6 +76,23 @@ gate_command_names(const struct change *change, const json_t *request, const cha
 	return command_names_path(get_string_or(request, "check", ""), path);
 }
 
+static bool
+has_gates_name(const char *path)
+{
+	static struct pattern by_name = {
+		"(?:^|/)(?:t|ci|check|verify|run[-_]?tests?)(?:\\.\\w+)?\\z"
+	};
+
+	return pattern_matches(&by_name, path);
+}
+
+bool
+change_needs_text(const char *path)
+{
+	return is_test_setting(path) || is_manifest(path) || is_test_file(path) ||
+	    is_script(path) || has_gates_name(path) || ends_with(path, ".rs");
+}
+
 /*
  * What the gate opens is also the code under test, which may be a script too.  So a script
  * is the gate's own by its name, or where the tests are not those of a shell program.
@@ -83,16 +100,13 @@ gate_command_names(const struct change *change, const json_t *request, const cha
 static bool
 is_gate_script(const struct change *change, const json_t *request, const char *path)
 {
-	static struct pattern by_name = {
-		"(?:^|/)(?:t|ci|check|verify|run[-_]?tests?)(?:\\.\\w+)?\\z"
-	};
 	static struct pattern as_code = { "(?:^|/)(?:src|lib|bin|libexec)/" };
 	const char *runner = get_string(get(change->record, "baseline"), "runner");
 	bool named = gate_command_names(change, request, path);
 
 	if (!named && !array_holds_string(get(request, "gatePaths"), path))
 		return false;
-	if (pattern_matches(&by_name, path))
+	if (has_gates_name(path))
 		return named || is_script(path);
 	return is_script(path) && !is_document(path) && !pattern_matches(&as_code, path) &&
 	    (named || (runner && !among(runner, "bats prove")));

@@ -24,5 +24,7 @@ struct change {
  */
 bool change_read(struct change *, const json_t *request, struct status *);
 void change_release(struct change *);
+/* Whether the `diff` has to show this file.  Others are judged by their names. */
+bool change_needs_text(const char *path);
 
 #endif

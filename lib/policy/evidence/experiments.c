@@ -1,6 +1,7 @@
 #include "policy/evidence/experiments.h"
 
 #include "base/text.h"
+#include "policy/path_kind.h"
 #include "policy/profile/commands_record.h"
 
 bool
@@ -31,7 +32,7 @@ checks_for_new_tests(const struct change *change, const json_t *request)
 {
 	json_t *names = json_array();
 
-	if (!experiments_are_on(request))
+	if (!experiments_are_on(request) || !json_array_size(get(request, "changedPaths")))
 		return names;
 	if (json_array_size(change->tests))
 		add_test_checks(names, change);
@@ -63,6 +64,20 @@ put_run(json_t *answer, const char *run, json_t *checks, const json_t *paths)
 	put_new(answer, taken, json_array_size(checks) ? json_deep_copy(paths) : json_array());
 }
 
+static json_t *
+reason_to_review(const struct change *change)
+{
+	const char *path = json_string_value(json_array_get(change->to_review, 0));
+	auto_free char *reason = NULL;
+
+	if (path)
+		reason = xformat("%s:%s",
+		    array_holds_string(change->shared, path) || is_test_file(path) ? "test_changed"
+										   : "gate_changed",
+		    path);
+	return string_new(reason);
+}
+
 json_t *
 experiments_decide(const json_t *request, struct status *status)
 {
@@ -76,5 +91,8 @@ experiments_decide(const json_t *request, struct status *status)
 	put_run(answer, "oldTests", checks_for_old_tests(&change, request), change.for_new_code);
 	put(answer, "sharedPaths", change.shared);
 	put(answer, "reviewPaths", change.to_review);
+	put_flag(answer, "needsEvidence",
+	    get_path(answer, "newTestsOnly.0") || get_path(answer, "oldTestsOnly.0"));
+	put_new(answer, "reviewReason", reason_to_review(&change));
 	return answer;
 }
