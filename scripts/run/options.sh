@@ -11,7 +11,7 @@ usage() {
 parse_options() {
 	action='' repo=. preset='' state='' jobs=1 proofs='' max_cost='' notify='' land='' remote=''
 	dry_run='' gate_command='' message='' operands=() changes=() view=()
-	reserve='' until='' by_section='' output='' hint='' before_message=''
+	reserve='' until='' by_section='' output='' hint='' before_message='' given_run_id='' base=''
 	while (($#)); do
 		case $1 in
 		--?*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;

@@ -23,9 +23,9 @@ turn_off_hooks() {
 	done < <(checkout_git config -z --name-only --get-regexp '^hook\..*\.event$')
 }
 
-# In the user's checkout, with the user's settings, but no hook.
+# In the user's checkout, with the user's settings, but no hook.  A caller may set `launcher`.
 checkout_git() {
-	git -C "$repo" --no-optional-locks -c core.hooksPath=/dev/null -c core.fsmonitor=false \
+	"${launcher[@]}" git -C "$repo" --no-optional-locks -c core.hooksPath=/dev/null -c core.fsmonitor=false \
 		-c gc.auto=0 -c maintenance.auto=false "$@"
 }
 
@@ -114,6 +114,44 @@ list_trailers() {
 		"$first_head..$1" | LC_ALL=C sed -nE 's/^[0-9a-f]+( [A-Za-z0-9_-]+){2}$/"&",/p'
 }
 
+# list_commits COMMIT: "COMMIT TREE PARENT PARENT-TREE RUN TASK" from the run's base on.
+list_commits() {
+	local commit tree trailers parent
+	checkout_git log --first-parent --reverse --no-show-signature \
+		--format='%H %T %(trailers:key=Tc-Run,valueonly,separator=%x2C) %(trailers:key=Tc-Task,valueonly,separator=%x2C)' \
+		"$first_head..$1" | while read -r commit tree trailers; do
+		parent=$(checkout_git rev-parse "$commit^" "$commit^^{tree}") || exit
+		[[ $trailers =~ ^[A-Za-z0-9_-]+\ [A-Za-z0-9_-]+$ ]] || trailers=''
+		echo "$commit $tree ${parent/$'\n'/ }${trailers:+ $trailers}"
+	done
+}
+
+is_ancestor() {
+	checkout_git merge-base --is-ancestor "$1" "$2" 2>/dev/null
+}
+
+# is_merged COMMIT: into the checkout's branch.  To look at the run's own is not to merge it.
+is_merged() {
+	local current
+	current=$(checkout_git symbolic-ref -q HEAD) && [[ $current != "refs/heads/$branch" ]] && is_ancestor "$1" HEAD
+}
+
+# commit_named OPTION REF
+commit_named() {
+	checkout_git rev-parse -q --verify --end-of-options "$2^{commit}" || refuse "$1: $repo has no commit named $2"
+}
+
+# discover_gate OPERAND...: tc-profile gate, on the files that a new run starts from.
+discover_gate() (
+	[[ $base && $started == false ]] || exec tc-profile gate "repo=$repo" "$@"
+	copy=$(mktemp -d) || exit 3
+	trap 'rm -rf -- "$copy"' EXIT
+	export GIT_INDEX_FILE=$copy/index
+	mkdir -- "$copy/files" && checkout_git read-tree "$first_head" &&
+		checkout_git checkout-index -a "--prefix=$copy/files/" || exit 3
+	tc-profile gate "repo=$copy/files" "$@"
+)
+
 check_identity() {
 	{ checkout_git var GIT_AUTHOR_IDENT && checkout_git var GIT_COMMITTER_IDENT; } &>/dev/null ||
 		refuse 'git does not know who you are: set user.name and user.email with git config'
@@ -124,8 +162,25 @@ signs_commits() {
 }
 
 # commit_tree ARGUMENT...: git commit-tree, which by itself pays no heed to commit.gpgSign.
+# Nobody is there to be asked for a passphrase, so a signer gets no terminal and no display.
 commit_tree() {
-	local sign=()
-	! signs_commits || sign=(-S)
+	local sign=() launcher=()
+	if signs_commits; then
+		sign=(-S)
+		launcher=(tc-park tether -- env -u GPG_TTY -u DISPLAY -u WAYLAND_DISPLAY SSH_ASKPASS_REQUIRE=never
+			timeout 30 setsid -w)
+	fi
 	checkout_git -c core.fsync=committed commit-tree "${sign[@]}" "$@"
+}
+
+# It signs the empty tree, and keeps the result out of the repository.
+check_signer() {
+	local objects tree problem status=0
+	signs_commits || return 0
+	objects=$(mktemp -d) && tree=$(checkout_git hash-object -t tree /dev/null) || exit 3
+	problem=$(GIT_OBJECT_DIRECTORY=$objects commit_tree -m Trial "$tree" 2>&1 >/dev/null </dev/null) || status=$?
+	rm -rf -- "$objects"
+	((status != 124)) || problem='it waited for half a minute'
+	((status == 0)) || refuse "commit.gpgSign is on, but git cannot sign unattended (${problem%%$'\n'*}):" \
+		'unlock the key in its agent, or turn commit.gpgSign off for this repository'
 }

@@ -1,56 +1,160 @@
 #include "policy/run/standing.h"
 
+#include "base/text.h"
 #include "policy/journal/event.h"
 
+struct fold {
+	json_t *answer;
+	json_t *landed; /* task: the receipt by which it did */
+	json_t *quarantined, *skipped, *parked;
+	json_t *known, *to_land_again;
+	const json_t *finish; /* the first green end since anything changed */
+};
+
+static void
+note_session(struct fold *fold, const json_t *event)
+{
+	json_t *answer = fold->answer;
+
+	if (!get_flag(answer, "started"))
+		put(answer, "headSha", get(event, "baseHead"));
+	put_flag(answer, "started", true);
+	put_flag(answer, "rewound", false);
+	copy_members(answer, event, "runId repo baseHead gate command");
+	put_string(answer, "setup", get_string_or(event, "setup", ""));
+}
+
+static void
+note_landing(struct fold *fold, const char *task, const json_t *receipt)
+{
+	put(fold->landed, task, receipt);
+	json_object_del(fold->skipped, task);
+	json_object_del(fold->quarantined, task);
+	json_object_del(fold->to_land_again, task);
+	if (!get(receipt, "commit"))
+		return;
+	put(get(fold->answer, "commits"), task, get(receipt, "commit"));
+	put(fold->answer, "headSha", get(receipt, "commit"));
+}
+
+/* A person's commits may have been carried over, and the run does not insist on those. */
+static void
+note_rewind(struct fold *fold, const json_t *event)
+{
+	const char *rejected = get_string(event, "rejected");
+	const json_t *unlanded = get(event, "unlanded");
+
+	each_member (task, trees, unlanded) {
+		json_object_del(fold->landed, task);
+		if (!equal(task, rejected))
+			put_flag(fold->to_land_again, task, true);
+	}
+	if (rejected && !get(event, "hint"))
+		put_flag(fold->quarantined, rejected, true);
+	put(fold->answer, "headSha", get(rejected ? get(unlanded, rejected) : event, "baseHead"));
+	put_flag(fold->answer, "rewound", true);
+	copy_members(fold->answer, event, "baseHead oldHead branchHead savedRef");
+}
+
+static void
+note_event(struct fold *fold, const json_t *event)
+{
+	const char *task = get_string_or(event, "taskId", "");
+
+	copy_members(fold->answer, event, "taskIds");
+	each_item (id, get(event, "taskIds"))
+		put_flag(fold->known, json_string_value(id), true);
+	if (!event_is(event, "run.ended") || get_integer(event, "exitCode", -1) != EXIT_YES)
+		fold->finish = NULL;
+	else if (!fold->finish)
+		fold->finish = event;
+
+	if (event_is(event, "run.started")) {
+		note_session(fold, event);
+	} else if (event_is(event, "run.rewound")) {
+		note_rewind(fold, event);
+	} else if (event_is(event, "task.quarantined")) {
+		put_flag(fold->quarantined, task, true);
+	} else if (event_is(event, "task.skipped") && !get(fold->landed, task)) {
+		put_flag(fold->skipped, task, true);
+	} else if (event_is(event, "task.released")) {
+		json_object_del(fold->quarantined, task);
+		json_object_del(fold->skipped, task);
+	} else if (event_is(event, "park.parked")) {
+		put_flag(fold->parked, get_string(event, "provider"), true);
+	} else if (event_is(event, "park.woken")) {
+		json_object_del(fold->parked, get_string(event, "provider"));
+	} else if (get(event, "commit") || member_is(event, "reason", "already_done")) {
+		note_landing(fold, task, event);
+	}
+}
+
+/* The keys of a set, but for those of another, which may be NULL. */
 static json_t *
-keys_of(const json_t *set)
+keys_of(const json_t *set, const json_t *but)
 {
 	json_t *keys = json_array();
 
 	each_member (key, value, set)
-		push_string(keys, key);
+		if (!get(but, key))
+			push_string(keys, key);
 	return keys;
+}
+
+/* "a, b", or null for none. */
+static json_t *
+names_of(const json_t *ids)
+{
+	auto_buf struct buf names = { 0 };
+
+	each_item (id, ids)
+		buf_printf(&names, "%s%s", id_index ? ", " : "", json_string_value(id));
+	return names.length ? string_from_buf(&names) : json_null();
+}
+
+static void
+compare_with_plan(const struct fold *fold, const json_t *hashes, const json_t *masked)
+{
+	json_auto_t *rewritten = json_array(), *dropped = json_array();
+	bool has_work = false;
+
+	each_member (task, hash, hashes) {
+		const json_t *landed_as = get(get(fold->landed, task), "taskHash");
+
+		if (landed_as && !json_equal(hash, landed_as) &&
+		    !json_equal(get(masked, task), landed_as))
+			push_string(rewritten, task);
+		has_work |= !get(fold->landed, task) && !get(fold->skipped, task);
+	}
+	each_member (task, value, fold->to_land_again)
+		if (hashes && !get(hashes, task) && !get(fold->skipped, task))
+			push_string(dropped, task);
+	put(fold->answer, "rewritten", rewritten);
+	put_new(fold->answer, "rewrittenNames", names_of(rewritten));
+	put_new(fold->answer, "droppedNames", names_of(dropped));
+	if (fold->finish && !has_work)
+		put(fold->answer, "finishedAt", get(fold->finish, "ts"));
 }
 
 json_t *
 standing_decide(const json_t *request, struct status *status)
 {
 	json_auto_t *landed = json_object(), *quarantined = json_object(), *parked = json_object();
-	json_auto_t *rewritten = json_object();
-	const json_t *hashes = get(request, "taskHashes"),
-		     *masked = get(request, "maskedTaskHashes");
-	json_t *answer = json_pack("{sb}", "started", false);
+	json_auto_t *skipped = json_object(), *known = json_object(),
+		    *to_land_again = json_object();
+	json_t *answer = json_pack("{sb sb s{}}", "started", false, "rewound", false, "commits");
+	struct fold fold = { answer, landed, quarantined, skipped, parked, known, to_land_again };
 
 	(void)status;
-	each_item (event, get(request, "events")) {
-		const char *task = get_string_or(event, "taskId", "");
-
-		if (event_is(event, "run.started")) {
-			if (!get_flag(answer, "started"))
-				put(answer, "headSha", get(event, "baseHead"));
-			put_flag(answer, "started", true);
-			copy_members(answer, event, "runId repo baseHead gate command taskIds");
-			put_string(answer, "setup", get_string_or(event, "setup", ""));
-		} else if (event_is(event, "task.quarantined")) {
-			put_flag(quarantined, task, true);
-		} else if (event_is(event, "task.released")) {
-			json_object_del(quarantined, task);
-		} else if (event_is(event, "park.parked")) {
-			put_flag(parked, get_string(event, "provider"), true);
-		} else if (event_is(event, "park.woken")) {
-			json_object_del(parked, get_string(event, "provider"));
-		} else if (event_is(event, "step.ended") && get(event, "commit")) {
-			put_flag(landed, task, true);
-			if (get(hashes, task) && get(event, "taskHash") &&
-			    !json_equal(get(hashes, task), get(event, "taskHash")) &&
-			    !json_equal(get(masked, task), get(event, "taskHash")))
-				put_flag(rewritten, task, true);
-			put(answer, "headSha", get(event, "commit"));
-		}
-	}
-	put_new(answer, "landed", keys_of(landed));
-	put_new(answer, "rewritten", keys_of(rewritten));
-	put_new(answer, "quarantined", keys_of(quarantined));
-	put_new(answer, "parked", keys_of(parked));
+	each_item (event, get(request, "events"))
+		note_event(&fold, event);
+	compare_with_plan(&fold, get(request, "taskHashes"), get(request, "maskedTaskHashes"));
+	put_new(answer, "knownTasks", keys_of(known, NULL));
+	put_new(answer, "landed", keys_of(landed, NULL));
+	put_new(answer, "quarantined", keys_of(quarantined, skipped));
+	put_new(answer, "skipped", keys_of(skipped, NULL));
+	put_new(answer, "parked", keys_of(parked, NULL));
+	if (get(request, "taskId"))
+		put(answer, "commit", get(get(answer, "commits"), get_string(request, "taskId")));
 	return answer;
 }

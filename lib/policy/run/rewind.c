@@ -1,0 +1,122 @@
+#include "policy/run/rewind.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "policy/run/standing.h"
+
+static json_t *
+read_commit(const char *words)
+{
+	const char *keys = "commit taskHead baseHead baseTree runId taskId";
+	json_t *commit = json_object();
+
+	for (char *key; (key = next_word(&keys)); free(key)) {
+		auto_free char *word = next_word(&words);
+
+		put_string(commit, key, word);
+	}
+	return commit;
+}
+
+/*
+ * A person may copy a task's commit, trailers and all, so the journal says which is the task's.
+ * Only where a crash has kept a landing out of the journal do the trailers decide.
+ */
+static const char *
+task_of(const json_t *commit, const json_t *standing, const json_t *unlanded)
+{
+	const char *task = get_string(commit, "taskId");
+
+	if (!task || !same_member(commit, standing, "runId") || get(unlanded, task))
+		return NULL;
+	if (array_holds_string(get(standing, "landed"), task))
+		return json_equal(get(get(standing, "commits"), task), get(commit, "commit"))
+		    ? task
+		    : NULL;
+	return array_holds_string(get(standing, "taskIds"), task) ? task : NULL;
+}
+
+static void
+add_word(json_t *answer, const char *key, const char *word)
+{
+	const char *before = get_string(answer, key);
+	auto_free char *words = before ? xformat("%s %s", before, word) : xstrdup(word);
+
+	put_string(answer, key, words);
+}
+
+static void
+take_off(json_t *answer, const json_t *commit, const char *task)
+{
+	json_t *event = get(answer, "event"), *trees;
+
+	if (!task) {
+		add_word(answer, "carry", get_string(commit, "commit"));
+		return;
+	}
+	copy_members(trees = json_object(), commit, "baseHead baseTree taskHead");
+	put_new(get(event, "unlanded"), task, trees);
+	if (!member_is(event, "rejected", task))
+		add_word(answer, "again", task);
+}
+
+static json_t *
+new_event(const json_t *request, const json_t *standing)
+{
+	json_t *event = json_pack("{ss ss s{}}", "type", "run.rewound", "reason",
+	    get(request, "onto") ? "rebase" : "reject", "unlanded");
+
+	copy_members(event, standing, "runId baseHead");
+	copy_members(event, request, "rejected hint");
+	if (get(request, "onto"))
+		put(event, "baseHead", get(request, "onto"));
+	return event;
+}
+
+static json_t *
+nothing_to_reject(const json_t *standing, const char *task, struct status *status)
+{
+	const char *commit = get_string(get(standing, "commits"), task);
+
+	if (!array_holds_string(get(standing, "landed"), task)) {
+		status->code = EXIT_NO;
+		return json_object();
+	}
+	if (!commit)
+		return bad_input(status,
+		    "%.80s was done already, and has no commit to take off: give it a new id",
+		    task);
+	return bad_input(
+	    status, "%.80s is part of the run's base by now: use git revert %.12s", task, commit);
+}
+
+json_t *
+rewind_decide(const json_t *request, struct status *status)
+{
+	const char *rejected = get_string(request, "rejected");
+	json_auto_t *standing = standing_decide(request, status), *answer = NULL;
+
+	if (!rejected == !get(request, "onto"))
+		return bad_input(status, "expected either rejected, a task, or onto, a commit");
+	if (!get_flag(standing, "started"))
+		return bad_input(
+		    status, "the run has not got past its baseline: give its command again");
+	answer = json_pack("{so}", "event", new_event(request, standing));
+	put(answer, "target", get(request, "onto"));
+	each_item (words, get(request, "commits")) {
+		json_auto_t *commit = read_commit(json_string_value(words));
+		const char *task = task_of(commit, standing, get_path(answer, "event.unlanded"));
+
+		if (!get(commit, "baseTree"))
+			return bad_input(
+			    status, "commits: expected COMMIT TREE PARENT PARENT-TREE");
+		if (equal(task, rejected))
+			put(answer, "target", get(commit, "baseHead"));
+		if (rejected ? get(answer, "target") != NULL
+			     : array_holds(get(request, "missing"), get(commit, "commit")))
+			take_off(answer, commit, task);
+	}
+	return get(answer, "target") ? json_incref(answer)
+				     : nothing_to_reject(standing, rejected, status);
+}

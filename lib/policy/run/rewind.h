@@ -1,0 +1,33 @@
+/*
+ * What `reject` and `rebase` take off a run's branch.
+ *
+ * `commits` is the branch since the run's base, oldest first, each as the words
+ * "COMMIT TREE PARENT PARENT-TREE RUN TASK", of which the last two are its trailers, if it has
+ * them.  A request has `rejected`, a task; or `onto`, a commit, and `missing`, those of the
+ * branch whose change that commit lacks.
+ *
+ * The answer has the `target` that the branch goes back to, and the commits of people to `carry`
+ * over to it, as a word list; `again` is another, of the tasks to land again.  `event` is the
+ * run.rewound but for where the branch then is.  The answer is no if the task to reject is not on
+ * the branch.
+ */
+#ifndef TC_REWIND_H
+#define TC_REWIND_H
+
+#include "base/json.h"
+
+#define REWIND_PRINTS "target carry again event"
+
+/* clang-format off */
+#define REWIND_FIELDS \
+	{ "commits", FIELD_STRINGS }, \
+	{ "rejected", FIELD_STRING }, \
+	{ "hint", FIELD_STRING }, \
+	{ "onto", FIELD_STRING }, \
+	{ "missing", FIELD_STRINGS }
+/* clang-format on */
+
+/* The request also has the `events` that standing_decide() needs. */
+json_t *rewind_decide(const json_t *request, struct status *);
+
+#endif
