@@ -7,16 +7,17 @@
 session_variables=(
 	repo git_dir run run_id journal branch apart started first_head last_head plan_source settings
 	task_ids gate setup limits max_attempts backoff_seconds allow_red_base preset seats
-	fallback_after boundary jobs proofs max_cost notify resume_command
+	fallback_after boundary jobs proofs max_cost notify resume_command plan reserve until
 )
 
 session() {
-	local -A task_lines=() pids=()
-	local lines question worst=0 looked=''
+	local -A pids=()
+	local task_lines question worst=0 looked=''
 	# shellcheck source=/dev/null
 	. /dev/stdin && exec </dev/null || exit 3
-	mkdir -p -- "$run"/{providers,tasks} && drain_workspaces || exit 3
-	load_tasks
+	mkdir -p -- "$run"/{providers,tasks} && (umask 077 && mkdir -p -- "$run/settled") && drain_workspaces || exit 3
+	note_plan_time
+	list_tasks && mapfile -t task_lines <"$run/settled/tasks" || exit 2
 	read_branch || exit 3
 	[[ $started == true ]] || keep_earlier_work
 	write_site
@@ -24,19 +25,50 @@ session() {
 	opening_question
 	while echo "$question" >&"$questions" && do_as_told; do
 		question="{\"running\":[$(quoted_list "${!pids[@]}")],\"workspaceTrees\":{${looked%,}}"
+		! plan_has_changed || replan
 		((worst == 0)) && question+='}' || question+=',"stopping":true}'
 		looked=''
 	done
 	exit 3
 }
 
-load_tasks() {
-	local ids line i=0
-	capture lines recorded tc-manifest tasks "${plan_source[@]}" || exit 2
-	plan_list ids tasks id
-	while IFS= read -r line; do
-		task_lines[${ids[i++]}]=$line
-	done <<<"$lines"
+# The file is written in place, since the scheduler has it open.
+list_tasks() {
+	local lines
+	capture lines recorded tc-manifest tasks "${plan_source[@]}" || return
+	printf '%s\n' "$lines" >"$run/settled/tasks" || exit 3
+}
+
+note_plan_time() {
+	[[ ! $plan ]] || touch -r "$plan" -- "$run/settled/plan-time" 2>/dev/null
+}
+
+plan_has_changed() {
+	[[ -e $plan && ($plan -nt $run/settled/plan-time || $plan -ot $run/settled/plan-time) ]]
+}
+
+# If the plan cannot be taken as it is now, the last good plan holds.
+replan() {
+	local refusal
+	note_plan_time
+	if refusal=$(read_plan_again 2>&1); then
+		question+=",\"tasksFile\":\"/dev/fd/4\""
+	else
+		append_for_run step.ended step=replan outcome=failed "reason=$refusal"
+		return
+	fi
+	mapfile -t task_lines <"$run/settled/tasks"
+}
+
+read_plan_again() {
+	local rewritten
+	ask tc-manifest settings "${plan_source[@]}" || exit
+	[[ $tc_runId == "$run_id" ]] || refuse "the plan now names the run $tc_runId"
+	capture rewritten tc-ledger standing -j "$journal" taskHashes@=<(echo "$tc_taskHashes") \
+		maskedTaskHashes@=<(echo "${tc_maskedTaskHashes:-null}") -r rewritten.0
+	[[ ! $rewritten ]] || refuse "$rewritten has landed, and cannot be reworded: give new work a new id"
+	list_tasks || exit
+	append_for_run step.ended step=replan outcome=passed taskIds@=<(echo "$tc_taskIds")
 }
 
 # A run of the same name may have left work under the refs that this one will write.
@@ -56,39 +88,43 @@ write_site() {
 
 # settle NAME TEXT: the journal masks secrets, so what a run needs whole is kept here.
 settle() {
-	(umask 077 && mkdir -p -- "$run/settled" && printf %s "$2" >"$run/settled/new" &&
+	(umask 077 && printf %s "$2" >"$run/settled/new" &&
 		mv -- "$run/settled/new" "$run/settled/$1") || exit 3
 }
 
-# Each step writes its name and status to `endings` as it ends.
+# Each step writes its name and status to `endings` as it ends.  So does a command that has
+# journalled something for the scheduler to act on.
 start_scheduler() {
 	trap '' USR1
+	rm -f -- "$run/endings" && mkfifo -m 600 -- "$run/endings" || exit 3
 	coproc scheduler {
 		exec tc-ledger schedule - -j "$journal" --record "$journal" --append "state=$run" \
 			"jobs=$jobs" "proofs=${proofs:-$jobs}" "limits:=$limits" "maxCost=$max_cost" \
-			-z -r act,name,step,folder,result,parked,exitCode 3<<<"$lines"
+			"reserve=$reserve" "until=$until" -z -r act,name,line,step,folder,result,parked,exitCode \
+			4<"$run/settled/tasks"
 	}
-	exec {questions}>&"${scheduler[1]}" {answers}<&"${scheduler[0]}" {endings}<> <(:) || exit 3
+	exec {questions}>&"${scheduler[1]}" {answers}<&"${scheduler[0]}" {endings}<>"$run/endings" || exit 3
 }
 
 opening_question() {
 	local trailers start=${head:-$last_head} tree has_setup=false
 	tree=$(checkout_git rev-parse "$start^{tree}") && trailers=$(list_trailers "$start") || exit 3
 	[[ ! $setup ]] || has_setup=true
-	printf -v question '{"tasksFile":"/dev/fd/3","trailers":[%s],"opening":%s}' "${trailers%,}" \
-		"{\"branchHead\":\"$start\",\"branchTree\":\"$tree\",\"proofHash\":\"$proof_hash\",\"hasSetup\":$has_setup}"
+	printf -v question '{"tasksFile":"/dev/fd/4","trailers":[%s],"opening":%s}' "${trailers%,}" \
+		"{\"branchHead\":\"$start\",\"branchTree\":\"$tree\",\"proofHash\":\"$proof_hash\",\"hasSetup\":$has_setup,\"seats\":$seats}"
 }
 
 # The last act of an answer is to ask again, to wait or to end.
 do_as_told() {
-	local act name step folder result parked code
-	while read_fields act name step folder result parked code <&"$answers"; do
+	local act name line step folder result parked code
+	while read_fields act name line step folder result parked code <&"$answers"; do
 		case $act in
 		start | land)
 			take_step &
 			pids[$name]=$!
 			;;
 		cancel) : >"$TMPDIR/cancel.${pids[$name]}" && kill -USR1 "${pids[$name]}" 2>/dev/null ;;
+		wake) tc-park wake "$(wake_file "$name")" >/dev/null || return ;;
 		report) printf '%s\n' "$result" >"$run/results/$name" || return ;;
 		journal) announce "$parked" ;;
 		again) return ;;
@@ -101,13 +137,17 @@ do_as_told() {
 }
 
 await_step() {
-	local name status tree
-	until read -r -t 60 -u "$endings" name status tree; do
+	local name status tree first='' rest
+	# Only one byte is waited for, so that the time cannot run out in the middle of a line.
+	until read -r -N 1 -t 5 -u "$endings" first || [[ $first ]]; do
+		! plan_has_changed || return 0
 		for name in "${!pids[@]}"; do
 			kill -0 "${pids[$name]}" 2>/dev/null || read -r -t 0 -u "$endings" ||
 				broken "the step of $name was killed; give the same command again"
 		done
 	done
+	IFS= read -r -u "$endings" rest && read -r name status tree <<<"$first$rest" || exit 3
+	[[ ${pids[$name]-} ]] || return 0
 	wait "${pids[$name]}"
 	[[ ! -e $TMPDIR/cancel.${pids[$name]} ]] || rm -- "$TMPDIR/cancel.${pids[$name]}"
 	unset "pids[$name]"

@@ -5,7 +5,7 @@
 take_step() {
 	local logs=$run/$folder request=$run/$folder/request id='' task='' found=''
 	trap 'echo "$name $? $found" >&"$endings"' EXIT
-	[[ $name == *:* ]] || id=$name task=${task_lines[$name]}
+	[[ $name == *:* ]] || id=$name task=${task_lines[line]-}
 	case $step in
 	baseline) step_baseline ;;
 	rebaseline) step_rebaseline ;;
@@ -13,6 +13,7 @@ take_step() {
 	code | fix | resolve) step_work ;;
 	collect) collect tc-park ;;
 	scope) step_scope ;;
+	evidence) step_evidence ;;
 	appoint) step_appoint ;;
 	review) step_review ;;
 	stack) decided job tc-review stack | finish /dev/stdin || (($? == 1)) ;;
@@ -20,6 +21,7 @@ take_step() {
 	checkpoint) step_checkpoint ;;
 	commit) step_commit ;;
 	park) step_park ;;
+	probe) step_probe ;;
 	backoff) step_backoff ;;
 	quarantine) step_quarantine ;;
 	look) capture found job tc-park workspace -r workspaceTree ;;
@@ -60,6 +62,7 @@ cancellable() {
 }
 
 step_scope() {
+	local facts=()
 	decided job tc-review changes
 	if ! ask recorded tc-manifest scope - "changedPaths@=$logs/changed" <"$request"; then
 		job tc-park workspace | finish /dev/stdin
@@ -67,7 +70,9 @@ step_scope() {
 	fi
 	ask recorded tc-review required - "changedPaths@=$logs/changed" "addedPaths@=$logs/added" \
 		"gate@=$run/settled/gate" <<<"$task"
-	finish outcome=passed "reviewRequired=$tc_required" "reason=$tc_reason"
+	set -- "reviewRequired=$tc_required" "reason=$tc_reason"
+	plan_evidence
+	finish outcome=passed "$@" "${facts[@]}"
 }
 
 step_backoff() {

@@ -100,6 +100,8 @@ const struct field event_fields[] = {
 	{ "gate", FIELD_OBJECTS },
 	{ "setup", FIELD_STRING },
 	{ "fallbackAfterParkSeconds", FIELD_NUMBER },
+	{ "again", FIELD_FLAG },
+	{ "earlierFolder", FIELD_STRING },
 	{ "needsEvidence", FIELD_FLAG },
 	{ "proof", FIELD_STRING },
 	{ "provenBy", FIELD_STRINGS },
@@ -113,8 +115,13 @@ const struct field event_fields[] = {
 	{ "account", FIELD_STRING },
 	{ "hint", FIELD_STRING },
 	{ "sessionId", FIELD_STRING },
-	{ "tokens", FIELD_OBJECT },
+	{ "tokens", FIELD_NUMBER },
 	{ "allowances", FIELD_OBJECTS },
+	{ "taskClass", FIELD_STRING },
+	{ "coderBinding", FIELD_OBJECT, .members = binding_fields },
+	{ "unhealthyBindings", FIELD_OBJECTS, .members = binding_fields },
+	{ "openedAt", FIELD_COUNT },
+	{ "lastProbe", FIELD_FLAG },
 	{ "oldHead", FIELD_STRING },
 	{ "unlanded", FIELD_OBJECT },
 	{ "rejected", FIELD_STRING },
@@ -179,6 +186,13 @@ event_check_stored(const json_t *event, struct status *status)
 	    !instant_parse(get_string(event, "ts"), &seconds))
 		return bad_input(status, "expected an event with schema_version, seq and ts");
 	return event_check(event, status);
+}
+
+bool
+event_lands(const json_t *event)
+{
+	return member_is(event, "type", "step.ended") &&
+	    (get(event, "commit") || member_is(event, "reason", "already_done"));
 }
 
 bool

@@ -40,6 +40,8 @@ bool event_check_stored(const json_t *event, struct status *);
 json_t *event_clipped(const json_t *event);
 
 bool event_is(const json_t *event, const char *type_list);
+/* Whether it is the receipt by which a task is green: with its commit, or as already done. */
+bool event_lands(const json_t *event);
 /* Whether it is one failed attempt on its identity. */
 bool event_is_attempt(const json_t *event);
 bool same_identity(const json_t *a, const json_t *b);

@@ -17,26 +17,27 @@ first_to_come(struct run_task *const *tasks)
 }
 
 static bool
-is_shared(const struct run_task *task, const char *scope)
+overlap(const json_t *scopes, const struct run_task *other)
 {
-	each_item (shared, get(task->entry, "sharedPaths"))
-		if (scope_holds(json_string_value(shared), scope))
-			return true;
-	return false;
-}
+	each_item (of_a, scopes)
+		each_item (of_b, other->ordering_scopes) {
+			const char *a = json_string_value(of_a), *b = json_string_value(of_b);
 
-static bool
-overlap(const struct run_task *a, const struct run_task *b)
-{
-	each_item (of_a, get(a->entry, "paths"))
-		each_item (of_b, get(b->entry, "paths")) {
-			const char *one = json_string_value(of_a), *other = json_string_value(of_b);
-
-			if ((scope_holds(one, other) || scope_holds(other, one)) &&
-			    !is_shared(a, one) && !is_shared(b, other))
+			if (scope_holds(a, b) || scope_holds(b, a))
 				return true;
 		}
 	return false;
+}
+
+const struct run_task *
+admit_earlier_commit(const struct run *run, const struct run_task *task)
+{
+	if (task->unlanded_at)
+		each_run_task (other, run)
+			if (other->unlanded_at == task->unlanded_at &&
+			    other->landed_at < task->landed_at && is_to_come(other))
+				return other;
+	return NULL;
 }
 
 struct wait
@@ -46,12 +47,13 @@ admit_obstacle(const struct run *run, struct run_task *task)
 
 	if ((other = first_to_come(task->blocked_by)) || (other = first_to_come(task->after)))
 		return (struct wait){ "dependency", other->id };
+	if ((other = admit_earlier_commit(run, task)))
+		return (struct wait){ "queue", other->id };
 	if (task->begun)
 		return (struct wait){ 0 };
 	for (; task->may_overlap > run->tasks; task->may_overlap--) {
 		other = task->may_overlap - 1;
-		if (is_to_come(other) && !member_is(task->entry, "overlap", "merge") &&
-		    overlap(task, other))
+		if (is_to_come(other) && overlap(task->ordering_scopes, other))
 			return (struct wait){ "scope", other->id };
 	}
 	return (struct wait){ 0 };

@@ -27,6 +27,7 @@ start_run_proof(
 	put_string(act, "movedTree", tree);
 	put_string(act, "proofId", id);
 	put_string(act, "proofFolder", folder);
+	json_object_update(act, round->run->facts.flakes);
 	copy_members(receipt, act, "movedTree");
 	put_new(act, "receipt", receipt);
 	return act;
@@ -76,6 +77,10 @@ proofs_start_gate(struct round *round, struct run_task *task, const struct trans
 	auto_free char *id = xformat("%s.%d", task->id, task->outlook.serial + 1);
 	auto_free char *folder = xformat("tasks/%s/%d", task->id, task->outlook.serial + 1);
 
+	if (get_flag(known, "again")) {
+		put(place, "earlierFolder", get(known, "proofFolder"));
+		known = NULL;
+	}
 	if (!parent_proof && (known || !placing.speculative)) {
 		task->wait = (struct wait){ "baseline" };
 		return;
@@ -131,13 +136,14 @@ void
 proofs_open_session(struct round *round)
 {
 	struct run *run = round->run;
-	const json_t *opening = get(round->request, "opening");
+	const json_t *opening = run->opening;
 	const char *tree = get_string(opening, "branchTree");
 	bool known = run_baseline(run, get_string(opening, "proofHash"), tree);
 	long long width = known || !get_flag(opening, "hasSetup") ? 0 : widest_wave(run);
 
 	json_decref(run->head);
-	run->head = json_incref((json_t *)opening);
+	run->head = run->opening;
+	run->opening = NULL;
 	put_flag(start_run_proof(
 		     round, OPENING_NAME, "baseline", get_string(opening, "branchHead"), tree),
 	    "known", known);

@@ -43,7 +43,7 @@ verdict_on(
 {
 	const json_t *trial = if_made_on(task->outlook.shown.trial, onto);
 
-	return member_is(trial, "movedTree", tree) &&
+	return member_is(trial, "movedTree", tree) && !get_flag(trial, "again") &&
 		member_is(trial, "parentProof", proofs_find(round, onto))
 	    ? trial
 	    : NULL;
@@ -89,6 +89,21 @@ drop_out(struct round *round, struct run_task *task, struct position at, const j
 	round_journal(round, events);
 }
 
+/* The checks have borne out that there was nothing to do, so there is nothing to commit. */
+static void
+land_nothing(struct round *round, struct run_task *task, const json_t *verdict)
+{
+	json_auto_t *request = round_request(round, task, &to_commit, NULL);
+	json_auto_t *events = json_pack("[O]", get(request, "receipt"));
+	json_t *receipt = get(request, "receipt");
+
+	json_object_del(receipt, "serial");
+	put_string(receipt, "outcome", "passed");
+	put_string(receipt, "reason", "already_done");
+	copy_members(receipt, verdict, "notProven");
+	round_journal(round, events);
+}
+
 static void
 land(struct round *round, struct run_task *task, struct position at, const json_t *verdict)
 {
@@ -115,6 +130,8 @@ move_on(struct round *round, struct run_task *task, struct position at, const ch
 		task->wait = (struct wait){ "queue", at.ahead->id };
 	} else if (!verdict && !tree) {
 		stack(round, task, at);
+	} else if (member_is(verdict, "outcome", "passed") && task->outlook.is_said_done) {
+		land_nothing(round, task, verdict);
 	} else if (member_is(verdict, "outcome", "passed")) {
 		land(round, task, at, verdict);
 	} else if (!verdict || (tree && is_on_own_base(task, at))) {
@@ -140,6 +157,9 @@ advance(struct round *round, struct run_task *task, struct position at)
 		move_on(round, task, at, tree, verdict);
 	else if (task->last_step == STEP_GATE && !if_made_on(task->intent, at.onto))
 		round_cancel(round, task->id);
+	/* A red is proved again alone, so the proofs behind it are cancelled and wait. */
+	if (tree && get_flag(get(task->outlook.proofs, tree), "again"))
+		return NULL;
 	return member_is(verdict, "outcome", "failed") ? at.onto : tree;
 }
 

@@ -1,6 +1,7 @@
 #include "policy/run/round.h"
 
 #include "base/text.h"
+#include "policy/run/admit.h"
 #include "policy/task/next.h"
 
 static enum slot
@@ -55,7 +56,8 @@ view_init(struct view_of_task *view, const struct round *round, const struct run
 	const struct run_facts *facts = &round->run->facts;
 
 	view->entry = json_copy(task->entry);
-	copy_members(view->entry, round->request, "limits maxCost");
+	copy_members(view->entry, round->request, "limits maxCost reserve until now");
+	put_flag(view->entry, "scheduled", true);
 	view->events = json_array_size(task->events) ? json_incref(task->events)
 						     : json_pack("[O*]", facts->session);
 	situation_init(&view->now, view->entry, view->events, facts);
@@ -87,12 +89,16 @@ round_foresee(struct round *round, struct run_task *task)
 		task->outlook = (struct outlook){ next_transition(&view.now), state->base,
 			state->base_tree, state->tree, get_string(view.now.binding, "provider"),
 			state->shown, json_incref(state->proofs), state->ready_seq, state->serial,
-			state->last_work == WORK_RESOLVE };
+			state->last_work == WORK_RESOLVE, task_is_said_done(state) };
+		if (task->outlook.next->step == STEP_PROBE)
+			task->outlook.provider =
+			    get_string(get(view.now.receipt, "binding"), "provider");
 		json_object_del(task->entry, "workspaceTree");
 	} else if (!task->running) {
 		round_journal(round, state->added);
 	}
-	task->in_queue = is_current && task->outlook.next->in_queue;
+	task->in_queue =
+	    is_current && task->outlook.next->in_queue && !admit_earlier_commit(round->run, task);
 	view_release(&view);
 	return is_current;
 }
@@ -147,6 +153,7 @@ describe_task(const struct round *round, struct run_task *task, json_t *act)
 	    run_baseline(run, get_string(run->facts.session, "proofHash"), task->outlook.base_tree);
 
 	copy_members(act, task->entry, "taskId paths sharedPaths check allowMarkers");
+	put_number(act, "line", (double)(task - run->tasks));
 	put_string(act, "baseProof", proof ? proof : json_string_value(run->last_proof));
 	task->running = true;
 	task->wait = (struct wait){ 0 };

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "policy/journal/event.h"
+#include "policy/manifest/scope.h"
 
 struct run_task *
 run_find(const struct run *run, const char *id)
@@ -48,15 +49,17 @@ run_init(struct run *run, const json_t *tasks, struct status *status)
 {
 	*run = (struct run){ xcalloc(json_array_size(tasks) + 1, sizeof(*run->tasks)),
 		.task_numbers = json_object(), .own_heads = json_object(),
-		.baselines = json_object() };
+		.baselines = json_object(), .probing = json_object(), .woken = json_object() };
 	run_facts_init(&run->facts);
 	each_item (entry, tasks) {
 		struct run_task *task = &run->tasks[run->task_count++];
 
 		*task = (struct run_task){ .entry = json_copy(entry), .events = json_array() };
 		task->id = get_string(task->entry, "taskId");
+		task->ordering_scopes = scopes_that_order(entry);
 		task->wait.what = "slot";
 		task->told_wait = xstrdup("slot");
+		task->skipped = get_flag(entry, "removed");
 		run->id = get_string(task->entry, "runId");
 		if (run_find(run, task->id))
 			return bad_input(status, "tasks: %.80s is there twice", task->id);
@@ -73,10 +76,11 @@ void
 run_release(struct run *run)
 {
 	json_t *owned[] = { run->task_numbers, run->head, run->own_heads, run->baselines,
-		run->last_proof };
+		run->last_proof, run->opening, run->probing, run->woken };
 
 	each_run_task (task, run) {
 		json_decref(task->entry);
+		json_decref(task->ordering_scopes);
 		json_decref(task->events);
 		json_decref(task->intent);
 		json_decref(task->outlook.proofs);
@@ -167,7 +171,7 @@ drop_events(struct run_task *task)
 	json_auto_t *kept = json_array();
 
 	each_item (event, task->events)
-		if (event_is(event, "fix.rung task.released") || get(event, "commit"))
+		if (event_is(event, "fix.rung task.released") || event_lands(event))
 			json_array_append(kept, event);
 	replace(&task->events, kept);
 	replace(&task->intent, NULL);
@@ -184,13 +188,35 @@ add_to_task(struct run *run, struct run_task *task, json_t *event)
 	if (event_is(event, "step.started")) {
 		task->last_step = step_of(event);
 		replace(&task->intent, event);
-	} else if (event_is(event, "task.released") && task->stopped) {
-		take_up_again(run);
-	} else if (event_is(event, "step.ended") && get(event, "commit")) {
+	} else if (event_is(event, "task.released")) {
+		task->skipped = get_flag(task->entry, "removed");
+		task->set_aside = false;
+		if (task->stopped)
+			take_up_again(run);
+	} else if (event_is(event, "task.quarantined")) {
+		task->set_aside = true;
+	} else if (event_is(event, "task.skipped") && !task->landed) {
+		task->skipped = task->set_aside = true;
+		task->stopped = false;
+	} else if (event_lands(event)) {
 		task->landed = true;
+		task->skipped = false;
+		task->landed_at = get_integer(event, "seq", 0);
 		task->was_idle = task->in_queue = false;
 		drop_events(task);
 	}
+}
+
+static void
+unland(struct run *run, struct run_task *task, json_t *event)
+{
+	if (!task || !task->landed)
+		return;
+	json_array_append(task->events, event);
+	task->landed = task->stopped = false;
+	task->unlanded_at = get_integer(event, "seq", 0);
+	task->outlook.next = NULL;
+	reset_overlaps(run);
 }
 
 void
@@ -206,6 +232,8 @@ run_add(struct run *run, json_t *event)
 	if (event_is(event, "step.ended") && get(event, "proofId"))
 		note_proof(run, event);
 	run->has_tried_baseline |= member_is(event, "step", "baseline");
+	each_member (id, heads, get(event, "unlanded"))
+		unland(run, run_find(run, id), event);
 	if (event_is(event, "run.started run.ended"))
 		add_to_sessions(run, event);
 	else if (task)

@@ -23,6 +23,7 @@ struct outlook {
 	long long ready_seq;
 	int serial;
 	bool was_resolved;
+	bool is_said_done;
 };
 
 /* What a task waits for, and whom that is about. */
@@ -34,11 +35,15 @@ struct wait {
 struct run_task {
 	const char *id;
 	json_t *entry;                         /* its line of the plan */
+	json_t *ordering_scopes;               /* as scopes_that_order() gives them */
 	json_t *events;                        /* its own, and the sessions' since its first */
 	struct run_task **blocked_by, **after; /* each ends with NULL */
 	struct run_task *may_overlap; /* one past the last earlier task that could hold its scope */
 	bool begun;                   /* it has a base */
 	bool landed;
+	bool skipped;
+	bool set_aside;                   /* it is skipped or in quarantine */
+	long long landed_at, unlanded_at; /* the seq of those events, or 0 */
 
 	/* These last for a session. */
 	struct outlook outlook;
@@ -64,12 +69,23 @@ struct run {
 	json_t *baselines;  /* "PROOF-HASH TREE": the id of its proof */
 	json_t *last_proof; /* the id of the last proof that was made */
 	bool has_tried_baseline;
+	json_t *opening;     /* of a session whose baseline has not begun, or NULL */
+	long long opened_at; /* the seq at which that was asked for */
+	json_t *probing;     /* name: the receipt that its last probe is to complete */
+	json_t *woken;       /* provider: the seq of the last park that a probe had woken */
 	long long proofs_to_warm;
 };
 
 /* From lines of `tc-manifest tasks`, which it keeps.  Release the run whether or not this fails. */
 bool run_init(struct run *, const json_t *tasks, struct status *);
 void run_release(struct run *);
+/*
+ * For a plan that changes during a session.  The first adds to `tasks` each begun task that has
+ * left them, marked as removed.  The second gives a run of the new plan, which has read the
+ * journal, all that the journal does not say.
+ */
+void run_keep_removed(const struct run *old, json_t *tasks);
+void run_carry_over(struct run *, struct run *old);
 /* Takes in the journal's next event. */
 void run_add(struct run *, json_t *event);
 

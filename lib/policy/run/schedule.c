@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/instant.h"
 #include "base/text.h"
 #include "policy/run/admit.h"
+#include "policy/run/probes.h"
 #include "policy/run/proofs.h"
 #include "policy/run/queue.h"
 
@@ -79,20 +81,51 @@ prove_on_own_base(struct round *round, struct run_task *task)
 	    (struct placing){ outlook->base, outlook->base_tree, outlook->tree });
 }
 
+/* The extra runs are compared with the proof of the task's own base. */
+static void
+gather_evidence(struct round *round, struct run_task *task)
+{
+	proofs_start_baseline(round, task->outlook.base, task->outlook.base_tree);
+	if (!proofs_find(round, task->outlook.base_tree))
+		task->wait = (struct wait){ "baseline" };
+	else if (round_take_slot(round, task, SLOT_PROOF))
+		round_start_step(round, task, task->outlook.next, NULL);
+}
+
+static void
+keep_reserve(struct round *round, struct run_task *task)
+{
+	json_auto_t *request = round_request(round, task, task->outlook.next, NULL);
+
+	round_journal(round, get(request, "events"));
+}
+
 /* Its outlook is up to date, and it is neither running nor in the queue. */
 static void
 take_step(struct round *round, struct run_task *task)
 {
 	enum step step = task->outlook.next->step;
 
-	if (step == STEP_QUEUE) {
+	if (task->outlook.next->in_queue) {
+		/* The commit that it waited behind has stopped in this very round. */
+		round->ask_again = true;
+	} else if (step == STEP_QUEUE) {
 		wait_for_provider(round, task);
+	} else if (step == STEP_PROBE) {
+		probes_start_for(round, task);
+	} else if (step == STEP_OUTAGE) {
+		task->wait = (struct wait){ "provider", task->outlook.provider };
+		task->was_idle = task->begun;
+	} else if (step == STEP_RESERVE) {
+		keep_reserve(round, task);
 	} else if (task->was_idle) {
 		round_look(round, task);
 	} else if (step == STEP_DONE || step == STEP_BLOCK) {
 		report(round, task);
 	} else if (step == STEP_GATE) {
 		prove_on_own_base(round, task);
+	} else if (step == STEP_EVIDENCE) {
+		gather_evidence(round, task);
 	} else if (round_take_slot(round, task, step_slot(step))) {
 		round_start_step(round, task, task->outlook.next, NULL);
 		task->has_workspace = step != STEP_MOVE;
@@ -109,7 +142,8 @@ is_idle(const struct run_task *task)
 static bool
 is_clear(const struct round *round, struct run_task *task)
 {
-	task->wait = task->landed ? (struct wait){ 0 } : admit_obstacle(round->run, task);
+	task->wait =
+	    task->landed || task->skipped ? (struct wait){ 0 } : admit_obstacle(round->run, task);
 	return !task->wait.what;
 }
 
@@ -130,11 +164,29 @@ admit_new(struct round *round)
 	each_run_task (task, round->run) {
 		if (task->begun || !is_idle(task) || !is_clear(round, task))
 			continue;
-		if (round->free_slots[SLOT_AGENT] <= 0)
+		if (round->free_slots[SLOT_AGENT] <= 0 && !task->skipped)
 			task->wait.what = "slot";
 		else if (round_foresee(round, task))
 			take_step(round, task);
 	}
+}
+
+/* A call or a proof ends at this.  A step that is short, such as a commit, goes on to its end. */
+static void
+cancel_skipped(struct round *round)
+{
+	each_run_task (task, round->run)
+		if (task->running && task->skipped)
+			round_cancel(round, task->id);
+}
+
+/* A task whose call has just failed keeps its slot, lest others fail too before the probe ends. */
+static void
+hold_slots_for_probes(struct round *round)
+{
+	each_run_task (task, round->run)
+		if (task->begun && is_idle(task) && task->outlook.next->step == STEP_PROBE)
+			round->free_slots[SLOT_AGENT]--;
 }
 
 static void
@@ -145,11 +197,27 @@ advance_run(struct round *round)
 			round_foresee(round, task);
 	if (round->ask_again)
 		return;
+	cancel_skipped(round);
 	go_on_with_begun(round, true);
+	hold_slots_for_probes(round);
 	go_on_with_begun(round, false);
 	queue_advance(round);
 	admit_new(round);
 	proofs_warm(round);
+	probes_watch(round);
+}
+
+static void
+open_session(struct round *round)
+{
+	bool is_too_late = get(round->request, "until") &&
+	    get_number(round->request, "now", 0) >= get_instant(round->request, "until", 0);
+	bool is_spent = get(round->request, "maxCost") &&
+	    round->run->facts.cost >= get_number(round->request, "maxCost", 0);
+
+	if ((is_too_late || is_spent || probes_open_session(round)) &&
+	    !json_object_size(round->running))
+		proofs_open_session(round);
 }
 
 /* After a failure of ours, calls and proofs may finish, but nothing is waited for. */
@@ -160,7 +228,7 @@ cancel_waits(struct round *round)
 		const struct run_task *task = run_find(round->run, name);
 
 		if (task ? task->last_step == STEP_PARK || task->last_step == STEP_BACKOFF
-			 : starts_with(name, "warm:"))
+			 : starts_with(name, "warm:") || starts_with(name, "probe:"))
 			round_cancel(round, name);
 	}
 }
@@ -218,7 +286,7 @@ end_run(struct round *round, struct status *status)
 	each_run_task (task, round->run) {
 		if (!task->stopped && !get_flag(round->request, "stopping"))
 			return broken(status, "nothing runs, yet %s has not ended", task->id);
-		if (!task->landed)
+		if (!task->landed && !task->skipped)
 			code = EXIT_NO;
 	}
 	put_number(round_act(round, "end"), "exitCode", code);
@@ -228,14 +296,20 @@ end_run(struct round *round, struct status *status)
 static bool
 decide(struct round *round, struct status *status)
 {
-	const json_t *opening = get(round->request, "opening");
+	json_t *opening = get(round->request, "opening");
+	struct run *run = round->run;
 
 	note_trailers(round->run, get(round->request, "trailers"));
 	note_workspaces(round->run, get(round->request, "workspaceTrees"));
+	if (opening) {
+		json_decref(run->opening);
+		run->opening = json_incref(opening);
+		run->opened_at = get_integer(round->request, "upTo", 0);
+	}
 	if (get_flag(round->request, "stopping"))
 		cancel_waits(round);
-	else if (opening)
-		proofs_open_session(round);
+	else if (run->opening)
+		open_session(round);
 	else if (!get(round->running, OPENING_NAME) && !round->run->head)
 		return bad_input(
 		    status, "the journal does not say where the branch is: give opening");

@@ -11,7 +11,7 @@
 #include "policy/run/run.h"
 
 #define SCHEDULE_PRINTS \
-	"act name folder runId taskId paths sharedPaths check allowMarkers baseProof ontoTree " \
+	"act name line folder runId taskId paths sharedPaths check allowMarkers baseProof ontoTree " \
 	"speculative proofId proofFolder proofHash parentProof known notProven pool number " \
 	"waiting joined left exitCode " STEP_REQUEST_PRINTS
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/pattern.h"
 #include "base/text.h"
 
 enum {
@@ -41,35 +42,74 @@ add_subject(struct buf *out, const char *line, const char *otherwise)
 }
 
 /*
- * The title, or else the prompt's first line, is the subject.  What that leaves out follows,
- * indented so that no line of it reads as a trailer.
+ * A forge acts on what a commit says: it closes issues, calls people and skips its CI.  A space
+ * in the right place leaves an agent's words readable, and with no such effect.
  */
-json_t *
-message_decide(const json_t *request, struct status *status)
+static char *
+inert(const char *words)
 {
-	const char *rest = get_string(request, "prompt"),
-		   *title = get_string_or(request, "title", "");
-	auto_free char *first = plain_line(title, strlen(title));
-	auto_buf struct buf body = { 0 }, out = { 0 };
+	static struct pattern acts = { "(?i)(#(?=\\d)|\\bGH-(?=\\d)|(?<![\\w.])@(?=\\w)|"
+				       "/(?:issues|pull|merge_requests)/(?=\\d)|"
+				       "\\[(?=(?:skip|ci|no|actions)[ -](?:ci|skip|actions)\\])|"
+				       "\\bskip-checks(?=:)|<(?=[a-z!/]))" };
+	unsigned long give_ups = pattern_give_ups();
+	struct buf out = { 0 };
 
-	(void)status;
+	pattern_replace(&acts, words, strlen(words), "$1 ", &out);
+	if (pattern_give_ups() != give_ups)
+		buf_resize(&out, 0);
+	return buf_take(&out);
+}
+
+/* Indented, so that no line reads as a trailer.  First lines that say only `subject` are dropped.
+ */
+static void
+add_paragraphs(struct buf *out, const char *heading, const char *rest, const char *subject)
+{
+	auto_buf struct buf body = { 0 };
+
 	for (size_t length; *rest; rest += length + (rest[length] == '\n')) {
 		auto_free char *line = plain_line(rest, length = strcspn(rest, "\n"));
 		const char *words = line + strspn(line, " ");
 
-		if (!*first) {
-			free_indirect(&first);
-			first = xstrdup(words);
-		}
-		if (!body.length &&
-		    (!*words || (equal(words, first) && strlen(first) <= WIDEST_SUBJECT)))
-			continue;
-		buf_printf(&body, "%s%s\n", *line ? "    " : "", line);
+		if (body.length ||
+		    (*words && !(equal(words, subject) && strlen(words) <= WIDEST_SUBJECT)))
+			buf_printf(&body, "%s%s\n", *line ? "    " : "", line);
 	}
-	add_subject(&out, first, get_string(request, "taskId"));
 	if (body.length)
-		buf_printf(&out, "%s\n", body.data);
+		buf_printf(out, "%s%s\n", heading, body.data);
+}
+
+static char *
+first_line(const char *text)
+{
+	for (size_t length; *text; text += length + (text[length] == '\n')) {
+		auto_free char *line = plain_line(text, length = strcspn(text, "\n"));
+
+		if (*line)
+			return xstrdup(line + strspn(line, " "));
+	}
+	return xstrdup("");
+}
+
+json_t *
+message_decide(const json_t *request, struct status *status)
+{
+	const char *prompt = get_string(request, "prompt"),
+		   *title = get_string_or(request, "title", "");
+	auto_free char *offered = inert(get_string_or(request, "subject", ""));
+	auto_free char *account = inert(get_string_or(request, "account", ""));
+	auto_free char *subject = *title ? plain_line(title, strlen(title))
+					 : first_line(says_nothing(offered) ? prompt : offered);
+	auto_buf struct buf out = { 0 };
+
+	(void)status;
+	add_subject(&out, subject, get_string(request, "taskId"));
+	add_paragraphs(&out, "", prompt, subject);
+	add_paragraphs(&out, "The agent's account:\n\n", account, NULL);
 	buf_printf(&out, "Tc-Run: %s\nTc-Task: %s\nTc-Review: %s\n", get_string(request, "runId"),
 	    get_string(request, "taskId"), get_string(request, "review"));
+	if (get(request, "proof"))
+		buf_printf(&out, "Tc-Proof: %s\n", get_string(request, "proof"));
 	return string_from_buf(&out);
 }

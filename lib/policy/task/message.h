@@ -4,7 +4,8 @@
 
 #include "base/json.h"
 
-/* As a string, from a line of `tc-manifest tasks` and its `review`. */
+/* As a string, from a line of `tc-manifest tasks` with its `review`, `proof`, `subject` and
+ * `account`. */
 json_t *message_decide(const json_t *request, struct status *);
 
 #endif

@@ -1,7 +1,12 @@
 #include "policy/task/next.h"
 
+#include "base/instant.h"
 #include "base/text.h"
 #include "policy/task/request.h"
+
+enum {
+	MOST_EXCUSES = 9
+};
 
 /* As a shell says of a command that is missing or not executable. */
 static bool
@@ -20,6 +25,17 @@ needs_blame(const struct task_state *state)
 	    state->last_work != WORK_RESOLVE;
 }
 
+/* A park that ends too late is not waited out. */
+static bool
+is_past_until(const struct situation *now)
+{
+	const json_t *task = now->state.task;
+
+	return get(task, "until") &&
+	    get_instant(situation_park(now), "resetAt", get_number(task, "now", 0)) >=
+	    get_instant(task, "until", 0);
+}
+
 /* clang-format off */
 #define WHEN(name, condition) \
 	static bool name(const struct situation *now) \
@@ -33,6 +49,9 @@ needs_blame(const struct task_state *state)
 
 WHEN(landed,          state->commit)
 WHEN(quarantined,     state->quarantine)
+WHEN(skipped,         state->skipped)
+WHEN(unprobed,        situation_awaits_probe(now))
+WHEN(rejected,        state->rejected)
 WHEN(call_cut_off,    step_is_call(step_of(state->intent)))
 WHEN(dependency_open, situation_dependency(now))
 WHEN(corrupt,         state->corrupt)
@@ -41,6 +60,8 @@ WHEN(unprepared,      !state->base_tree)
 WHEN(red_forgotten,   state->shown.red_forgotten)
 WHEN(unblamed,        needs_blame(state))
 
+WHEN(asked,           member_is(spent->plea, "claim", "question"))
+WHEN(declined,        spent->plea)
 WHEN(stop_loss,       situation_stop_loss(now))
 WHEN(ninth_park,      member_is(now->receipt, "parkAction", "refuse"))
 WHEN(second_escape,   spent->escapes >= 2)
@@ -57,16 +78,21 @@ WHEN(told_to_stop,    now->seat && among(get_string(now->receipt, "action"), "st
                       !member_is(now->receipt, "failureClass", "provider_unavailable") &&
                       !member_is(now->receipt, "parkAction", "park"))
 
-WHEN(provider_fault,  situation_faulted_provider(now))
+WHEN(provider_fault,  situation_faulted(now))
+WHEN(ninth_excuse,    now->seat && spent->excuses >= MOST_EXCUSES)
+WHEN(too_late,        now->seat && is_past_until(now))
 WHEN(out_of_attempts, now->seat && seating->failures &&
                       seating->failures + seating->downs >= task_limit(state, "maxAttempts"))
-WHEN(out_of_time,     now->seat && spent->seconds >= task_limit(state, "maxSeconds"))
+WHEN(out_of_time,     (now->seat || now->work == WORK_FIX) &&
+                      spent->seconds >= task_limit(state, "maxSeconds"))
 WHEN(out_of_calls,    now->seat && spent->calls >= task_limit(state, "maxCalls"))
 WHEN(over_cost_cap,   now->seat && get(state->task, "maxCost") &&
                       state->run->cost >= get_number(state->task, "maxCost", 0))
 WHEN(keeps_the_watch, situation_park(now) &&
                       member_is(state->task, "watching", get_string(now->binding, "provider")))
 WHEN(provider_parked, situation_park(now))
+WHEN(provider_down,   providers_outage(&state->run->providers, now->binding))
+WHEN(reserved,        situation_reserved(now))
 WHEN(backing_off,     now->seat && spent->backoff > 0)
 
 WHEN(to_code,         now->work == WORK_CODE)
@@ -74,6 +100,7 @@ WHEN(to_repair,       now->work == WORK_FIX && !now->seat)
 WHEN(to_fix,          now->work == WORK_FIX)
 WHEN(to_resolve,      now->work == WORK_RESOLVE)
 WHEN(unscoped,        !state->shown.scoped)
+WHEN(unevidenced,     state->shown.needs_evidence && !state->shown.evidence)
 WHEN(rung_open,       spent->open_rung)
 WHEN(unappointed,     now->seat == SEAT_REVIEWER && !state->reviewer)
 WHEN(unreviewed,      !state->shown.review)
@@ -90,6 +117,9 @@ static const struct transition transitions[] = {
 	{ landed,          STEP_DONE,       "checkpoint", "landed" },
 	{ quarantined,     STEP_DONE,       "admit",      "quarantined" },
 	{ call_cut_off,    STEP_COLLECT,    NULL,         "cut_off" },
+	{ skipped,         STEP_DONE,       "admit",      "skipped" },
+	{ unprobed,        STEP_PROBE,      NULL,         "call_failed" },
+	{ rejected,        STEP_QUARANTINE, "admit",      "rejected" },
 	{ dependency_open, STEP_BLOCK,      "admit",      "dependency" },
 	{ corrupt,         STEP_ROLLBACK,   "code",       "tree_corrupt" },
 
@@ -98,6 +128,8 @@ static const struct transition transitions[] = {
 	{ unblamed,        STEP_GATE,       "gate",       "blame" },
 
 	/* What ends a task. */
+	{ asked,           STEP_QUARANTINE, NULL,         "needs_answer" },
+	{ declined,        STEP_QUARANTINE, NULL,         "declined" },
 	{ stop_loss,       STEP_QUARANTINE, NULL,         "stop_loss" },
 	{ ninth_park,      STEP_QUARANTINE, NULL,         "park_limit" },
 	{ second_escape,   STEP_QUARANTINE, "scope",      "scope_escape" },
@@ -110,12 +142,16 @@ static const struct transition transitions[] = {
 
 	/* What stands before every agent call. */
 	{ provider_fault,  STEP_BLOCK,      "admit",      "provider_fault" },
+	{ ninth_excuse,    STEP_BLOCK,      "admit",      "provider_failures" },
 	{ out_of_attempts, STEP_QUARANTINE, "admit",      "cap_attempts" },
 	{ out_of_time,     STEP_QUARANTINE, "admit",      "cap_time" },
 	{ out_of_calls,    STEP_QUARANTINE, "admit",      "cap_calls" },
 	{ over_cost_cap,   STEP_BLOCK,      "admit",      "cap_cost" },
+	{ too_late,        STEP_BLOCK,      "admit",      "until" },
 	{ keeps_the_watch, STEP_PARK,       "admit",      "rate_limited" },
 	{ provider_parked, STEP_QUEUE,      "admit",      "rate_limited" },
+	{ provider_down,   STEP_OUTAGE,     "admit",      "provider_down" },
+	{ reserved,        STEP_RESERVE,    "admit",      "reserve" },
 	{ backing_off,     STEP_BACKOFF,    "admit",      "retry" },
 
 	/* The work. */
@@ -127,6 +163,7 @@ static const struct transition transitions[] = {
 
 	/* The proof. */
 	{ unscoped,        STEP_SCOPE,      "scope",      "tree_changed" },
+	{ unevidenced,     STEP_EVIDENCE,   "review",     "tests_changed" },
 	{ rung_open,       STEP_GATE,       "gate",       "rung_ran" },
 	{ unappointed,     STEP_APPOINT,    "review",     "review_required" },
 	{ unreviewed,      STEP_REVIEW,     "review",     "review_required" },

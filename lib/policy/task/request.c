@@ -10,7 +10,7 @@ task_result(const struct situation *now, const char *status, const json_t *reaso
 	put_string(result, "status", status);
 	if (reason)
 		put(result, "reason", reason);
-	copy_members(result, state->commit, "commit review");
+	copy_members(result, state->commit, "commit review reason " PROOF_MEMBERS);
 	each_item (event, state->rungs)
 		if (!member_is(event, "outcome", "skipped"))
 			json_array_append(rungs, get(event, "rung"));
@@ -18,6 +18,51 @@ task_result(const struct situation *now, const char *status, const json_t *reaso
 	if (json_array_size(get(state->commit, "notProven")))
 		copy_members(result, state->commit, "notProven");
 	return result;
+}
+
+void
+put_seating(const struct task_state *state, enum seat seat, json_t *request)
+{
+	put_string(request, "taskClass", seat_task_class(seat, task_class(state)));
+	if (seat == SEAT_REVIEWER)
+		put(request, "coderBinding",
+		    state->coder ? state->coder : json_array_get(task_chain(state, SEAT_CODER), 0));
+}
+
+/* A commit that goes through the queue again has met those rules once, with the same diff. */
+void
+put_rules_for_tests(const struct task_state *state, json_t *request)
+{
+	const json_t *targets = get(state->task, "targets");
+	auto_free char *folder = xformat("tasks/%s/%lld", get_string(state->task, "taskId"),
+	    get_integer(state->shown.evidence, "serial", 0));
+
+	put_new(request, "targets", targets ? json_deep_copy(targets) : json_array());
+	put_flag(request, "allowFewerTests", get_flag(state->task, "allowFewerTests"));
+	put_flag(request, "repaired", state->was_repaired);
+	copy_members(request, state->task, "evidence");
+	if (task_is_said_done(state))
+		put_string(request, "claim", "already-done");
+	else if (state->shown.landing)
+		put_flag(request, "evidence", false);
+	else
+		copy_members(request, state->task, "protectTests requireTest");
+	if (state->shown.evidence)
+		put_string(request, "evidenceFolder", folder);
+	json_object_update(request, state->run->flakes);
+}
+
+void
+describe_landing(const struct task_state *state, json_t *to)
+{
+	const struct shown *shown = &state->shown;
+
+	put_string(to, "review", shown->review);
+	copy_members(to, shown->candidate, "notProven");
+	if (state->coder)
+		put(to, "coderBinding", state->coder);
+	remarks_put_words(&state->remarks, to);
+	remarks_put_proof(&state->remarks, shown->landing ? shown->landing : shown->trial, to);
 }
 
 void

@@ -10,7 +10,9 @@
 	"binding attempt attempts history costSpent parkCount resumed failure logFile " \
 	"coderBinding authors unhealthyBindings provider resetAt waitSeconds hasForeign foreignPaths only " \
 	"targets allowFewerTests repaired cold review ontoHead movedTree candidate status result " \
-	"events receipt parked"
+	"events receipt parked evidence protectTests requireTest evidenceFolder knownFlaky " \
+	"companyFailures oneAtATime proof provenBy attention claim subject account accounts hint " \
+	"sessionId maxCost earlierFolder"
 
 struct transition {
 	bool (*holds)(const struct situation *); /* NULL always does */
@@ -24,6 +26,12 @@ json_t *step_request(struct situation *, const struct transition *);
 
 /* For the steps' own rules. */
 json_t *task_result(const struct situation *, const char *status, const json_t *reason);
+/* What tc-seat needs, beside the seat and the hop, to find the binding. */
+void put_seating(const struct task_state *, enum seat, json_t *request);
+/* What the task asks of its tests, and what the run knows of their flakes. */
+void put_rules_for_tests(const struct task_state *, json_t *request);
+/* All that a task's commit, and the receipt that lands it, say of the task. */
+void describe_landing(const struct task_state *, json_t *to);
 /* A reason is the table's word, and after a colon what it came down to.  `detail` may be NULL. */
 void add_reason_detail(json_t *request, const char *detail);
 

@@ -1,43 +1,66 @@
 #include "policy/task/run_facts.h"
 
-#include "base/instant.h"
+#include <math.h>
+
 #include "policy/journal/event.h"
 
 void
 run_facts_init(struct run_facts *run)
 {
-	*run = (struct run_facts){ NULL, json_object(), json_object(), json_object() };
+	*run = (struct run_facts){ NULL, json_object(), json_object() };
+	providers_init(&run->providers);
+}
+
+/* Proofs run side by side, so each knows only a part of this. */
+static void
+note_flakes(struct run_facts *run, const json_t *receipt)
+{
+	double counted = get_number(run->flakes, "companyFailures", 0);
+	double told = get_number(receipt, "companyFailures", 0);
+	json_auto_t *known = json_array();
+
+	if (get(receipt, "companyFailures"))
+		put_number(run->flakes, "companyFailures", told ? fmax(counted + 1, told) : 0);
+	if (get_flag(receipt, "oneAtATime"))
+		put_flag(run->flakes, "oneAtATime", true);
+	if (!json_array_size(get(receipt, "knownFlaky")))
+		return;
+	json_array_extend(known, get(run->flakes, "knownFlaky"));
+	each_item (key, get(receipt, "knownFlaky"))
+		if (!array_holds(known, key))
+			json_array_append(known, key);
+	put(run->flakes, "knownFlaky", known);
+}
+
+static void
+note_receipt(struct run_facts *run, const json_t *receipt)
+{
+	run->cost += get_number(receipt, "costUsd", 0);
+	note_flakes(run, receipt);
+	if (event_lands(receipt))
+		put_new(run->landed, get_string_or(receipt, "taskId", ""),
+		    json_pack("{sO*}", "account", get(receipt, "account")));
 }
 
 void
 run_facts_add(struct run_facts *run, const json_t *event)
 {
-	const char *provider = get_string(event, "provider");
-
-	each_item (faulted, get(event, "faulted"))
-		put(run->faults, json_string_value(faulted), get(event, "failureClass"));
+	providers_add(&run->providers, event);
 	if (event_is(event, "run.started")) {
 		json_decref(run->session);
 		run->session = json_incref((json_t *)event);
-		json_object_clear(run->faults);
-	} else if (event_is(event, "park.woken")) {
-		json_object_del(run->parks, provider);
-	} else if (event_is(event, "park.parked")) {
-		if (get_instant(event, "resetAt", 0) >=
-		    get_instant(get(run->parks, provider), "resetAt", 0))
-			put(run->parks, provider, event);
 	} else if (event_is(event, "step.ended")) {
-		run->cost += get_number(event, "costUsd", 0);
-		if (get(event, "commit"))
-			put_flag(run->landed, get_string_or(event, "taskId", ""), true);
+		note_receipt(run, event);
 	}
+	each_member (task, heads, get(event, "unlanded"))
+		json_object_del(run->landed, task);
 }
 
 void
 run_facts_release(struct run_facts *run)
 {
 	json_decref(run->session);
-	json_decref(run->faults);
-	json_decref(run->parks);
 	json_decref(run->landed);
+	json_decref(run->flakes);
+	providers_release(&run->providers);
 }

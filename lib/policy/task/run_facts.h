@@ -1,15 +1,14 @@
-/* What holds for a whole run and bears on each of its tasks.  It keeps a reference to its events.
- */
+/* What holds for a whole run and bears on each of its tasks.  It keeps references to events. */
 #ifndef TC_RUN_FACTS_H
 #define TC_RUN_FACTS_H
 
-#include "base/json.h"
+#include "policy/task/providers.h"
 
 struct run_facts {
 	json_t *session; /* the last run.started, or NULL */
-	json_t *faults;  /* provider: why it is at fault, in this session */
-	json_t *parks;   /* provider: the park.parked that it waits out */
-	json_t *landed;  /* task: true */
+	json_t *landed;  /* task: the receipt that landed it, with its account alone */
+	json_t *flakes;  /* knownFlaky, companyFailures and oneAtATime, for the next proof */
+	struct providers providers;
 	double cost;
 };
 

@@ -4,7 +4,7 @@
 #include "policy/journal/tally.h"
 #include "policy/review/required.h"
 #include "policy/task/ladder.h"
-#include "policy/task/step.h"
+#include "policy/task/request.h"
 
 static json_t *
 receipt_for(const struct task_state *state, const char *step, const char *phase)
@@ -26,9 +26,8 @@ adopt_commit(struct task_state *state)
 		return;
 	event = receipt_for(state, "commit", "checkpoint");
 	put(event, "commit", get(state->task, "landedCommit"));
-	put_string(event, "review", state->shown.review);
+	describe_landing(state, event);
 	put_string(event, "taskHash", state->task_hash);
-	copy_members(event, state->shown.candidate, "notProven");
 	task_add_new(state, event);
 }
 
@@ -127,14 +126,15 @@ seat_wanted(const struct situation *now)
 	case WORK_RESOLVE:
 		return SEAT_RESOLVER;
 	default:
-		return state->shown.scoped && !state->shown.review && !state->spent.open_rung
+		return state->shown.scoped && !state->shown.review && !state->spent.open_rung &&
+			(state->shown.evidence || !state->shown.needs_evidence)
 		    ? SEAT_REVIEWER
 		    : SEAT_NONE;
 	}
 }
 
 static const json_t *
-binding_at(struct task_state *state, enum seat seat)
+binding_at(struct task_state *state, enum seat seat, int *place)
 {
 	const json_t *chain = task_chain(state, seat);
 	int *hop = &state->spent.seats[seat].hop;
@@ -144,17 +144,36 @@ binding_at(struct task_state *state, enum seat seat)
 	/* The preset may have lost a fallback since the task moved on to it. */
 	if (chain && (size_t)*hop >= json_array_size(chain))
 		*hop = 0;
-	return json_array_get(chain, (size_t)*hop);
+	for (*place = *hop; (size_t)*place < json_array_size(chain); ++*place)
+		if (!providers_outage(
+			&state->run->providers, json_array_get(chain, (size_t)*place)))
+			return json_array_get(chain, (size_t)*place);
+	/* All are down.  The task waits for one that may come back, if there is one. */
+	for (*place = (int)json_array_size(chain) - 1; *place > *hop; --*place)
+		if (!providers_fault(&state->run->providers, json_array_get(chain, (size_t)*place)))
+			break;
+	*place = *place < *hop ? *hop : *place;
+	return json_array_get(chain, (size_t)*place);
+}
+
+bool
+situation_awaits_probe(const struct situation *now)
+{
+	const struct task_state *state = &now->state;
+
+	return state->uncounted && call_needs_probe(state, state->spent.receipt) &&
+	    !providers_probe_of(&state->run->providers, state->spent.receipt);
 }
 
 /* It is worked out again after a crash, so no attempt is lost and none is counted twice. */
 static json_t *
-cost_of_last_receipt(const struct task_state *state)
+cost_of_last_receipt(const struct situation *now)
 {
+	const struct task_state *state = &now->state;
 	const json_t *receipt = state->uncounted ? state->spent.receipt : NULL;
 	const struct step_rules *rules = step_rules(step_of(receipt));
 
-	return rules->cost ? rules->cost(state, receipt) : NULL;
+	return rules->cost && !situation_awaits_probe(now) ? rules->cost(state, receipt) : NULL;
 }
 
 void
@@ -166,7 +185,7 @@ situation_init(
 
 	*now = (struct situation){ 0 };
 	task_state_init(state, task, events, run);
-	if ((cost = cost_of_last_receipt(state)))
+	if ((cost = cost_of_last_receipt(now)))
 		task_add_new(state, cost);
 	adopt_commit(state);
 	release_if_changed(state);
@@ -176,7 +195,7 @@ situation_init(
 	now->receipt = state->spent.receipt;
 	now->work = state->work;
 	if (!now->work && equal(state->tree, state->base_tree) && !state->spent.open_rung &&
-	    !state->foreign)
+	    !state->foreign && !task_is_said_done(state))
 		now->work = WORK_CODE;
 	if (now->work == WORK_FIX && !state->quarantine && !state->intent &&
 	    !state->shown.red_forgotten)
@@ -184,7 +203,7 @@ situation_init(
 	else if (now->work == WORK_FIX)
 		now->rung = ladder_next(state->rungs, state->base);
 	now->seat = seat_wanted(now);
-	now->binding = binding_at(state, now->seat);
+	now->binding = binding_at(state, now->seat, &now->hop);
 }
 
 void
@@ -193,6 +212,7 @@ situation_release(struct situation *now)
 	task_state_release(&now->state);
 }
 
+/* An engine that is down is no failure of the task's: its provider is blocked for that. */
 const json_t *
 situation_stop_loss(const struct situation *now)
 {
@@ -200,6 +220,7 @@ situation_stop_loss(const struct situation *now)
 
 	each_member (key, line, state->tally)
 		if (get_integer(line, "attempts", 0) >= STOP_LOSS_ATTEMPTS &&
+		    !member_is(line, "failureClass", "provider_unavailable") &&
 		    equal(get_string_or(line, "baseHead", ""), state->base ? state->base : "") &&
 		    equal(get_string_or(line, "taskHead", ""), state->tree ? state->tree : ""))
 			return line;
@@ -209,23 +230,30 @@ situation_stop_loss(const struct situation *now)
 const json_t *
 situation_park(const struct situation *now)
 {
-	return get(now->state.run->parks, get_string_or(now->binding, "provider", ""));
+	return providers_park(&now->state.run->providers, now->binding);
 }
 
-const char *
-situation_faulted_provider(const struct situation *now)
+const json_t *
+situation_reserved(const struct situation *now)
+{
+	const json_t *task = now->state.task;
+
+	return providers_reserved(&now->state.run->providers, now->binding,
+	    get_number(task, "reserve", 0), get_number(task, "now", 0));
+}
+
+const json_t *
+situation_faulted(const struct situation *now)
 {
 	const struct task_state *state = &now->state;
 	const json_t *reviewer = json_array_get(task_chain(state, SEAT_REVIEWER), 0);
-	const char *own = get_string_or(now->binding, "provider", "");
-	const char *reviewing = get_string_or(reviewer, "provider", "");
 
-	if (get(state->run->faults, own))
-		return own;
+	if (providers_fault(&state->run->providers, now->binding))
+		return now->binding;
 	/* Work that could not be reviewed is not begun. */
-	if (now->seat == SEAT_CODER && get(state->run->faults, reviewing) &&
+	if (now->seat == SEAT_CODER && providers_fault(&state->run->providers, reviewer) &&
 	    !risk_may_skip_review(get_string(state->task, "risk")))
-		return reviewing;
+		return reviewer;
 	return NULL;
 }
 

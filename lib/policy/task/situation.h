@@ -11,6 +11,7 @@ struct situation {
 	const char *rung;      /* the next one, when the work is to fix */
 	enum seat seat;        /* whose call comes next, if a call does */
 	const json_t *binding; /* who sits there */
+	int hop;               /* its place in the chain, past any that are down */
 };
 
 /*
@@ -27,8 +28,12 @@ void situation_release(struct situation *);
 const json_t *situation_stop_loss(const struct situation *);
 /* The park.parked that holds up the next call, or NULL. */
 const json_t *situation_park(const struct situation *);
-/* A provider that the task needs now and that is at fault, or NULL. */
-const char *situation_faulted_provider(const struct situation *);
+/* The allowance that --reserve keeps the next call from spending, or NULL. */
+const json_t *situation_reserved(const struct situation *);
+/* Whether its last call failed, and no probe has yet said whose fault that was. */
+bool situation_awaits_probe(const struct situation *);
+/* A binding that the task needs now and that is at fault, or NULL. */
+const json_t *situation_faulted(const struct situation *);
 /* A task that it is blocked by and that has not landed, or NULL. */
 const char *situation_dependency(const struct situation *);
 

@@ -6,66 +6,6 @@
 #include "policy/task/ladder.h"
 #include "policy/task/step.h"
 
-static const char *const seat_names[SEAT_COUNT] = { NULL, "coder", "reviewer", "fixer",
-	"strongerFixer", "resolver" };
-
-const char *
-seat_name(enum seat seat)
-{
-	return seat_names[seat];
-}
-
-enum seat
-seat_of(const json_t *event)
-{
-	for (enum seat seat = SEAT_CODER; seat < SEAT_COUNT; seat++)
-		if (member_is(event, "seat", seat_names[seat]))
-			return seat;
-	return SEAT_NONE;
-}
-
-const char *
-task_class(const struct task_state *state)
-{
-	return get_string_or(state->task, "taskClass", "implementation");
-}
-
-const json_t *
-task_chain(const struct task_state *state, enum seat seat)
-{
-	const json_t *roster = get(get(state->session, "seats"), task_class(state));
-
-	return seat ? get(roster, seat_names[seat]) : NULL;
-}
-
-double
-task_limit(const struct task_state *state, const char *name)
-{
-	double usual = equal(name, "maxAttempts") ? 3
-	    : equal(name, "maxSeconds")           ? 1800
-	    : equal(name, "maxCalls")             ? 12
-						  : 5;
-
-	return get_number(get(state->task, "limits"), name, usual);
-}
-
-bool
-is_provider_fault(const json_t *failure)
-{
-	return among(get_string(failure, "failureClass"), "auth quota_exhausted unknown_model") &&
-	    !member_is(failure, "action", "retry");
-}
-
-bool
-call_had_its_try(const json_t *receipt)
-{
-	if (get_flag(receipt, "cutOff") || get_flag(receipt, "treeCorrupt"))
-		return false;
-	return member_is(receipt, "outcome", "passed") ||
-	    (among(get_string(receipt, "step"), "fix resolve") &&
-		among(get_string(receipt, "failureClass"), "crash timeout"));
-}
-
 static void
 seat_afresh(struct seating *seating, int hop)
 {
@@ -156,6 +96,8 @@ on_receipt(struct task_state *state, const json_t *receipt)
 	set_heads(state, receipt);
 	state->spent.receipt = receipt;
 	state->uncounted = true;
+	if (get_integer(receipt, "serial", 0) > state->serial)
+		state->serial = (int)get_integer(receipt, "serial", 0);
 	if (rules->apply)
 		rules->apply(state, receipt);
 	state->intent = NULL;
@@ -177,7 +119,7 @@ fall_back(struct task_state *state, const json_t *attempt)
 {
 	struct seating *seating = &state->spent.seats[seat_of(attempt)];
 
-	seat_afresh(seating, seating->hop + 1);
+	seat_afresh(seating, (int)get_integer(attempt, "hop", seating->hop) + 1);
 	state->spent.attempt_head = NULL;
 	if (seat_of(attempt) == SEAT_REVIEWER) {
 		json_array_append(state->spent.unhealthy, get(attempt, "binding"));
@@ -215,8 +157,20 @@ on_attempt(struct task_state *state, const json_t *attempt)
 }
 
 static void
-on_release(struct task_state *state)
+take_hint(struct task_state *state, const json_t *event)
 {
+	if (!get(event, "hint"))
+		return;
+	json_array_append(state->hints, get(event, "hint"));
+	state->just_released = false;
+	state->shown = (struct shown){ 0 };
+	state->work = state->work == WORK_RESOLVE ? WORK_RESOLVE : WORK_CODE;
+}
+
+static void
+on_release(struct task_state *state, const json_t *event)
+{
+	state->skipped = state->rejected = state->blocked = false;
 	spend_afresh(&state->spent);
 	state->quarantine = state->reviewer = state->shown.clash = NULL;
 	state->just_released = true;
@@ -224,6 +178,28 @@ on_release(struct task_state *state)
 	task_forget_reds(state);
 	if (state->work == WORK_FIX)
 		state->work = WORK_NONE;
+	take_hint(state, event);
+}
+
+/* Its change is now the commit as it landed, on that commit's parent, and its review holds. */
+static void
+on_unlanded(struct task_state *state, const json_t *event, const json_t *heads)
+{
+	const json_t *landing = state->commit;
+
+	spend_afresh(&state->spent);
+	set_heads(state, heads);
+	json_object_clear(state->proofs);
+	state->shown = (struct shown){
+		.scoped = true, .review = get_string(landing, "review"), .landing = landing
+	};
+	state->coder = get(landing, "coderBinding");
+	state->commit = NULL;
+	state->work = state->last_work = WORK_NONE;
+	if (!member_is(event, "rejected", get_string(state->task, "taskId")))
+		return;
+	state->rejected = !get(event, "hint");
+	take_hint(state, event);
 }
 
 /*
@@ -237,7 +213,7 @@ on_session(struct task_state *state, const json_t *event)
 	    !same_member(state->session, event, "setup") ||
 	    !same_member(state->session, event, "proofHash")) {
 		json_object_clear(state->proofs);
-		state->shown.candidate = state->shown.trial = NULL;
+		state->shown.candidate = state->shown.trial = state->shown.evidence = NULL;
 		/* A receipt that is not yet counted still has to say how its rung went. */
 		state->shown.gated = state->shown.gated && state->uncounted;
 	}
@@ -250,7 +226,7 @@ on_session(struct task_state *state, const json_t *event)
 		state->reviewer = NULL;
 	if (!state->blocked)
 		return;
-	state->spent.backoff = state->spent.review_rounds = 0;
+	state->spent.backoff = state->spent.review_rounds = state->spent.excuses = 0;
 	state->reviewer = NULL;
 	json_array_clear(state->spent.unhealthy);
 	for (size_t i = 0; i < SEAT_COUNT; i++)
@@ -260,7 +236,11 @@ on_session(struct task_state *state, const json_t *event)
 static void
 fold(struct task_state *state, const json_t *event)
 {
-	if (event_is(event, "run.started"))
+	const json_t *unlanded = get(get(event, "unlanded"), get_string(state->task, "taskId"));
+
+	if (unlanded && state->commit)
+		on_unlanded(state, event, unlanded);
+	else if (event_is(event, "run.started"))
 		on_session(state, event);
 	else if (event_is(event, "run.ended"))
 		state->interrupted = state->interrupted || state->intent;
@@ -269,7 +249,8 @@ fold(struct task_state *state, const json_t *event)
 		return;
 	tally_add(state->tally, event);
 	ladder_add(state->rungs, event);
-	state->uncounted = false;
+	remarks_add(&state->remarks, event);
+	state->uncounted = state->uncounted && event_is(event, "task.skipped");
 	if (event_is(event, "review.verdict review.skipped fix.rung task.released"))
 		state->ready_seq = get_integer(event, "seq", 0);
 	if (event_is(event, "step.started")) {
@@ -284,7 +265,9 @@ fold(struct task_state *state, const json_t *event)
 		task_note_hash(state, get_string(event, "taskHash"));
 		state->quarantine = event;
 	} else if (event_is(event, "task.released")) {
-		on_release(state);
+		on_release(state, event);
+	} else if (event_is(event, "task.skipped")) {
+		state->skipped = state->interrupted = true;
 	}
 }
 
@@ -298,6 +281,7 @@ task_note_hash(struct task_state *state, const char *task_hash)
 		state->shown = (struct shown){ 0 };
 		json_object_clear(state->proofs);
 		state->spent.open_rung = NULL;
+		state->spent.plea = state->conversation = NULL;
 		state->work = state->work == WORK_RESOLVE ? WORK_RESOLVE : WORK_CODE;
 	}
 	state->task_hash = task_hash ? task_hash : state->task_hash;
@@ -313,23 +297,29 @@ task_state_init(
 		.proofs = json_object(),
 		.work = WORK_CODE,
 		.authors = json_array(),
+		.hints = json_array(),
 		.last_failure = json_object(),
 		.tally = json_object(),
 		.rungs = json_array() };
 	spend_afresh(&state->spent);
+	remarks_init(&state->remarks);
 	each_item (event, events)
 		fold(state, event);
+	/* A task that has left the plan is ended as a skipped one is. */
+	if (get_flag(task, "removed"))
+		state->skipped = state->interrupted = true;
 }
 
 void
 task_state_release(struct task_state *state)
 {
 	json_t *owned[] = { state->added, state->proofs, state->authors, state->last_failure,
-		state->tally, state->rungs };
+		state->tally, state->rungs, state->hints };
 
 	for (size_t i = 0; i < COUNT(owned); i++)
 		json_decref(owned[i]);
 	spending_release(&state->spent);
+	remarks_release(&state->remarks);
 }
 
 void

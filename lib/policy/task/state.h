@@ -8,6 +8,7 @@
 #ifndef TC_TASK_STATE_H
 #define TC_TASK_STATE_H
 
+#include "policy/task/remarks.h"
 #include "policy/task/run_facts.h"
 
 enum seat {
@@ -40,9 +41,12 @@ struct seating {
 /* What has been shown of the tree as it is.  Any change to it or to the task wipes all of this. */
 struct shown {
 	bool scoped;
+	bool needs_evidence;
 	bool gated;
 	const char *review; /* independent, self or skipped, once there is no more need of one */
 	bool red_forgotten; /* the gate was red in an earlier session, and is to be proved again */
+	const json_t *evidence;  /* the receipt of `evidence` */
+	const json_t *landing;   /* that of its commit, if that has been taken off the branch */
 	const json_t *stacked;   /* the receipt of the last `stack` */
 	const json_t *trial;     /* that of the last `gate`, on whichever tree it ran */
 	const json_t *clash;     /* that of a checkpoint that was red or in conflict */
@@ -56,16 +60,19 @@ struct spending {
 	int calls;
 	int cut_offs; /* of the call in hand */
 	int escapes;
+	int excuses;       /* calls that failed while their provider was down */
 	int review_rounds; /* how often every reviewer was down */
 	bool has_failed;
 	bool resolver_tried;
-	double seconds; /* in calls since the first failure */
+	bool waits_for_reviewer; /* none but one that is down would be independent */
+	double seconds;          /* in calls since the first failure */
 	double cost;
 	double backoff;
 	const char *open_rung;    /* it has run, and waits for the gate */
 	const json_t *fixer;      /* the binding that ran it, if any did */
 	const char *attempt_head; /* the tree when the attempt in hand began, parks and all */
 	const json_t *receipt;    /* the last one */
+	const json_t *plea;       /* that of a call whose agent asked a question, or declined */
 	json_t *unhealthy;        /* reviewers that were down */
 };
 
@@ -83,6 +90,8 @@ struct task_state {
 	bool interrupted; /* a person, or a failure of ours, cut that step off */
 	bool uncounted;   /* nothing has followed the last receipt */
 	bool blocked;
+	bool skipped;
+	bool rejected; /* and not yet quarantined for it */
 	bool just_released;
 	bool corrupt;
 	bool was_broken_off; /* the last call ended in a park or a crash */
@@ -99,11 +108,15 @@ struct task_state {
 	const json_t *coder;    /* the binding that last coded */
 	const json_t *reviewer; /* the receipt that appointed one */
 	const json_t *red_gate;
-	const json_t *foreign; /* what a call changed in submodules and nested repositories */
-	json_t *proofs;        /* tree: the receipt of the gate that proved it */
+	const json_t *foreign;      /* what a call changed in submodules and nested repositories */
+	const json_t *conversation; /* the receipt of the coder's call that the next one resumes */
+	const json_t *question;     /* the last plea, which a hint answers */
+	json_t *hints;              /* what people have said on releasing it, as an array */
+	json_t *proofs;             /* tree: the receipt of the gate that proved it */
 	json_t *authors;
 	json_t *last_failure; /* the last failure, as a seat is told of it */
 
+	struct remarks remarks;
 	struct spending spent;
 	json_t *tally;
 	json_t *rungs;
@@ -129,9 +142,15 @@ enum seat seat_of(const json_t *event);
 /* The identities in a seat's chain, or NULL if the run has not said. */
 const json_t *task_chain(const struct task_state *, enum seat);
 const char *task_class(const struct task_state *);
+/* The class by which a seat is routed, for a task of that class. */
+const char *seat_task_class(enum seat, const char *of_task);
+/* Whether its coder says that there was nothing to do, and has changed nothing. */
+bool task_is_said_done(const struct task_state *);
 double task_limit(const struct task_state *, const char *name);
 
 bool is_provider_fault(const json_t *failure);
+/* Whether a probe has to say whose fault this call's failure is. */
+bool call_needs_probe(const struct task_state *, const json_t *receipt);
 /* Whether a call ran its course, so that what it did is now for scope and gate to judge. */
 bool call_had_its_try(const json_t *receipt);
 

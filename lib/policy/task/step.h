@@ -12,6 +12,7 @@ enum step {
 	STEP_PREPARE,
 	STEP_CODE,
 	STEP_SCOPE,
+	STEP_EVIDENCE,
 	STEP_APPOINT,
 	STEP_REVIEW,
 	STEP_STACK,
@@ -25,6 +26,10 @@ enum step {
 	STEP_COLLECT,
 	STEP_ROLLBACK,
 	STEP_EDIT,
+	STEP_PROBE,
+	STEP_EXCUSE,
+	STEP_RESERVE,
+	STEP_OUTAGE,
 	STEP_BACKOFF,
 	STEP_PARK,
 	STEP_QUEUE,
@@ -56,8 +61,9 @@ struct step_rules {
 };
 
 extern const struct step_rules appoint_step, backoff_step, block_step, call_step, checkpoint_step,
-    collect_step, commit_step, done_step, edit_step, gate_step, move_step, park_step,
-    quarantine_step, repair_step, rollback_step, scope_step, stack_step;
+    collect_step, commit_step, done_step, edit_step, evidence_step, excuse_step, gate_step,
+    move_step, park_step, probe_step, quarantine_step, repair_step, reserve_step, rollback_step,
+    scope_step, stack_step;
 
 /* The step that an intent or a receipt names.  The event may be NULL. */
 enum step step_of(const json_t *event);

@@ -7,6 +7,12 @@ apply(struct task_state *state, const json_t *receipt)
 	struct spending *spent = &state->spent;
 
 	state->reviewer = get(receipt, "binding") ? receipt : NULL;
+	/* An outage ends, so it is no reason to let a coder review its own work. */
+	if (member_is(receipt, "reason", "outage") && !get_flag(receipt, "independent")) {
+		state->reviewer = spent->receipt = NULL;
+		spent->waits_for_reviewer = true;
+		return;
+	}
 	if (state->reviewer || !json_array_size(spent->unhealthy))
 		return;
 	/* Every reviewer was down: wait, and go round them again. */
@@ -19,13 +25,22 @@ static void
 request_appoint(struct situation *now, json_t *request, json_t *receipt)
 {
 	const struct task_state *state = &now->state;
+	json_auto_t *unhealthy = json_copy(state->spent.unhealthy);
 
-	(void)receipt;
-	put_string(request, "taskClass", "review");
-	put(request, "coderBinding",
-	    state->coder ? state->coder : json_array_get(task_chain(state, SEAT_CODER), 0));
+	if (step_of(receipt) == STEP_APPOINT && !state->spent.waits_for_reviewer)
+		each_item (binding, task_chain(state, SEAT_REVIEWER))
+			if (providers_outage(&state->run->providers, binding)) {
+				json_array_append(unhealthy, binding);
+				put_string(receipt, "reason", "outage");
+			}
+	/* The review asks tc-seat again, and has to be given the same reviewer. */
+	if (step_of(receipt) != STEP_APPOINT && get(state->reviewer, "unhealthyBindings"))
+		json_array_extend(unhealthy, get(state->reviewer, "unhealthyBindings"));
+	else if (get(receipt, "reason"))
+		put(receipt, "unhealthyBindings", unhealthy);
+	put_seating(state, SEAT_REVIEWER, request);
 	put(request, "authors", state->authors);
-	put(request, "unhealthyBindings", state->spent.unhealthy);
+	put(request, "unhealthyBindings", unhealthy);
 }
 
 const struct step_rules appoint_step = { apply, NULL, request_appoint };

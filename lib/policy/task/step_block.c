@@ -11,15 +11,17 @@ apply(struct task_state *state, const json_t *receipt)
 static void
 request_block(struct situation *now, json_t *request, json_t *receipt)
 {
-	const char *provider = situation_faulted_provider(now);
+	const json_t *binding = situation_faulted(now);
+	const char *provider = get_string(binding, "provider");
+	const char *fault = providers_fault(&now->state.run->providers, binding);
 
 	if (member_is(request, "reason", "dependency")) {
 		add_reason_detail(request, situation_dependency(now));
 	} else if (provider) {
 		add_reason_detail(request, provider);
-		add_reason_detail(request, get_string(now->state.run->faults, provider));
+		add_reason_detail(request, fault);
 		put_string(receipt, "provider", provider);
-		put(receipt, "failureClass", get(now->state.run->faults, provider));
+		put_string(receipt, "failureClass", fault);
 	}
 	put_string(receipt, "outcome", "skipped");
 	copy_members(receipt, request, "reason");

@@ -24,8 +24,15 @@ apply(struct task_state *state, const json_t *receipt)
 		state->foreign = get(receipt, "outOfScope");
 		state->shown = (struct shown){ 0 };
 	}
-	if (seat_of(receipt) == SEAT_REVIEWER || !call_had_its_try(receipt) ||
-	    get_flag(receipt, "unresolved"))
+	/* One that ended in an error may be what caused it, as when its context is full. */
+	if (seat_of(receipt) == SEAT_CODER)
+		state->conversation =
+		    parked || member_is(receipt, "outcome", "passed") ? receipt : NULL;
+	if (seat_of(receipt) == SEAT_REVIEWER || !call_had_its_try(receipt))
+		return;
+	if (among(get_string(receipt, "claim"), "question declined"))
+		state->question = spent->plea = receipt;
+	if (spent->plea || get_flag(receipt, "unresolved"))
 		return;
 	state->last_work = state->work;
 	state->work = WORK_NONE;
@@ -48,26 +55,76 @@ describe_seat(struct situation *now, json_t *request, enum seat seat, const json
 }
 
 static void
+put_hints(const struct task_state *state, json_t *request)
+{
+	auto_buf struct buf text = { 0 };
+
+	each_item (hint, state->hints)
+		buf_printf(&text, "%s%s", hint_index ? "\n\n" : "", json_string_value(hint));
+	if (text.length)
+		put_new(request, "hint", string_from_buf(&text));
+}
+
+static void
+put_accounts_of_dependencies(const struct task_state *state, json_t *request)
+{
+	json_auto_t *accounts = json_array();
+
+	each_item (id, get(state->task, "blockedBy")) {
+		json_t *account = get(get(state->run->landed, json_string_value(id)), "account");
+
+		if (account)
+			json_array_append_new(
+			    accounts, json_pack("{sO sO}", "taskId", id, "account", account));
+	}
+	if (json_array_size(accounts))
+		put(request, "accounts", accounts);
+}
+
+static void
+request_review(struct situation *now, json_t *request, json_t *receipt)
+{
+	struct task_state *state = &now->state;
+	json_t *attempt = task_event(state, "review.attempt", "review");
+	struct remarks before_verdict = state->remarks;
+
+	before_verdict.verdict = NULL;
+	remarks_put_words(&before_verdict, request);
+	remarks_put_proof(&before_verdict, state->shown.evidence, request);
+	if (!task_is_said_done(state) && member_is(request, "claim", "already-done"))
+		put_string(request, "claim", "done");
+	put_rules_for_tests(state, request);
+	copy_members(receipt, state->reviewer, "independent");
+	copy_members(attempt, receipt, "binding independent");
+	task_add_new(state, attempt);
+	appoint_step.request(now, request, receipt);
+}
+
+static void
 request_call(struct situation *now, json_t *request, json_t *receipt)
 {
 	struct task_state *state = &now->state;
 
 	put_string(receipt, "seat", seat_name(now->seat));
-	put_number(receipt, "hop", state->spent.seats[now->seat].hop);
+	put_number(receipt, "hop", now->hop);
 	put(receipt, "binding", now->binding);
 	if (now->rung)
 		put_string(receipt, "rung", now->rung);
 	describe_seat(now, request, now->seat, now->binding);
+	put_hints(state, request);
+	if (get(state->task, "maxCost"))
+		put_number(
+		    request, "maxCost", get_number(state->task, "maxCost", 0) - state->run->cost);
 	if (now->seat == SEAT_REVIEWER) {
-		json_t *attempt = task_event(state, "review.attempt", "review");
-
-		copy_members(receipt, state->reviewer, "independent");
-		copy_members(attempt, receipt, "binding independent");
-		task_add_new(state, attempt);
-		appoint_step.request(now, request, receipt);
+		request_review(now, request, receipt);
 		return;
 	}
-	put_string(request, "taskClass", now->seat == SEAT_CODER ? task_class(state) : "recovery");
+	put_seating(state, now->seat, request);
+	put_accounts_of_dependencies(state, request);
+	if (get(request, "hint"))
+		copy_members(request, state->question, "claim account");
+	if (now->seat == SEAT_CODER && same_member(state->conversation, receipt, "binding"))
+		copy_members(request, state->conversation, "sessionId");
 	put_flag(
 	    request, "resumed", state->was_broken_off || !equal(state->tree, state->base_tree));
 	if (json_object_size(state->last_failure))

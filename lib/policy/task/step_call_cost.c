@@ -1,8 +1,10 @@
 /* What an agent call costs its task: an attempt, a park, a verdict, or nothing. */
 #include "base/digest.h"
+#include "base/instant.h"
 #include "base/text.h"
 #include "policy/journal/tally.h"
 #include "policy/task/attempt.h"
+#include "policy/task/request.h"
 
 enum {
 	CUT_OFFS_FORGIVEN = 1,
@@ -13,9 +15,19 @@ static json_t *
 park_event(const struct task_state *state, const json_t *receipt)
 {
 	json_t *event = park_identity(state, get(receipt, "binding"));
+	const json_t *lifted = get(state->run->providers.lifted, get_string(event, "provider"));
+	/* A probe is a smaller call than this, and may pass where this is still refused. */
+	bool is_same = get_instant(receipt, "ts", 0) < get_instant(lifted, "resetAt", 0);
 
-	put_number(event, "parkCount", get_number(tally_find(state->tally, event), "parks", 0) + 1);
+	put_number(
+	    event, "parkCount", get_number(tally_find(state->tally, event), "parks", 0) + !is_same);
 	copy_members(event, receipt, "phase seat binding resetAt waitSeconds evidence");
+	if (is_same)
+		put_string(event, "reason", "same_park");
+	if (get_flag(get(receipt, "binding"), "probe")) {
+		copy_members(event, receipt, "hop");
+		put_seating(state, seat_of(receipt), event);
+	}
 	return event;
 }
 
@@ -89,6 +101,34 @@ failed_call(const struct task_state *state, const json_t *receipt, const char *f
 	return event;
 }
 
+/* The provider answered a probe, so the failure is this task's, however it sounded. */
+static json_t *
+own_failure(const struct task_state *state, const json_t *receipt)
+{
+	const char *class = get_string_or(receipt, "failureClass", "crash");
+	json_auto_t *retried = json_copy((json_t *)receipt);
+
+	if (equal(class, "provider_unavailable") && !has_fallback(state, receipt))
+		class = "transient";
+	else if (!is_provider_fault(receipt))
+		return failed_call(state, receipt, class);
+	put_string(retried, "action", "retry");
+	put_string(retried, "reason", "probe_passed");
+	put_number(retried, "waitSeconds", task_limit(state, "backoffSeconds"));
+	return failed_call(state, retried, class);
+}
+
+static json_t *
+excuse_event(const struct task_state *state, const json_t *receipt)
+{
+	json_t *event = attempt_event(state, receipt, "step.ended", "skipped");
+
+	put_string(event, "step", "excuse");
+	copy_members(event, receipt, "failureClass evidence seconds");
+	copy_members(event, get(receipt, "binding"), "provider");
+	return event;
+}
+
 static json_t *
 verdict_event(const struct task_state *state, const json_t *receipt)
 {
@@ -105,6 +145,8 @@ verdict_event(const struct task_state *state, const json_t *receipt)
 json_t *
 call_cost(const struct task_state *state, const json_t *receipt)
 {
+	bool was_probed = call_needs_probe(state, receipt);
+
 	if (get_flag(receipt, "cutOff"))
 		return state->interrupted || state->spent.cut_offs <= CUT_OFFS_FORGIVEN
 		    ? NULL
@@ -119,10 +161,16 @@ call_cost(const struct task_state *state, const json_t *receipt)
 		    : park_event(state, receipt);
 	if (seat_of(receipt) == SEAT_REVIEWER && get(receipt, "verdict"))
 		return verdict_event(state, receipt);
+	if (was_probed && providers_outage(&state->run->providers, get(receipt, "binding")))
+		return excuse_event(state, receipt);
 	if (seat_of(receipt) == SEAT_REVIEWER || !call_had_its_try(receipt))
-		return failed_call(state, receipt, get_string_or(receipt, "failureClass", "crash"));
+		return was_probed
+		    ? own_failure(state, receipt)
+		    : failed_call(state, receipt, get_string_or(receipt, "failureClass", "crash"));
+	if (state->spent.plea)
+		return NULL;
 	if (seat_of(receipt) == SEAT_CODER && equal(state->tree, state->base_tree) &&
-	    !state->foreign)
+	    !state->foreign && !task_is_said_done(state))
 		return failed_attempt(state, receipt, "no_change", "no-change");
 	if (get_integer(receipt, "hop", 0) && member_is(receipt, "outcome", "passed"))
 		return attempt_event(state, receipt, "fallback.attempt", "passed");

@@ -17,7 +17,7 @@ request_checkpoint(struct situation *now, json_t *request, json_t *receipt)
 	const struct shown *shown = &now->state.shown;
 
 	gate_step.request(now, request, receipt);
-	put_string(request, "review", shown->review);
+	describe_landing(&now->state, request);
 	copy_members(request, shown->clash, "ontoHead movedTree");
 	copy_members(request, shown->candidate, "ontoHead candidate");
 }

@@ -1,10 +1,25 @@
 /*
  * `gate` proves a tree, and judges the result against its parent's proof.  On the task's own base
- * a red is the task's fault.  A `speculative` one, on top of others' work, blames nobody yet.
+ * a red is the task's fault.  A `speculative` one, on top of others' work, blames nobody yet,
+ * and nor does one that is to be proved `again` in case it is a flake.
  */
 #include "base/text.h"
 #include "policy/task/attempt.h"
 #include "policy/task/request.h"
+
+static bool
+blames_nobody(const json_t *receipt)
+{
+	return get_flag(receipt, "speculative") || get_flag(receipt, "again");
+}
+
+/* A fixer mends code.  It does not write the test, or do the work, that the coder left out. */
+static bool
+is_for_coder(const struct task_state *state, const json_t *receipt)
+{
+	return !blames_nobody(receipt) && !member_is(receipt, "outcome", "passed") &&
+	    (member_is(receipt, "failedCheck", "require-test") || task_is_said_done(state));
+}
 
 static void
 apply(struct task_state *state, const json_t *receipt)
@@ -13,7 +28,7 @@ apply(struct task_state *state, const json_t *receipt)
 		put(state->proofs, get_string_or(receipt, "movedTree", ""), receipt);
 		state->shown.trial = receipt;
 	}
-	if (get_flag(receipt, "speculative"))
+	if (blames_nobody(receipt))
 		return;
 	if (state->shown.red_forgotten)
 		state->work = WORK_NONE;
@@ -22,7 +37,9 @@ apply(struct task_state *state, const json_t *receipt)
 		return;
 	state->shown.clash = NULL;
 	state->red_gate = receipt;
-	state->work = WORK_FIX;
+	state->work = is_for_coder(state, receipt) ? WORK_CODE : WORK_FIX;
+	if (get_flag(receipt, "timedOut"))
+		state->spent.seconds += get_number(receipt, "seconds", 0);
 	task_note_failure(state, receipt);
 }
 
@@ -32,7 +49,14 @@ cost(const struct task_state *state, const json_t *receipt)
 {
 	json_t *event;
 
-	if (!state->spent.open_rung)
+	if (!state->spent.open_rung && is_for_coder(state, receipt)) {
+		event = failed_attempt(
+		    state, receipt, "gate", get_string_or(receipt, "failedCheck", ""));
+		put_string(event, "seat", seat_name(SEAT_CODER));
+		copy_members(event, receipt, "failedCheck failingIds reason");
+		return event;
+	}
+	if (!state->spent.open_rung || blames_nobody(receipt))
 		return NULL;
 	event = attempt_event(state, receipt, "fix.rung", state->shown.gated ? "passed" : "failed");
 	put_string(event, "phase", "fix");
@@ -48,16 +72,16 @@ static void
 request_gate(struct situation *now, json_t *request, json_t *receipt)
 {
 	const struct task_state *state = &now->state;
-	const json_t *targets = get(state->task, "targets");
 
 	(void)receipt;
-	put_new(request, "targets", targets ? json_deep_copy(targets) : json_array());
-	put_flag(request, "allowFewerTests", get_flag(state->task, "allowFewerTests"));
-	put_flag(request, "repaired", state->was_repaired);
+	put_rules_for_tests(state, request);
 	if (state->spent.open_rung)
 		put(request, "only", get(state->red_gate, "failedCheck"));
-	if (equal(state->spent.open_rung, "dependency-repair"))
-		put_flag(request, "cold", true);
+	if (!equal(state->spent.open_rung, "dependency-repair"))
+		return;
+	put_flag(request, "cold", true);
+	if (member_is(state->red_gate, "taskHead", state->tree))
+		put(request, "earlierFolder", get(state->red_gate, "proofFolder"));
 }
 
 const struct step_rules gate_step = { apply, cost, request_gate };

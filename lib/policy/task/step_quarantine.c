@@ -12,6 +12,7 @@ note_stop_loss(struct situation *now, const json_t *identity, json_t *receipt)
 
 	copy_members(event, identity, IDENTITY_KEYS);
 	copy_members(event, tally_find(now->state.tally, identity), "attempts parks");
+	copy_members(event, receipt, "binding");
 	copy_members(receipt, event, "failureClass failureFingerprint");
 	task_add_new(&now->state, event);
 }
@@ -29,6 +30,8 @@ request_quarantine(struct situation *now, json_t *request, json_t *receipt)
 	copy_members(receipt, now->receipt, "binding");
 	if (among(reason, "park_limit review_void no_reviewer rung_cannot_run recovery_stop"))
 		copy_members(receipt, now->receipt, "failureClass evidence logFile");
+	if (among(reason, "needs_answer declined"))
+		copy_members(receipt, now->state.spent.plea, "account logFile");
 	if (equal(reason, "park_limit")) {
 		note_stop_loss(now, park, receipt);
 	} else if (equal(reason, "stop_loss")) {

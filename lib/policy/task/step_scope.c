@@ -8,6 +8,7 @@ static void
 apply(struct task_state *state, const json_t *receipt)
 {
 	state->foreign = NULL;
+	state->shown.needs_evidence = get_flag(receipt, "needsEvidence");
 	if ((state->shown.scoped = member_is(receipt, "outcome", "passed")))
 		return;
 	state->spent.escapes++;
@@ -29,9 +30,9 @@ cost(const struct task_state *state, const json_t *receipt)
 		copy_members(event, receipt, "outOfScope savedRef");
 		return event;
 	}
-	/* What a resolver made of two people's work is always looked at. */
+	/* What a resolver made of two people's work is always looked at, and so is a bare claim. */
 	if (!get(receipt, "reviewRequired") || get_flag(receipt, "reviewRequired") ||
-	    state->was_moved)
+	    state->was_moved || task_is_said_done(state))
 		return NULL;
 	event = attempt_event(state, receipt, "review.skipped", "skipped");
 	put_string(event, "phase", "review");
@@ -43,6 +44,7 @@ static void
 request_scope(struct situation *now, json_t *request, json_t *receipt)
 {
 	(void)receipt;
+	put_rules_for_tests(&now->state, request);
 	if (!now->state.foreign)
 		return;
 	put_flag(request, "hasForeign", true);

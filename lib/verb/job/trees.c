@@ -60,6 +60,54 @@ list_changes(const struct call *call, const json_t *request, struct status *stat
 	    : NULL;
 }
 
+/* `attributes` may be NULL. */
+static int
+merge_commits(const struct job *job, const char *attributes, const char *ahead, const char *own,
+    struct buf *merged, struct status *status)
+{
+	auto_free char *setting =
+	    xformat("core.attributesFile=%s", attributes ? attributes : "/dev/null");
+
+	buf_resize(merged, 0);
+	return git_call(&job->store,
+	    (struct git_command){ WORDS("-c", setting, "merge-tree", "--write-tree", "-z",
+				      "--name-only", "--no-messages", ahead, own),
+		.output = merged, .worst = 1 },
+	    status);
+}
+
+static bool
+only_adds_lines(const struct job *job, const char *tree, const char *path)
+{
+	struct status failure;
+	auto_free char *counts = git_line(&job->store,
+	    WORDS(
+		"--literal-pathspecs", "diff-tree", "-r", "--numstat", job->base, tree, "--", path),
+	    &failure);
+
+	return counts && starts_with(counts + strspn(counts, "0123456789"), "\t0\t");
+}
+
+/* Whether every conflict is in a shared path, to which both sides only add lines. */
+static bool
+may_keep_both(const struct job *job, const struct buf *merged)
+{
+	json_auto_t *conflicts = split_nul_list(merged);
+
+	json_array_remove(conflicts, 0);
+	each_item (item, conflicts) {
+		const char *path = json_string_value(item);
+		bool is_shared = false;
+
+		each_item (scope, get(job->request, "sharedPaths"))
+			is_shared |= scope_holds(json_string_value(scope), path);
+		if (!is_shared || !only_adds_lines(job, job->tree, path) ||
+		    !only_adds_lines(job, get_string(job->request, "ontoTree"), path))
+			return false;
+	}
+	return json_array_size(conflicts);
+}
+
 /* Git merges commits, so each tree gets one whose parent is the task's base. */
 static int
 merge(const struct job *job, struct buf *merged, struct status *status)
@@ -71,14 +119,16 @@ merge(const struct job *job, struct buf *merged, struct status *status)
 	    ? git_line(&job->store, WORDS("commit-tree", "-p", job->base, "-m", "Own", job->tree),
 		  status)
 	    : NULL;
+	auto_free char *attributes = job_file(job, "attributes");
+	auto_buf struct buf union_for_all = { 0 };
+	int conflicted = own ? merge_commits(job, NULL, ahead, own, merged, status) : -1;
 
-	if (!own)
-		return -1;
-	return git_call(&job->store,
-	    (struct git_command){ WORDS("merge-tree", "--write-tree", "-z", "--name-only",
-				      "--no-messages", ahead, own),
-		.output = merged, .worst = 1 },
-	    status);
+	if (conflicted <= 0 || !may_keep_both(job, merged))
+		return conflicted;
+	buf_puts(&union_for_all, "* merge=union\n");
+	return file_write(attributes, &union_for_all, status)
+	    ? merge_commits(job, attributes, ahead, own, merged, status)
+	    : -1;
 }
 
 /* A rename among those ahead can carry an edit out of the task's scope. */
@@ -87,11 +137,8 @@ carried_out_of_scope(const struct job *job, const char *moved, struct status *st
 {
 	json_auto_t *changes =
 	    git_changes(&job->store, get_string(job->request, "ontoTree"), moved, status);
-	json_auto_t *request = json_pack(
-	    "{so sb}", "changedPaths", paths_of_changes(changes, NULL), "literalPaths", true);
 
-	copy_members(request, job->request, "sharedPaths");
-	return changes ? paths_out_of_scope(get(job->request, "paths"), request) : NULL;
+	return job_escapes(job, changes, NULL, status);
 }
 
 static json_t *

@@ -15,6 +15,7 @@ const struct field limit_fields[] = {
 	{ "maxSeconds", FIELD_NUMBER },
 	{ "maxCalls", FIELD_NUMBER },
 	{ "backoffSeconds", FIELD_NUMBER },
+	{ "maxOutageSeconds", FIELD_NUMBER },
 	{ 0 },
 };
 
@@ -140,7 +141,7 @@ ledger_gather_task(const struct call *call, json_t *request, struct status *stat
 {
 	struct journal_query query = {
 		.types =
-		    "run.started run.ended park.parked park.woken retry.attempt fallback.attempt",
+		    "run.started run.ended run.rewound park.parked park.woken retry.attempt fallback.attempt",
 	};
 	auto_free char *own = NULL;
 	size_t needles = 0;
@@ -150,7 +151,7 @@ ledger_gather_task(const struct call *call, json_t *request, struct status *stat
 	if (!(query.any[needles++] = own = needle_for(request, "taskId")))
 		return bad_input(status, "taskId is missing: expected a string");
 	if (json_array_size(get(request, "blockedBy")))
-		query.any[needles++] = "\"commit\":";
+		query.any[needles++] = "\"commit\"";
 	/* A replay may be asked what a cap would have changed. */
 	if (get(request, "maxCost") || json_array_size(call->changes))
 		query.any[needles++] = "\"costUsd\":";
@@ -162,8 +163,10 @@ bool
 ledger_gather_run(const struct call *call, json_t *request, struct status *status)
 {
 	struct journal_query query = {
-		.types = "run.started park.parked park.woken task.quarantined task.released",
-		.any = { "\"commit\":" },
+		.types =
+		    "run.started run.ended run.rewound park.parked park.woken task.quarantined "
+		    "task.released task.skipped",
+		.any = { "\"commit\"", "\"replan\"" },
 	};
 
 	put_new(request, "events", json_array());

@@ -23,6 +23,9 @@
 	{ "blockedBy", FIELD_STRINGS }, \
 	{ "targets", FIELD_STRINGS }, \
 	{ "allowFewerTests", FIELD_FLAG }, \
+	{ "evidence", FIELD_FLAG }, \
+	{ "protectTests", FIELD_FLAG }, \
+	{ "requireTest", FIELD_FLAG }, \
 	{ "repair", FIELD_STRING }, \
 	{ "limits", FIELD_OBJECT, .members = limit_fields }
 /* clang-format on */

@@ -6,6 +6,7 @@
 #include "filter/stream.h"
 #include "policy/journal/event.h"
 #include "policy/run/schedule.h"
+#include "sys/clock.h"
 #include "sys/file.h"
 #include "verb/ledger/gather.h"
 
@@ -20,6 +21,7 @@ static const struct field task_members[] = {
 	{ "overlap", FIELD_STRING },
 	{ "check", FIELD_STRING },
 	{ "allowMarkers", FIELD_FLAG },
+	{ "removed", FIELD_FLAG },
 	{ 0 },
 };
 
@@ -28,6 +30,7 @@ static const struct field opening_members[] = {
 	{ "branchTree", FIELD_STRING, true },
 	{ "proofHash", FIELD_STRING },
 	{ "hasSetup", FIELD_FLAG },
+	{ "seats", FIELD_OBJECT },
 	{ 0 },
 };
 
@@ -45,6 +48,9 @@ const struct field schedule_fields[] = {
 	{ "proofs", FIELD_COUNT },
 	{ "limits", FIELD_OBJECT, .members = limit_fields },
 	{ "maxCost", FIELD_NUMBER },
+	{ "reserve", FIELD_NUMBER },
+	{ "until", FIELD_INSTANT },
+	{ "now", FIELD_NUMBER },
 	{ "state", FIELD_STRING },
 	{ "append", FIELD_FLAG, .option = "--append" },
 	{ 0 },
@@ -66,22 +72,25 @@ read_tasks(const char *path, struct status *status)
 	return json_incref(tasks);
 }
 
+/* `old` is the run as the last plan had it, if this one comes in the middle of a session. */
 static bool
-start_afresh(const char *journal, json_t *request, struct status *status)
+start_afresh(const char *journal, json_t *request, const struct run *old, struct status *status)
 {
-	json_t *tasks;
+	json_auto_t *tasks = NULL;
 
-	if (follower) {
+	if (follower)
 		journal_follower_free(follower);
-		run_release(&run);
-	}
 	follower = NULL;
 	if (!get(request, "tasks")) {
 		if (!(tasks = read_tasks(get_string(request, "tasksFile"), status)))
 			return false;
-		put_new(request, "tasks", tasks);
+		put(request, "tasks", tasks);
+		json_decref(tasks);
 	}
-	if (!run_init(&run, get(request, "tasks"), status)) {
+	tasks = json_copy(get(request, "tasks"));
+	if (!get(request, "opening"))
+		run_keep_removed(old, tasks);
+	if (!run_init(&run, tasks, status)) {
 		run_release(&run);
 		return false;
 	}
@@ -97,25 +106,49 @@ take_in(void *context, json_t *event, struct status *status)
 	return true;
 }
 
-bool
-ledger_gather_schedule(const struct call *call, json_t *request, struct status *status)
+static bool
+catch_up(json_t *request, struct status *status)
 {
-	const char *journal = get_string_or(request, "journal", call->replay);
 	long long last_seq = 0, up_to = get_integer(request, "upTo", 0);
 
-	if (!journal || equal(journal, "-"))
-		return bad_input(status, "no journal to follow: give -j FILE");
-	if (get_integer(request, "jobs", 1) < 1 || get_integer(request, "proofs", 1) < 1)
-		return bad_input(status, "jobs and proofs: expected 1 or more");
-	if ((get(request, "tasks") || get(request, "tasksFile")) &&
-	    !start_afresh(journal, request, status))
-		return false;
 	if (!follower)
 		return bad_input(status, "no plan: give tasks or tasksFile in the first request");
 	if ((up_to || !get(request, "upTo")) &&
 	    !journal_follower_read(follower, up_to, take_in, NULL, &last_seq, status))
 		return false;
 	put_number(request, "upTo", (double)last_seq);
+	return true;
+}
+
+static bool
+take_plan(const char *journal, json_t *request, struct status *status)
+{
+	struct run old = run;
+	bool is_taken;
+
+	run = (struct run){ 0 };
+	is_taken = start_afresh(journal, request, &old, status) && catch_up(request, status);
+	if (is_taken && old.tasks && !get(request, "opening"))
+		run_carry_over(&run, &old);
+	run_release(&old);
+	return is_taken;
+}
+
+bool
+ledger_gather_schedule(const struct call *call, json_t *request, struct status *status)
+{
+	const char *journal = get_string_or(request, "journal", call->replay);
+
+	if (!journal || equal(journal, "-"))
+		return bad_input(status, "no journal to follow: give -j FILE");
+	if (get_integer(request, "jobs", 1) < 1 || get_integer(request, "proofs", 1) < 1)
+		return bad_input(status, "jobs and proofs: expected 1 or more");
+	if (!(get(request, "tasks") || get(request, "tasksFile")
+		    ? take_plan(journal, request, status)
+		    : catch_up(request, status)))
+		return false;
+	if ((get(request, "reserve") || get(request, "until")) && !get(request, "now"))
+		put_number(request, "now", (double)(long long)clock_now());
 	put_string(request, "runId", run.id);
 	if (call->record)
 		ledger_note_journal(call, request, journal);

@@ -1,0 +1,134 @@
+#include "policy/task/remarks.h"
+
+#include <strings.h>
+
+#include "base/text.h"
+#include "policy/journal/event.h"
+
+enum {
+	MOST_IN_A_DETAIL = 10
+};
+
+void
+remarks_init(struct remarks *remarks)
+{
+	*remarks = (struct remarks){ .undone = json_array(), .flaky = json_array() };
+}
+
+void
+remarks_release(struct remarks *remarks)
+{
+	json_decref(remarks->undone);
+	json_decref(remarks->flaky);
+}
+
+static void
+add_new_items(json_t *to, const json_t *items)
+{
+	each_item (item, items)
+		if (!array_holds(to, item))
+			json_array_append(to, item);
+}
+
+static void
+note_call(struct remarks *remarks, const json_t *receipt)
+{
+	if (!get_flag(receipt, "cutOff") && !get_flag(receipt, "treeCorrupt"))
+		remarks->ignored = get(receipt, "ignored");
+	if (!member_is(receipt, "step", "code") || !member_is(receipt, "outcome", "passed"))
+		return;
+	remarks->coded = receipt;
+	remarks->account = get(receipt, "account") ? receipt : remarks->account;
+	remarks->subject = get(receipt, "subject") ? receipt : remarks->subject;
+}
+
+void
+remarks_add(struct remarks *remarks, const json_t *event)
+{
+	if (event_is(event, "review.verdict review.skipped"))
+		remarks->verdict = member_is(event, "outcome", "passed") ? event : NULL;
+	if (!event_is(event, "step.ended"))
+		return;
+	add_new_items(remarks->flaky, get(event, "flaky"));
+	if (member_is(event, "step", "scope"))
+		add_new_items(remarks->undone, get(event, "outOfScope"));
+	else if (among(get_string(event, "step"), "code fix resolve"))
+		note_call(remarks, event);
+	else if (event_lands(event))
+		remarks->account = remarks->subject = event;
+}
+
+void
+remarks_put_words(const struct remarks *remarks, json_t *to)
+{
+	copy_members(to, remarks->coded, "claim");
+	copy_members(to, remarks->subject, "subject");
+	copy_members(to, remarks->account, "account");
+}
+
+static bool
+has_kind(const json_t *attention, const char *kind)
+{
+	each_item (item, attention)
+		if (member_is(item, "kind", kind))
+			return true;
+	return false;
+}
+
+static void
+add_attention(json_t *attention, const char *kind, const json_t *items)
+{
+	auto_buf struct buf detail = { 0 };
+
+	if (!json_array_size(items) || has_kind(attention, kind))
+		return;
+	each_item (item, items)
+		if (item_index < MOST_IN_A_DETAIL)
+			buf_printf(
+			    &detail, "%s%.300s", item_index ? ", " : "", json_string_value(item));
+	if (json_array_size(items) > MOST_IN_A_DETAIL)
+		buf_printf(&detail, " (and %zu more)", json_array_size(items) - MOST_IN_A_DETAIL);
+	json_array_append_new(
+	    attention, json_pack("{ss so}", "kind", kind, "detail", string_from_buf(&detail)));
+}
+
+/* A severity that is not known to be slight counts, whatever the reviewer called it. */
+static json_t *
+weighty_findings(const json_t *verdict)
+{
+	static const char *const slight[] = { "low", "minor", "info", "nit", "note", "none" };
+	json_t *texts = json_array();
+
+	each_item (finding, get(verdict, "findings")) {
+		const char *path = get_string_or(finding, "path", "");
+		auto_free char *text = xformat(
+		    "%s%s%s", path, *path ? ": " : "", get_string_or(finding, "message", ""));
+		bool is_slight = false;
+
+		for (size_t i = 0; i < COUNT(slight); i++)
+			is_slight |= !strcasecmp(get_string_or(finding, "severity", ""), slight[i]);
+		if (!is_slight)
+			push_string(texts, text);
+	}
+	return texts;
+}
+
+void
+remarks_put_proof(const struct remarks *remarks, const json_t *evidence, json_t *to)
+{
+	json_auto_t *attention = json_array(), *findings = weighty_findings(remarks->verdict);
+	json_auto_t *partial = json_array();
+
+	if (member_is(remarks->coded, "claim", "partial"))
+		push_string(partial,
+		    get_string_or(remarks->coded, "account", "the agent did only part of it"));
+	copy_members(to, evidence, PROOF_MEMBERS);
+	json_array_extend(attention, get(evidence, "attention"));
+	add_attention(attention, "flaky", remarks->flaky);
+	add_attention(attention, "undone", remarks->undone);
+	add_attention(attention, "ignored", remarks->ignored);
+	add_attention(attention, "finding", findings);
+	add_attention(attention, "partial", partial);
+	if (json_array_size(attention))
+		put(to, "attention", attention);
+}
