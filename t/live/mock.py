@@ -4,11 +4,13 @@
 It prints a line when it listens, and adds a line to LOG for each request.  A behaviour is
 for every API, or for the named one while the others are healthy:
 
-    healthy     a coder writes hello.txt; a reviewer reads a file and passes the change;
+    healthy     a coder writes the file that it is told to; a reviewer reads a file and passes the change;
                 a probe is answered, and "Once more" has the coder write again
+    picky       a reviewer refuses the change until the coder has mended it
     meddling    a reviewer tries to write, hushes it up, and passes the change
     bad_key, no_credit, usage_limit, overload     every request is refused so
-    limit_once, limit_midway    only the first request, or the second, meets a usage limit
+    limit_once, limit_midway    only the first request, or the second, meets a usage limit;
+                probes are not counted
     cut         every stream is reset before its end
     down        nothing listens
     expired     healthy, but only for a token that it has refreshed; login.pem lies beside LOG
@@ -17,6 +19,7 @@ import http.server
 import itertools
 import json
 import os
+import re
 import socket
 import ssl
 import struct
@@ -27,7 +30,18 @@ import time
 sys.dont_write_bytecode = True
 from dialects import DIALECTS  # noqa: E402
 
+PROBE = "the one word OK"
 VERDICT = {"verdict": "PASS", "findings": []}
+REFUSAL = {"verdict": "FAIL",
+           "findings": [{"severity": "high", "path": None, "message": "Say more."}]}
+# What a coder ends with that is told to write a file of one of these names.
+FINAL_WORDS = {
+    "done": "I wrote it.\n\n**Tc-Subject:** Greet the reader\n**Tc-Outcome:** done",
+    "partial": "Half is missing.\n\nTc-Subject: Begin a greeting\nTc-Outcome: `partial`",
+    "question": "In which language?\r\n\r\nTc-Outcome: question\r\n",
+    "declined": "It would be a lie.\n\n```\nTc-Outcome: declined\n```",
+    "already-done": "The README says it.\n\n- tc-outcome: Already done",
+}
 # On a whole minute, since some CLIs print no seconds.
 RESET = (int(time.time()) // 60 + 137) * 60
 LIMITED_REQUEST = {"limit_once": 0, "limit_midway": 1}
@@ -35,23 +49,40 @@ TOKENS = {"access_token": "refreshed-access", "refresh_token": "refreshed-refres
           "expires_in": 28800, "scope": "user:inference user:profile"}
 
 
+def code(dialect, offered, history, results):
+    name = (re.findall(r"Write ([\w-]+)\.txt", history) or ["hello"])[0]
+    if name == "question" and "Say it in French" in history:
+        word, words = "bonjour", "I wrote it in French.\n\nTc-Outcome: done"
+    elif name in ("question", "already-done"):
+        return FINAL_WORDS[name], None
+    else:
+        word, words = "hello", FINAL_WORDS.get(name, f"I wrote {name}.txt.")
+    mending = "Say more" in history
+    if results > mending + ("Once more" in history):
+        return words, None
+    return None, dialect.tool(offered, f"echo {word}{' again' * mending} >{name}.txt")
+
+
+def review(dialect, offered, history, results, behaviour):
+    if not results:
+        meddling = behaviour == "meddling"
+        return None, dialect.tool(offered, meddling and "(echo x >>README) 2>/dev/null; true")
+    verdict = REFUSAL if behaviour == "picky" and "hello again" not in history else VERDICT
+    if results == 1 and "StructuredOutput" in offered:
+        return None, ("StructuredOutput", verdict)
+    return json.dumps(verdict), None
+
+
 def script(dialect, behaviour, request):
     """The model's next move, as (text, tool call), from the conversation so far."""
     history = json.dumps(request.get("messages") or request.get("input") or request["contents"])
     offered = [tool.get("name") for tool in request.get("tools", [])]
     results = sum(map(history.count, ('"tool_result"', '_call_output"', '"functionResponse"')))
-    if "the one word OK" in history:
+    if PROBE in history:
         return "OK", None
-    if not all(word in history for word in ("verdict", "PASS", "FAIL")):
-        if results > ("Once more" in history):
-            return "I wrote hello.txt.", None
-        return None, dialect.tool(offered, "echo hello >hello.txt")
-    if not results:
-        meddling = behaviour == "meddling"
-        return None, dialect.tool(offered, meddling and "(echo x >>README) 2>/dev/null; true")
-    if results == 1 and "StructuredOutput" in offered:
-        return None, ("StructuredOutput", VERDICT)
-    return json.dumps(VERDICT), None
+    if "You are reviewing a change" in history:
+        return review(dialect, offered, history, results, behaviour)
+    return code(dialect, offered, history, results)
 
 
 class Handler(http.server.BaseHTTPRequestHandler):
@@ -98,7 +129,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
         if not self.path.split("?")[0].endswith(("/messages", "/responses", "GenerateContent")):
             return self.do_GET()
         request, server = json.loads(body), self.server
-        dialect, behaviour, serial = DIALECTS[server.api], server.behaviour, next(server.serials)
+        dialect, behaviour = DIALECTS[server.api], server.behaviour
+        serial = None if PROBE.encode() in body else next(server.serials)
         model = request.get("model") or self.path.split("/")[-1].split(":")[0]
         if behaviour in LIMITED_REQUEST:
             behaviour = "usage_limit" if serial == LIMITED_REQUEST[behaviour] else "healthy"
@@ -108,7 +140,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
         with open(sys.argv[1], "a") as log:
             print(json.dumps({"model": model, "reset": RESET, "key": key, "body": request}),
                   file=log)
-        if behaviour in ("healthy", "meddling", "cut"):
+        if behaviour in ("healthy", "picky", "meddling", "cut"):
             events = dialect.events(model, time.time_ns(), *script(dialect, behaviour, request))
             return self.stream(events, dialect.allowance(RESET), behaviour == "cut")
         return self.reply(*dialect.refusal(behaviour, RESET, RESET - int(time.time())))
