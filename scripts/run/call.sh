@@ -11,17 +11,24 @@ ask_for_reviewer() {
 		"unhealthyBindings:=$tc_unhealthyBindings" "$@"
 }
 
+# The lists can be long, so they stay off the command line.
 write_prompt() {
+	need hint claim account accounts attention provenBy
 	LOKI_DIR=$run/loki/$tc_baseProof tc-profile brief "repo=$run" >"$logs/brief" &&
 		tc-seat prompt - "seatName=$tc_seat" "gate@=$run/settled/gate" "briefFile=$logs/brief" "$@" \
-			<<<"$task" >"$logs/prompt" || exit 3
+			"hint=$tc_hint" "claim=$tc_claim" "account=$tc_account" accounts@=/dev/fd/4 \
+			attention@=/dev/fd/5 provenBy@=/dev/fd/6 <<<"$task" 4<<<"${tc_accounts:-[]}" \
+			5<<<"${tc_attention:-[]}" 6<<<"${tc_provenBy:-[]}" >"$logs/prompt" || exit 3
 }
 
 # collect PROGRAM [BINDING]: makes the call, or takes the result of one that was cut off.
 # The binding's env may hold keys, so it stays off the command line.
 collect() {
 	local receipt verdicts=()
-	ask job "$1" call ${2:+binding@=/dev/fd/3} 3<<<"${2-}"
+	decided cancellable "$1" call - "site@=$run/settled/site" ${2:+binding@=/dev/fd/3} --sh \
+		<"$request" 3<<<"${2-}" >"$logs/answer"
+	# shellcheck source=/dev/null
+	. "$logs/answer" || exit 3
 	receipt=$tc_receipt
 	[[ ! $tc_recovery ]] || judge_failure "$tc_recovery" "$tc_parking"
 	finish /dev/stdin "${verdicts[@]}" <<<"$receipt"

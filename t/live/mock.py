@@ -4,10 +4,11 @@
 It prints a line when it listens, and adds a line to LOG for each request.  A behaviour is
 for every API, or for the named one while the others are healthy:
 
-    healthy     a coder writes the file that it is told to; a reviewer reads a file and passes the change;
-                a probe is answered, and "Once more" has the coder write again
+    healthy     a coder writes the file that it is told to; "Once more" has it write again;
+                a reviewer reads a file and passes the change; a probe is answered;
+                a planner reads a file, and misspells a key until it is told
     picky       a reviewer refuses the change until the coder has mended it
-    meddling    a reviewer tries to write, hushes it up, and passes the change
+    meddling    a reviewer or a planner tries to write, hushes it up, and goes on
     bad_key, no_credit, usage_limit, overload     every request is refused so
     limit_once, limit_midway    only the first request, or the second, meets a usage limit;
                 probes are not counted
@@ -63,10 +64,13 @@ def code(dialect, offered, history, results):
     return None, dialect.tool(offered, f"echo {word}{' again' * mending} >{name}.txt")
 
 
-def review(dialect, offered, history, results, behaviour):
-    if not results:
-        meddling = behaviour == "meddling"
-        return None, dialect.tool(offered, meddling and "(echo x >>README) 2>/dev/null; true")
+def plan(history):
+    key = "paths" if "Your last answer" in history else "path"
+    task = {"id": "hello", "prompt": "Write hello.txt", key: ["hello.txt"]}
+    return json.dumps({"tasks": [task]}), None
+
+
+def review(offered, history, results, behaviour):
     verdict = REFUSAL if behaviour == "picky" and "hello again" not in history else VERDICT
     if results == 1 and "StructuredOutput" in offered:
         return None, ("StructuredOutput", verdict)
@@ -80,9 +84,13 @@ def script(dialect, behaviour, request):
     results = sum(map(history.count, ('"tool_result"', '_call_output"', '"functionResponse"')))
     if PROBE in history:
         return "OK", None
-    if "You are reviewing a change" in history:
-        return review(dialect, offered, history, results, behaviour)
-    return code(dialect, offered, history, results)
+    planning = "You are planning work" in history
+    if not planning and "You are reviewing a change" not in history:
+        return code(dialect, offered, history, results)
+    if not results:
+        meddling = behaviour == "meddling"
+        return None, dialect.tool(offered, meddling and "(echo x >>README) 2>/dev/null; true")
+    return plan(history) if planning else review(offered, history, results, behaviour)
 
 
 class Handler(http.server.BaseHTTPRequestHandler):
