@@ -5,6 +5,7 @@
 #include "policy/manifest/leftovers.h"
 #include "policy/manifest/manifest.h"
 #include "policy/manifest/scope.h"
+#include "policy/plan/describe.h"
 #include "policy/plan/plan.h"
 #include "policy/plan/planner.h"
 #include "policy/plan/typos.h"
@@ -67,6 +68,24 @@ static const struct field tasks_fields[] = { PLAN, LABELS, { 0 } };
 
 static const struct field typos_fields[] = { PLAN, { "files", FIELD_STRINGS }, LABELS, { 0 } };
 
+static const struct field check_members[] = {
+	{ "cmd", FIELD_STRING, true },
+	{ "optional", FIELD_FLAG },
+	{ 0 },
+};
+
+static const struct field describe_fields[] = {
+	PLAN,
+	{ "gate", FIELD_OBJECTS, .members = check_members },
+	{ "setup", FIELD_STRING },
+	{ "maxCost", FIELD_NUMBER },
+	{ "meteredKeys", FIELD_STRINGS },
+	{ "repo", FIELD_STRING },
+	{ "absent", FIELD_STRINGS },
+	LABELS,
+	{ 0 },
+};
+
 static const struct field ask_fields[] = {
 	{ "goal", FIELD_STRING },
 	{ "spec", FIELD_TEXT },
@@ -82,6 +101,8 @@ static const struct field draft_fields[] = {
 	{ "message", FIELD_TEXT },
 	{ "messageFile", FIELD_STRING },
 	{ "try", FIELD_COUNT },
+	{ "maxCost", FIELD_NUMBER },
+	{ "costUsd", FIELD_NUMBER },
 	LABELS,
 	{ 0 },
 };
@@ -160,7 +181,7 @@ static const struct verb verbs[] = {
 	    .fields = tasks_fields,
 	    .prints =
 		PLAN_SETTINGS " taskIds taskHashes taskClasses waves maskedTaskHashes maskedRunId "
-			      "format notes",
+			      "discoversSetup format notes",
 	    .settings = "LOKI_RECOVERY_MAX_ATTEMPTS LOKI_RECOVERY_MAX_SECONDS",
 	    .input = INPUT_NONE,
 	    .most_arguments = 1,
@@ -178,6 +199,18 @@ static const struct verb verbs[] = {
 	    .keeps_id = true,
 	    .gather = manifest_gather_plan,
 	    .decide = plan_checked,
+	},
+	{
+	    .name = "describe",
+	    .summary = "tell a person how a plan was read, and every command that it would run",
+	    .synopsis = "[FILE]",
+	    .fields = describe_fields,
+	    .prints = "lines",
+	    .settings = "LOKI_RECOVERY_MAX_ATTEMPTS LOKI_RECOVERY_MAX_SECONDS",
+	    .input = INPUT_NONE,
+	    .most_arguments = 1,
+	    .gather = manifest_gather_description,
+	    .decide = describe_decide,
 	},
 	{
 	    .name = "typos",
@@ -200,7 +233,7 @@ static const struct verb verbs[] = {
 	    .name = "draft",
 	    .summary = "take a planner's answer to a checked plan, or to its mistake",
 	    .fields = draft_fields,
-	    .prints = "plan notes mistake retry",
+	    .prints = "plan text notes mistake retry costLeft",
 	    .decide = planner_answer,
 	},
 	{ 0 },

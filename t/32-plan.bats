@@ -252,3 +252,21 @@ task a: util/clock.js is not there: did you mean src/util/clock.js?'
 	done
 	refused 'maxOutageSeconds: expected' '.limits.maxOutageSeconds = -1'
 }
+
+@test "a description has every line of every command, masked and harmless, and the run's own gate" {
+	touch here
+	plan '. + {setup: "cd a\nmake", repair: "fix", copy: ["./here", ".env"], gate: [{name: "t", cmd: "old"}]} |
+		.tasks[0].check = "try token=alphaalphaalpha1 \u001b[2J" | .limits.backoffSeconds = 0.5'
+	run -0 tc-manifest describe p.json 'gate:=[{"cmd":"lint","optional":true}]' maxCost=2.50 meteredKeys+=A meteredKeys+=B -r lines
+	is "$output" 'wave 0: a
+setup: cd a
+setup: make
+repair: fix
+gate: lint
+that check is dropped if it fails on the untouched tree
+check of a: try token=*** \x1b[2J
+limits: maxAttempts 3, maxSeconds 1800, maxCalls 12, backoffSeconds 0.5, maxCost 2.5
+metered keys that agents will use: A, B
+copy: there is no .env in the checkout'
+	has "$(tc-manifest describe prompt=x paths+=here paths+='new/**' -r lines)" $'it may change here\nit may create new'
+}

@@ -33,7 +33,7 @@ GOOD='{"tasks":[{"id":"a","prompt":"Do it.","paths":["src"],"check":"make test"}
 @test "a plan is taken bare, fenced or among prose, and its commands are noted" {
 	for message in "$GOOD" $'```json\r\n'"$(jq . <<<"$GOOD")"$'\r\n```' $'Here {it} is:\n\n'"$GOOD"$'\nIt has {one} task.'; do
 		run -0 tc-manifest draft "message=$message"
-		is "$output" "{\"plan\":$GOOD,\"notes\":[\"check of a: make test\"]}"
+		is "$(field '.plan, (.text | fromjson), .notes[]')" "$GOOD"$'\n'"$GOOD"$'\ncheck of a: make test'
 	done
 	run -0 tc-manifest draft "message=$(jq '.setup = "s" | .gate = [{name: "t", cmd: "a\nb"}]' <<<"$GOOD")" -r notes
 	is "$output" $'setup: s\ngate: a\ngate: b\ncheck of a: make test'

@@ -1,30 +1,56 @@
 # shellcheck shell=bash
 # All that is checked and said before anything is spent.  Nothing here writes.
 
+# Sets `plan_source`, the operands by which tc-manifest reads the plan for as long as the run
+# lasts, and `plan`, its file if it has one.  With no item open it exits 1.
 load_plan() {
-	local path
+	local masked_id
 	plan='' plan_source=()
-	if [[ $message ]]; then
-		plan_source=("prompt=$message")
-		take_paths_from_top
-		for path in "${operands[@]}"; do
-			plan_source+=("paths+=$path")
-		done
+	if [[ $message ]]; then take_prompt; else take_plan_file; fi
+	plan_source+=(${gate_command:+"gateCommand=$gate_command"} ${given_run_id:+"runId=$given_run_id"})
+	capture settings tc-manifest settings "${plan_source[@]}" || exit 1
+	pick_settings run_id=runId masked_id=maskedRunId gate=gate discovers_setup=discoversSetup \
+		allow_red_base=allowRedBase task_ids=taskIds task_hashes=taskHashes masked_hashes=maskedTaskHashes \
+		limits=limits max_attempts=limits.maxAttempts backoff_seconds=limits.backoffSeconds
+	name_run "$run_id"
+	[[ ! $masked_id ]] || adopt_masked_name "$masked_id"
+	plan_list waves settings waves
+	plan_list task_classes settings taskClasses
+}
+
+take_prompt() {
+	[[ ! $by_section ]] || refuse '--by-section goes with a Markdown file, not with -m'
+	take_paths_from_top
+	plan_source=("prompt=$message" "${operands[@]/#/paths+=}")
+}
+
+take_plan_file() {
+	local file=${operands[0]}
+	((${#operands[@]} == 1)) || refuse "expected one plan, not ${#operands[@]}: for paths, give -m too"
+	if [[ $file == - || $file == /dev/stdin || $file == /dev/fd/* || -p $file ]]; then
+		keep_piped_plan "$file"
 	else
-		((${#operands[@]} == 1)) || refuse "expected one plan, not ${#operands[@]}: for paths, give -m too"
-		[[ -f ${operands[0]} ]] || refuse "${operands[0]} is not a plan file or a command: see tc-run --help"
-		plan=$(realpath -s -- "${operands[0]}")
-		plan_source=("$plan") operands=("$plan")
+		[[ -f $file ]] || refuse "$file is not a plan file or a command: see tc-run --help"
+		[[ $file == /* ]] || file=./$file
+		plan=$(cd -P -- "${file%/*}/" && printf %s "${PWD%/}/${file##*/}") || exit 3
+		plan_source=("$plan" "planPath=${plan#"$repo"/}") operands=("$plan")
 	fi
-	plan_source+=(${gate_command:+"gateCommand=$gate_command"})
-	capture settings tc-manifest settings "${plan_source[@]}" || exit 2
-	ask tc-manifest settings "${plan_source[@]}"
-	name_run "$tc_runId"
-	masked_hashes=$tc_maskedTaskHashes
-	[[ ! $tc_maskedRunId ]] || adopt_masked_name "$tc_maskedRunId"
-	gate=$tc_gate limits=$tc_limits task_ids=$tc_taskIds
-	task_hashes=$tc_taskHashes allow_red_base=$tc_allowRedBase
-	plan_lists
+	plan_source+=(${by_section:+--by-section})
+}
+
+# A pipe can be read only once.  Its copy has no name, so it goes when the run does.
+keep_piped_plan() {
+	local copy descriptor
+	[[ $1 != - || ! -t 0 ]] || refuse '- is a plan on standard input: pipe one in'
+	copy=$(mktemp) && exec {descriptor}<"$copy" && rm -- "$copy" || exit 3
+	cat -- "$1" >"/dev/fd/$descriptor" || exit 3
+	plan_source=("/dev/fd/$descriptor" planPath=-) operands=(-)
+}
+
+# pick_settings VARIABLE=FIELD...
+pick_settings() {
+	local IFS=,
+	read_fields "${@%=*}" < <(exec tc-manifest settings "${plan_source[@]}" -z -r "${*#*=}") || exit 3
 }
 
 # Version 1 named a run after its prompt with the secrets in it masked.
@@ -60,15 +86,6 @@ plan_list() {
 	mapfile -t -d '' "$1" < <(tc-manifest "$2" "${plan_source[@]}" -z -r "$3" 2>/dev/null)
 }
 
-plan_lists() {
-	local limit
-	plan_list waves settings waves
-	plan_list task_classes settings taskClasses
-	plan_list copies settings copy
-	plan_list limit settings limits.maxAttempts && max_attempts=${limit[0]}
-	plan_list limit settings limits.backoffSeconds && backoff_seconds=${limit[0]}
-}
-
 # Sets `started`, `first_head`, `last_head` and, as the run settled them, `kept_gate` and `kept_setup`.
 read_standing() {
 	started=false
@@ -79,9 +96,9 @@ read_standing() {
 	read_settled
 	[[ $started == false || $tc_runId == "$run_id" ]] ||
 		refuse "$run holds the run $tc_runId, not $run_id: give another --state"
-	[[ $tc_rewritten == '[]' ]] ||
-		refuse "the plan has changed what already landed in the run $run_id ($(listed "$tc_rewritten")):" \
-			'give new work a new id, or the plan a new runId'
+	[[ ! $tc_rewrittenNames ]] ||
+		refuse "the plan has changed what already landed in the run $run_id ($tc_rewrittenNames):" \
+			'give new work a new id, or the run a new one with runId or --run-id'
 }
 
 # The journal has them too, but with their secrets masked.
@@ -100,11 +117,15 @@ read_settled() {
 
 check_new_run() {
 	local dirt
-	first_head=$(checkout_git rev-parse -q --verify 'HEAD^{commit}') ||
-		refuse "$repo has no commit yet: make one first"
+	if [[ $base ]]; then
+		first_head=$(commit_named --base "$base") || exit
+	else
+		first_head=$(checkout_git rev-parse -q --verify 'HEAD^{commit}') ||
+			refuse "$repo has no commit yet: make one first"
+		dirt=$(first_dirt) || exit 3
+		[[ ! $dirt ]] || refuse "the checkout is dirty ($dirt): commit, stash or ignore that first"
+	fi
 	last_head=$first_head
-	dirt=$(first_dirt) || exit 3
-	[[ ! $dirt ]] || refuse "the checkout is dirty ($dirt): commit, stash or ignore that first"
 	[[ ! $head ]] || refuse "the branch $branch exists already: merge what you want of it," \
 		'and rename it with git branch -m; or choose another runId'
 	! checkout_git show-ref -q --verify refs/heads/tc ||
@@ -118,8 +139,9 @@ check_resumed_run() {
 	checkout_git merge-base --is-ancestor "$last_head" "$holder" 2>/dev/null ||
 		refuse "$branch no longer holds ${last_head:0:12}, where the run left it:" \
 			"put it back, or to start over delete the branch and $run"
-	checkout_git merge-base --is-ancestor HEAD "${head:-$last_head}" 2>/dev/null ||
-		say "the run goes on from $branch, which lacks the checkout's latest commits"
+	[[ $base ]] || checkout_git merge-base --is-ancestor HEAD "${head:-$last_head}" 2>/dev/null ||
+		say "the run goes on from $branch, which lacks the checkout's latest commits:" \
+			"tc-run rebase $run_id moves it onto them"
 }
 
 # A path is taken from where the user stands.
@@ -148,13 +170,14 @@ check_seats() {
 }
 
 check_boundary() {
-	local required
+	local answers required
 	ask tc-review boundary && boundary=$tc_boundary && return
 	boundary=none
-	required=$(tc-manifest tasks "${plan_source[@]}" | tc-review required -r required)
+	answers=$(tc-manifest tasks "${plan_source[@]}" | tc-review required -r required)
 	yes_or_no $?
-	! grep -qx true <<<"$required" ||
-		refuse 'there is no sandbox, so nothing could be reviewed: see tc-run doctor'
+	for required in $answers; do
+		[[ $required == false ]] || refuse 'there is no sandbox, so nothing could be reviewed: see tc-run doctor'
+	done
 }
 
 # What was discovered is settled once, on the untouched tree, so no task can change it.
@@ -162,42 +185,33 @@ choose_gate() {
 	local given=(${gate:+"gate:=$gate"})
 	if [[ $started == true ]]; then
 		given=("gate:=${gate:-$kept_gate}")
-		[[ $settings != *'"setup":null'* ]] || given+=("setup:=\"\"")
+		[[ $discovers_setup == false ]] || given+=("setup:=\"\"")
 	fi
-	ask tc-profile gate - "repo=$repo" "${given[@]}" <<<"$settings" ||
+	ask discover_gate - "${given[@]}" <<<"$settings" ||
 		refuse "no gate: found no test command in $repo; give --gate CMD, or \"gate\" in the plan"
 	gate=$tc_gate setup=$tc_setup
-	[[ $started == false || $settings != *'"setup":null'* ]] || setup=$kept_setup
+	[[ $started == false || $discovers_setup == false ]] || setup=$kept_setup
 }
 
-# listed JSON: a list or an object of plain words and numbers, as a person would write it.
-listed() {
-	tr -d '{}[]"' <<<"$1" | sed 's/:/ /g; s/,/, /g'
+# say_each: each line of standard input.
+say_each() {
+	local line
+	while IFS= read -r line; do
+		[[ ! $line ]] || say "$line"
+	done
 }
 
 describe_run() {
-	local wave path command optional check=0
+	local lines
+	capture lines tc-manifest describe "${plan_source[@]}" "repo=$repo" "gate:=$gate" "setup=$setup" \
+		"maxCost=$max_cost" "meteredKeys:=$metered_keys" -r lines || exit 2
 	say "run $run_id on branch $branch, from ${last_head:0:12}, in $run"
 	say "preset $preset_name; boundary $boundary"
 	[[ $independent == true ]] || say 'this preset has no independent reviewer: the coder reviews itself'
-	for wave in "${!waves[@]}"; do
-		say "wave $wave: ${waves[wave]}"
-	done
-	[[ ! $setup ]] || say "setup: $setup"
-	while read_fields command optional < <(tc-profile gate "gate:=$gate" 'setup:=""' -z \
-		-r "gate.$check.cmd,gate.$check.optional") && [[ $command ]]; do
-		say "gate: $command"
-		[[ $optional != true ]] || say 'that check is dropped if it fails on the untouched tree'
-		check=$((check + 1))
-	done
-	say "limits: $(listed "$limits")${max_cost:+, maxCost $max_cost}"
-	[[ $metered_keys == '[]' ]] || say "metered keys that agents will use: $(listed "$metered_keys")"
-	for path in "${copies[@]}"; do
-		[[ -e $repo/$path ]] || say "copy: there is no $path in $repo"
-	done
-	for path in ${message:+"${operands[@]}"}; do
-		if [[ -e $repo/${path%'/**'} ]]; then say "it may change $path"; else say "it may create $path"; fi
-	done
+	say_each <<<"$lines"
+	# These are only hints, so a repository with too many files for them is no reason to stop.
+	checkout_git ls-tree -r -z --name-only "$last_head" |
+		tc-manifest typos "${plan_source[@]}" files@=- -r warnings 2>/dev/null | say_each || :
 }
 
 preflight() {
@@ -207,6 +221,7 @@ preflight() {
 	check_remote
 	check_filters
 	check_identity
+	check_signer
 	check_seats
 	check_boundary
 	choose_gate

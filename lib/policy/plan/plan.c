@@ -302,6 +302,7 @@ plan_settings(const json_t *request, struct status *status)
 		push_string(get(run, "waves"), buf_string(&ids));
 	}
 	add_masked_names(run, waves, request);
+	put_flag(run, "discoversSetup", !get(run, "setup"));
 	copy_members(run, get(request, "plan"), "format");
 	copy_members(run, request, "notes");
 	return json_incref(run);

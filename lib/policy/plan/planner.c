@@ -1,8 +1,10 @@
 #include "policy/plan/planner.h"
 
+#include <math.h>
+
 #include "base/pattern.h"
 #include "base/text.h"
-#include "policy/import/listing.h"
+#include "policy/plan/describe.h"
 #include "policy/plan/plan.h"
 #include "policy/seat/fence.h"
 
@@ -99,21 +101,27 @@ has_only_its_own_keys(const json_t *plan, struct status *status)
 	return true;
 }
 
+/* `text` is laid out for the person who will read and edit it. */
 static json_t *
-notes_on(const json_t *plan)
+drafted(const json_t *plan)
 {
-	json_auto_t *listing = listing_new("plan", false);
+	auto_free char *text = json_dumps(plan, JSON_INDENT(2));
+	json_t *notes = json_array();
 
-	listing_note_command(listing, "setup", get_string_or(plan, "setup", ""));
-	listing_note_command(listing, "repair", get_string_or(plan, "repair", ""));
-	each_item (check, get(plan, "gate"))
-		listing_note_command(listing, "gate", get_string(check, "cmd"));
-	each_item (task, get(plan, "tasks")) {
-		auto_free char *owner = xformat("check of %s", get_string(task, "id"));
+	describe_commands(notes, plan, get(plan, "tasks"));
+	return json_pack("{sO so so}", "plan", plan, "text", string_new(text), "notes", notes);
+}
 
-		listing_note_command(listing, owner, get_string_or(task, "check", ""));
-	}
-	return json_incref(get(listing, "notes"));
+static json_t *
+sent_back(const json_t *request, const char *mistake)
+{
+	double left = get_number(request, "maxCost", INFINITY) - get_number(request, "costUsd", 0);
+	json_t *answer = json_pack("{so sb}", "mistake", string_new(mistake), "retry",
+	    get_integer(request, "try", 1) < MOST_TRIES && left > 0);
+
+	if (get(request, "maxCost"))
+		put_number(answer, "costLeft", fmax(left, 0));
+	return answer;
 }
 
 json_t *
@@ -126,8 +134,7 @@ planner_answer(const json_t *request, struct status *status)
 		return bad_input(status, "no message: give messageFile=");
 	put(asked, "plan", plan = parse_message(get(request, "message"), &why));
 	if (plan && has_only_its_own_keys(plan, &why) && (checked = plan_checked(asked, &why)))
-		return json_pack("{sO so}", "plan", checked, "notes", notes_on(checked));
+		return drafted(checked);
 	status->code = EXIT_NO;
-	return json_pack("{so sb}", "mistake", string_new(why.message), "retry",
-	    get_integer(request, "try", 1) < MOST_TRIES);
+	return sent_back(request, why.message);
 }

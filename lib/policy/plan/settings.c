@@ -1,5 +1,7 @@
 #include "policy/plan/settings.h"
 
+#include <string.h>
+
 #include "base/setting.h"
 #include "base/text.h"
 #include "policy/manifest/scope.h"
@@ -138,7 +140,7 @@ add_sharing(json_t *run, const json_t *plan, const json_t *request, struct statu
 	return true;
 }
 
-/* Half of all imported files are called tasks.md, so there the folders count too. */
+/* Half of all imported files are called tasks.md, so in a repository the folders count too. */
 static char *
 default_run_id(const json_t *plan, const json_t *request)
 {
@@ -147,7 +149,11 @@ default_run_id(const json_t *plan, const json_t *request)
 
 	if (!format)
 		return id_from_file_name(name ? name : "plan");
-	return path && !equal(path, "-") ? id_from_path(path) : id_from_file_name(format);
+	if (!path || equal(path, "-"))
+		return id_from_file_name(format);
+	if (starts_with(path, "/") || starts_with(path, "../"))
+		return id_from_file_name(strrchr(path, '/') + 1);
+	return id_from_path(path);
 }
 
 json_t *

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "policy/import/import.h"
+#include "policy/plan/describe.h"
 #include "policy/plan/plan.h"
 #include "sys/file.h"
 
@@ -60,6 +61,9 @@ gather_file(const struct call *call, json_t *request, struct status *status)
 		return bad_input(status, "no plan: name its file, or pipe it in with no \"-\"");
 	if (!file_read(path ? path : "-", REQUEST_LIMIT, &text, status))
 		return false;
+	/* It is only a copy of what was piped in, and its name means nothing. */
+	if (member_is(request, "planPath", "-"))
+		path = slash = NULL;
 	if (!gather_text(&text, path, request, status))
 		return path ? status_locate(status, "%s", path) : false;
 	put_string(request, "planName", slash ? slash + 1 : path);
@@ -75,5 +79,26 @@ manifest_gather_plan(const struct call *call, json_t *request, struct status *st
 		return false;
 	if (!get(request, "wholeHashes") && json_object_size(hashes = plan_whole_hashes(request)))
 		put(request, "wholeHashes", hashes);
+	return true;
+}
+
+bool
+manifest_gather_description(const struct call *call, json_t *request, struct status *status)
+{
+	json_auto_t *paths = NULL;
+
+	if (!manifest_gather_plan(call, request, status))
+		return false;
+	if (get(request, "absent"))
+		return true;
+	paths = describe_paths(request);
+	put_new(request, "absent", json_array());
+	each_item (path, paths) {
+		auto_free char *whole =
+		    xformat("%s/%s", get_string_or(request, "repo", "."), json_string_value(path));
+
+		if (access(whole, F_OK) != 0)
+			json_array_append(get(request, "absent"), path);
+	}
 	return true;
 }

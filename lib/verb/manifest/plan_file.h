@@ -9,5 +9,7 @@
  * For a file that had to be imported it also folds in `notes` and `planPath`.
  */
 bool manifest_gather_plan(const struct call *, json_t *request, struct status *);
+/* The same, and which of the paths that a description names are `absent` from the `repo`. */
+bool manifest_gather_description(const struct call *, json_t *request, struct status *);
 
 #endif

@@ -1,0 +1,133 @@
+#include "policy/plan/describe.h"
+
+#include <string.h>
+
+#include "base/secret.h"
+#include "base/text.h"
+#include "policy/manifest/scope.h"
+#include "policy/plan/plan.h"
+
+/* It takes the text. */
+static void
+tell(json_t *lines, char *given)
+{
+	auto_free char *text = given;
+	auto_buf struct buf masked = { 0 }, line = { 0 };
+
+	add_masked(&masked, text, strlen(text));
+	add_printable(&line, buf_string(&masked), masked.length);
+	json_array_append_new(lines, string_from_buf(&line));
+}
+
+static void
+tell_command(json_t *lines, const char *owner, const char *command)
+{
+	for (size_t length; command && *command; command += length + (command[length] == '\n'))
+		if ((length = strcspn(command, "\n")))
+			tell(lines, xformat("%s: %.*s", owner, (int)length, command));
+}
+
+void
+describe_commands(json_t *lines, const json_t *run, const json_t *tasks)
+{
+	tell_command(lines, "setup", get_string(run, "setup"));
+	tell_command(lines, "repair", get_string(run, "repair"));
+	each_item (check, get(run, "gate")) {
+		tell_command(lines, "gate", get_string(check, "cmd"));
+		if (get_flag(check, "optional"))
+			push_string(
+			    lines, "that check is dropped if it fails on the untouched tree");
+	}
+	each_item (task, tasks) {
+		auto_free char *owner = xformat("check of %s", get_string(task, "id"));
+
+		tell_command(lines, owner, get_string(task, "check"));
+	}
+}
+
+/* The importer's lines for commands give way to ours, since the run may have another gate. */
+static void
+tell_notes(json_t *lines, const json_t *notes)
+{
+	each_item (note, notes)
+		if (!starts_with(json_string_value(note), "gate: ") &&
+		    !starts_with(json_string_value(note), "check of "))
+			json_array_append(lines, note);
+}
+
+static void
+tell_spending(json_t *lines, const json_t *run, const json_t *request)
+{
+	auto_buf struct buf limits = { 0 }, keys = { 0 };
+
+	each_member (name, value, get(run, "limits"))
+		buf_printf(&limits, "%s%s %.15g", limits.length ? ", " : "", name,
+		    json_number_value(value));
+	if (get(request, "maxCost"))
+		buf_printf(&limits, ", maxCost %.15g", get_number(request, "maxCost", 0));
+	tell(lines, xformat("limits: %s", buf_string(&limits)));
+	each_item (key, get(request, "meteredKeys"))
+		buf_printf(&keys, "%s%s", key_index ? ", " : "", json_string_value(key));
+	if (keys.length)
+		tell(lines, xformat("metered keys that agents will use: %s", keys.data));
+}
+
+static json_t *
+scopes_of_prompt(const json_t *request)
+{
+	struct status ignored;
+
+	return get(request, "paths") ? scopes_normalised(get(request, "paths"), &ignored) : NULL;
+}
+
+json_t *
+describe_paths(const json_t *request)
+{
+	json_auto_t *scopes = scopes_of_prompt(request);
+	json_t *paths = json_array();
+
+	each_item (copy, get_path(request, "plan.copy")) {
+		auto_free char *path =
+		    json_is_string(copy) ? path_normalised(json_string_value(copy)) : NULL;
+
+		if (path)
+			push_string(paths, path);
+	}
+	json_array_extend(paths, scopes);
+	return paths;
+}
+
+static void
+tell_paths(json_t *lines, const json_t *run, const json_t *request)
+{
+	json_auto_t *scopes = scopes_of_prompt(request);
+	const json_t *absent = get(request, "absent");
+
+	each_item (path, get(run, "copy"))
+		if (array_holds(absent, path))
+			tell(lines,
+			    xformat("copy: there is no %s in %s", json_string_value(path),
+				get_string_or(request, "repo", "the checkout")));
+	each_item (path, scopes)
+		tell(lines,
+		    xformat("it may %s %s", array_holds(absent, path) ? "create" : "change",
+			json_string_value(path)));
+}
+
+json_t *
+describe_decide(const json_t *request, struct status *status)
+{
+	json_auto_t *run = plan_settings(request, status);
+	json_t *lines = run ? json_array() : NULL;
+
+	if (!run)
+		return NULL;
+	tell_notes(lines, get(run, "notes"));
+	each_item (wave, get(run, "waves"))
+		tell(lines, xformat("wave %zu: %s", wave_index, json_string_value(wave)));
+	copy_members(run, request, "gate setup");
+	describe_commands(lines, run, get_path(request, "plan.tasks"));
+	tell_spending(lines, run, request);
+	tell_paths(lines, run, request);
+	return json_pack("{so}", "lines", lines);
+}

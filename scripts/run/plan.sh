@@ -1,0 +1,86 @@
+# shellcheck shell=bash
+# Having an agent write a plan.  It can only read the checkout, and nothing in its plan is run.
+
+command_plan() {
+	local subject last_try=() try=1 hop=0 cost
+	find_repository
+	check_subject
+	check_output
+	ask tc-review boundary || refuse 'there is no sandbox, so a planner could write: see tc-run doctor'
+	boundary=$tc_boundary kept=''
+	scratch=$(mktemp -d -t tc-plan-XXXXXX) || exit 3
+	trap '[[ $kept ]] || rm -rf -- "$scratch"' EXIT
+	# A specification may be a pipe, and each try needs it.
+	[[ $message ]] || cat -- "${operands[0]}" >"$scratch/spec" || exit 2
+	if [[ $message ]]; then subject=goal=$message; else subject=specFile=$scratch/spec; fi
+	until call_planner && take_draft; do :; done
+	write_plan
+}
+
+check_subject() {
+	((${#operands[@]} == (${#message} ? 0 : 1))) ||
+		refuse "plan takes either -m 'what to achieve' or the file of a specification"
+	[[ $message || ${operands[0]} == - || (-r ${operands[0]} && ! -d ${operands[0]}) ]] ||
+		refuse "${operands[0]} is not a file that can be read: give a specification, or -m 'what to achieve'"
+}
+
+check_output() {
+	local file=$output
+	[[ $output ]] || return 0
+	[[ ! $output -ef ${operands[0]-} ]] || refuse "-o: $output is the specification: give another file"
+	[[ $file == /* ]] || file=./$file
+	[[ ! -d $file && (-w $file || (! -e $file && -d ${file%/*}/ && -w ${file%/*}/)) ]] ||
+		refuse "-o: cannot write $output: give a file in a folder of yours"
+}
+
+# Sets `binding` and `provider` for this hop, or to nothing past the last.
+find_planner() {
+	read_fields binding provider < <(tc-route --on taskClass=planning |
+		tc-seat chain - seatName=planner ${preset:+--preset "$preset"} -z -r "chain.$hop,chain.$hop.provider")
+	[[ ${binding-} ]] || ((hop)) || exit 2
+}
+
+# Leaves the final message in `answer_file`.  It fails where the next binding is to be tried.
+call_planner() {
+	local binding provider
+	find_planner
+	[[ $binding ]] || give_up 'no planner is left to ask'
+	answer_file=$scratch/answer-$try
+	decided tc-manifest ask "$subject" "${last_try[@]}" >"$scratch/prompt"
+	say "asking $provider for a plan"
+	ask tc-park tether -- tc-park run --once seatName=planner taskId=plan "attempt=$try" "maxCost=$max_cost" \
+		"cwd=$repo" "boundary=$boundary" "protect+=$repo" "protect+=$git_dir" "promptFile=$scratch/prompt" \
+		"stdoutFile=$answer_file" "stderrFile=$scratch/log" binding@=/dev/stdin <<<"$binding" && cost=$tc_costUsd && return
+	local why=${tc_failureClass:-exit $tc_exitCode}${tc_evidence:+: $tc_evidence}
+	[[ $tc_failureClass == provider_unavailable ]] || give_up "the planner failed ($why)"
+	say "$provider is down ($why)"
+	hop=$((hop + 1))
+	return 1
+}
+
+# It fails where the planner is to be asked again.
+take_draft() {
+	ask tc-manifest draft "messageFile=$answer_file" "try=$try" "maxCost=$max_cost" "costUsd=$cost" && return
+	[[ $tc_retry == true ]] || give_up "the planner gave no plan that could be used ($tc_mistake)"
+	say "that is no plan yet: $tc_mistake"
+	last_try=("lastAnswerFile=$answer_file" "mistake=$tc_mistake")
+	try=$((try + 1)) max_cost=$tc_costLeft
+	return 1
+}
+
+give_up() {
+	kept=1
+	say "$1; its answers and its log are in $scratch"
+	exit 1
+}
+
+write_plan() {
+	local draft=(tc-manifest draft "messageFile=$answer_file")
+	kept=1
+	"${draft[@]}" -r notes | say_each || exit 3
+	if [[ $output ]]; then "${draft[@]}" -r text >"$output"; else "${draft[@]}" -r text; fi ||
+		broken "cannot write the plan; it is in $answer_file"
+	kept=''
+	[[ ! $output ]] ||
+		say "read the plan, and then: $(quoted tc-run -C "$repo" ${preset:+--preset "$preset"} "$output")"
+}
