@@ -92,7 +92,7 @@ finish() {
 
 @test "a step that is running keeps its slot" {
 	open_session
-	schedule jobs=1 --append >/dev/null
+	schedule jobs=1 --append --record j >/dev/null
 	is "$(tail -n 1 j | jq -c '[.type, .taskId, .step]')" '["step.started","a","prepare"]'
 	run -0 schedule jobs=1 'running:=["a"]'
 	is "$(acts)" wait
@@ -215,5 +215,5 @@ finish() {
 @test "2,000 random nights keep the scheduler's promises, and meet with every mishap" {
 	run -0 "$BUILD/nights" 2000 1
 	is "$(field '["backoff", "blocked", "cancel", "cancel too late", "collect", "crash", "fix", "green",
-		"park", "quarantined", "rebaseline", "release", "resolve", "three proofs at once"] - keys')" '[]'
+		"park", "quarantined", "rebaseline", "task.released", "task.skipped", "run.rewound", "excuse", "evidence", "resolve", "three proofs at once"] - keys')" '[]'
 }

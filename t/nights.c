@@ -17,7 +17,6 @@
 enum {
 	MOST_DECISIONS = 2000,
 	MOST_CRASHES = 4,
-	MOST_VISITS = 3,
 };
 
 enum outcome {
@@ -31,7 +30,7 @@ enum outcome {
 struct driver {
 	struct night night;
 	json_t *plan, *settings;
-	int crashes, visits;
+	int crashes;
 
 	struct run run;
 	size_t events_read;
@@ -94,8 +93,9 @@ make_plan(struct driver *driver)
 		json_array_append_new(driver->plan, plan_entry(night, task));
 	night->agent_slots = 1 + roll(MOST_TASKS);
 	night->proof_slots = roll(2) ? night->agent_slots : 1 + roll(MOST_TASKS);
-	driver->settings = json_pack("{si si s{si}}", "jobs", night->agent_slots, "proofs",
-	    night->proof_slots, "limits", "maxCalls", night->ill_luck ? 3 + roll(8) : 2);
+	driver->settings =
+	    json_pack("{si si s{si si}}", "jobs", night->agent_slots, "proofs", night->proof_slots,
+		"limits", "maxCalls", night->ill_luck ? 3 + roll(8) : 2, "maxOutageSeconds", 200);
 	if (unlucky(night) && !roll(3))
 		put_number(driver->settings, "maxCost", roll(12));
 }
@@ -110,37 +110,13 @@ crashes_now(struct driver *driver)
 	return true;
 }
 
-/* A person commits to the branch, or mends a task in quarantine, or releases it. */
-static void
-visit(struct driver *driver)
-{
-	struct night *night = &driver->night;
-	struct task *task = &night->tasks[roll(night->task_count)];
-	bool mends = task->stopped && task->begun && roll(2);
-
-	if (driver->visits == MOST_VISITS || !unlucky(night) || roll(task->quarantined ? 2 : 30))
-		return;
-	driver->visits++;
-	if (!task->quarantined) {
-		commit_as_person(night);
-		return;
-	}
-	if (mends)
-		task->edited = with_new_change(night, task->tree, task->number, true);
-	if (!mends || roll(2)) {
-		json_auto_t *release =
-		    json_pack("{ss ss ss}", "type", "task.released", "runId", "r", "taskId", task->id);
-
-		journal(night, release);
-		count(night, "release");
-	}
-}
-
 /* A cancel may take effect until the receipt is journalled, or come too late. */
 static void
 go_on_with(struct night *night, struct job *job)
 {
-	if (job->stage == JOB_STARTED && job->cancelled && member_is(job->act, "step", "gate")) {
+	if (job->stage == JOB_STARTED && job->cancelled &&
+	    among(get_string(job->act, "step"),
+		"gate evidence probe park backoff code review fix resolve")) {
 		if (roll(3))
 			json_object_del(job->act, "receipt");
 		count(night, get(job->act, "receipt") ? "cancel too late" : "cancel");
@@ -172,13 +148,14 @@ await_step(struct driver *driver)
 
 	while ((job = pick_job(night))->stage != JOB_JOURNALLED) {
 		go_on_with(night, job);
-		visit(driver);
+		person_visits(&driver->night);
 		if (crashes_now(driver))
 			return CRASHES;
 	}
 	if (get(job->act, "found"))
 		put_new(driver->news, "workspaceTrees",
 		    json_pack("{sO}", get_string(job->act, "name"), get(job->act, "found")));
+	night->is_open |= member_is(job->act, "step", "baseline");
 	json_decref(job->act);
 	*job = night->jobs[--night->job_count];
 	return GOES_ON;
@@ -192,12 +169,12 @@ ask(struct driver *driver)
 	struct status status = { 0 };
 	json_t *acts, *event;
 
-	for (; (event = json_array_get(night->journal, driver->events_read)); driver->events_read++) {
+	for (; (event = json_array_get(night->journal, driver->events_read));
+	     driver->events_read++) {
 		books_note_reading(night, event);
 		run_add(&driver->run, event);
 	}
-	each_job (job, night)
-		json_array_append(running, get(job->act, "name"));
+	each_job(job, night) json_array_append(running, get(job->act, "name"));
 	json_object_update(request, driver->news);
 	json_object_clear(driver->news);
 	put(request, "running", running);
@@ -212,9 +189,8 @@ static void
 start_and_cancel(struct night *night, const json_t *acts)
 {
 	each_item (act, acts) {
-		each_job (job, night)
-			job->cancelled |=
-			    member_is(act, "act", "cancel") && same_member(job->act, act, "name");
+		each_job(job, night) job->cancelled |=
+		    member_is(act, "act", "cancel") && same_member(job->act, act, "name");
 		if (among(get_string(act, "act"), "start land"))
 			night->jobs[night->job_count++] = (struct job){ json_incref(act) };
 	}
@@ -249,14 +225,16 @@ take_turn(struct driver *driver)
 static json_t *
 opening_question(const struct night *night)
 {
-	json_t *opening = json_pack("{ss sb}", "proofHash", night->gate, "hasSetup", !roll(3));
+	json_t *opening = json_pack(
+	    "{ss sb so}", "proofHash", night->gate, "hasSetup", !roll(3), "seats", roster(night));
 	json_t *trailers = json_array();
 
 	put_branch(night, opening);
 	for (int at = night->head; at; at = night->commits[at].parent)
 		if (night->commits[at].author != PERSON)
 			json_array_append_new(trailers,
-			    json_sprintf("c%d r %s", at, night->tasks[night->commits[at].author].id));
+			    json_sprintf(
+				"c%d r %s", at, night->tasks[night->commits[at].author].id));
 	return json_pack("{so so}", "opening", opening, "trailers", trailers);
 }
 
@@ -269,6 +247,7 @@ hold_session(struct driver *driver)
 
 	require(night, run_init(&driver->run, driver->plan, &status), status.message);
 	driver->events_read = 0;
+	night->is_open = false;
 	driver->news = opening_question(night);
 	each_task (task, night) {
 		task->stopped = false;
@@ -295,7 +274,8 @@ between_sessions(struct driver *driver, enum outcome outcome)
 		journal(&driver->night, ended);
 	if (!roll(6))
 		driver->night.gate[0]++;
-	visit(driver);
+	person_rewinds(&driver->night);
+	person_visits(&driver->night);
 }
 
 static void
@@ -312,6 +292,7 @@ play_night(unsigned long long seed, json_t *seen)
 
 	dice_seed(seed);
 	night->ill_luck = roll(6) ? 1 + roll(50) : 0;
+	night->probes = roll(2);
 	world_init(night);
 	make_plan(&driver);
 	while ((outcome = hold_session(&driver)) == CRASHES || (unlucky(night) && roll(2)))

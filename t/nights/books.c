@@ -8,7 +8,7 @@
 #include "policy/journal/event.h"
 
 #define AGENT_STEPS "prepare code scope appoint review repair fix move resolve collect backoff"
-#define PROOF_STEPS "stack gate baseline rebaseline"
+#define PROOF_STEPS "evidence stack gate baseline rebaseline"
 
 void
 require(const struct night *night, bool holds, const char *promise)
@@ -61,12 +61,15 @@ is_proof_of(const struct night *night, const char *id, const char *tree)
 static void
 note_gate(struct night *night, struct task *task, const json_t *receipt)
 {
-	const char *tree = get_string(receipt, "movedTree"), *onto = get_string(receipt, "ontoTree");
+	const char *tree = get_string(receipt, "movedTree"),
+		   *onto = get_string(receipt, "ontoTree");
 	auto_free char *key = xformat("%s %s", night->gate, tree);
 	auto_free char *green = xformat("%s %s %s %s", night->gate, task->id, onto, tree);
 	bool passed = member_is(receipt, "outcome", "passed");
 
 	put_flag(task->proofs, key, passed);
+	if (get_flag(receipt, "again"))
+		json_object_del(task->proofs, key);
 	if (passed && is_proof_of(night, get_string(receipt, "proofId"), tree) &&
 	    is_proof_of(night, get_string(receipt, "parentProof"), onto))
 		put_flag(night->greens, green, true);
@@ -94,14 +97,38 @@ note_receipt(struct night *night, struct task *task, const json_t *receipt)
 	if (equal(step, "scope") && passed)
 		name_diff(task, task->scoped);
 	if (passed &&
-	    (equal(step, "review") || (equal(step, "scope") && !get_flag(receipt, "reviewRequired"))))
+	    (equal(step, "review") ||
+		(equal(step, "scope") && !get_flag(receipt, "reviewRequired"))))
 		name_diff(task, task->reviewed);
 	if (among(step, "code fix resolve") && passed)
 		task->was_resolved = equal(step, "resolve");
 	task->mishaps += !passed &&
 	    (among(step, "code scope review fix resolve") || (equal(step, "gate") && task->is_red));
 	task->was_tried |= among(step, "stack gate");
-	task->landed |= get(receipt, "commit") != NULL;
+	task->landed |= event_lands(receipt);
+	if (event_lands(receipt))
+		task->was_already_done = !get(receipt, "commit");
+	if (member_is(receipt, "reason", "already_done"))
+		require(night,
+		    equal(task->tree.name, base_tree(night, task).name) &&
+			equal(task->reviewed, task->scoped),
+		    "a task is already done only with no change, and a review");
+	if (equal(step, "excuse"))
+		count(night, step);
+}
+
+/* Its diff is now that of its commit, and that has been scoped and reviewed. */
+static void
+note_unlanded(struct task *task, const json_t *heads, bool is_rejected)
+{
+	task->base = commit_named(get_string(heads, "baseHead"));
+	task->tree = tree_named(get_string(heads, "taskHead"));
+	name_diff(task, task->scoped);
+	name_diff(task, task->reviewed);
+	json_object_clear(task->proofs);
+	task->landed = task->was_resolved = task->skipped = false;
+	task->was_unlanded = true;
+	task->rejected = is_rejected;
 }
 
 void
@@ -117,11 +144,18 @@ books_note_event(struct night *night, const json_t *event)
 		put_string(night->proved, get_string(event, "proofId"), key);
 		put_flag(night->baselines, key, true);
 	}
+	each_member (id, heads, get(event, "unlanded"))
+		note_unlanded(task_named(night, id), heads, member_is(event, "rejected", id));
+	if (event_is(event, "task.skipped task.released")) {
+		task->skipped = event_is(event, "task.skipped");
+		task->rejected = task->rejected && task->skipped;
+	}
 	if (event_is(event, "run.started")) {
 		each_task (each, night)
 			forget_reds(each);
 	} else if (event_is(event, "park.parked park.woken")) {
-		put_flag(night->parked, get_string(event, "provider"), event_is(event, "park.parked"));
+		put_flag(
+		    night->parked, get_string(event, "provider"), event_is(event, "park.parked"));
 	} else if (task && event_is(event, "step.ended")) {
 		note_receipt(night, task, event);
 	} else if (task && event_is(event, "task.quarantined task.released")) {
@@ -137,8 +171,11 @@ books_note_event(struct night *night, const json_t *event)
 void
 books_note_reading(struct night *night, const json_t *event)
 {
-	if (event_is(event, "task.released") &&
-	    task_named(night, get_string(event, "taskId"))->stopped)
+	struct task *named = task_named(night, get_string(event, "taskId"));
+
+	if (event_is(event, "task.skipped") && !named->landed)
+		named->stopped = false;
+	if (event_is(event, "task.released") && named->stopped)
 		each_task (task, night)
 			task->stopped = task->stopped && task->landed;
 }
@@ -153,6 +190,7 @@ books_check_landing(struct night *night, const struct task *task, const struct c
 
 	name_diff(task, diff);
 	require(night, parent.name[task->number] == '0', "a task lands once");
+	require(night, !task->rejected, "a rejected task does not land unless it is released");
 	require(night,
 	    commit->parent == night->head && merge(night, task, &wanted) &&
 		equal(wanted.name, commit->tree.name),
@@ -216,7 +254,8 @@ check_proof(struct night *night, struct task *task, const json_t *act)
 	auto_free char *key = xformat("%s %s", night->gate, get_string(act, "movedTree"));
 
 	if (task && !get_flag(act, "speculative"))
-		require(night, is_first_in_queue(night, task), "only the first in the queue is blamed");
+		require(
+		    night, is_first_in_queue(night, task), "only the first in the queue is blamed");
 	if (get_flag(act, "known"))
 		return;
 	require(night, !get(task ? task->proofs : night->baselines, key),
@@ -231,13 +270,15 @@ check_start(struct night *night, struct task *task, const json_t *act)
 	const char *step = get_string(act, "step");
 
 	count(night, step);
-	each_job (job, night)
-		require(night, !same_member(job->act, act, "name"), "one step of a name at a time");
+	each_job(job, night)
+	    require(night, !same_member(job->act, act, "name"), "one step of a name at a time");
 	if (among(step, "gate baseline rebaseline"))
 		check_proof(night, task, act);
 	if (!task)
 		return;
 	require(night, !task->edited.name[0] || equal(step, "look"), "a person's fix is taken up");
+	require(
+	    night, !task->skipped || among(step, "collect look"), "a skipped task takes no step");
 	if (equal(step, "prepare"))
 		check_admission(night, task);
 	else if (among(step, "repair fix"))
@@ -256,7 +297,8 @@ check_drop_outs(struct night *night, const json_t *events)
 
 		if (!member_is(event, "step", "checkpoint"))
 			continue;
-		require(night, is_first_in_queue(night, task), "only the first in the queue is blamed");
+		require(
+		    night, is_first_in_queue(night, task), "only the first in the queue is blamed");
 		check_clash(night, task, event);
 	}
 }
@@ -301,7 +343,8 @@ slots_in_use(struct night *night, const char *steps, const char *pool, bool with
 {
 	int used = 0;
 
-	each_job (job, night) {
+	each_job(job, night)
+	{
 		const char *step = get_string(job->act, "step");
 		bool takes_slot = among(step, steps) || member_is(job->act, "pool", pool);
 
@@ -316,9 +359,8 @@ slots_in_use(struct night *night, const char *steps, const char *pool, bool with
 static const char *
 step_running(struct night *night, const char *name)
 {
-	each_job (job, night)
-		if (member_is(job->act, "name", name))
-			return get_string(job->act, "step");
+	each_job(job, night) if (member_is(job->act, "name", name)) return get_string(
+	    job->act, "step");
 	return NULL;
 }
 
@@ -326,11 +368,33 @@ step_running(struct night *night, const char *name)
 static bool
 may_wait_in_queue(struct night *night, const struct task *task, const struct task *ahead)
 {
-	each_job (job, night)
-		if (member_is(job->act, "name", ahead->id) && member_is(job->act, "step", "gate") &&
-		    !job->cancelled && !task->was_tried)
-			return false;
+	each_job(job, night) if (task->joined && member_is(job->act, "name", ahead->id) &&
+	    member_is(job->act, "step", "gate") && !get(job->act, "earlierFolder") &&
+	    !get_path(job->act, "receipt.again") && !job->cancelled &&
+	    !task->was_tried) return false;
+	if (ahead->was_unlanded && !task->joined)
+		return !ahead->landed && !ahead->stopped;
 	return task->joined && ahead->joined && ahead->joined <= task->joined;
+}
+
+static bool
+is_probed(struct night *night, const char *provider)
+{
+	auto_free char *name = xformat("probe:%s", provider);
+
+	return step_running(night, name);
+}
+
+/* A task whose call has failed keeps its slot until the probe has ended. */
+static int
+slots_held_for_probes(struct night *night)
+{
+	int held = 0;
+
+	each_task (task, night)
+		held += starts_with(task->wait, "provider:") &&
+		    is_probed(night, strchr(task->wait, ':') + 1);
+	return held;
 }
 
 static bool
@@ -340,13 +404,15 @@ has_cause_to_wait(struct night *night, const struct task *task)
 	int proving = slots_in_use(night, PROOF_STEPS, "proof", true);
 
 	if (equal(task->wait, "slot"))
-		return slots_in_use(night, AGENT_STEPS, "agent", true) >= night->agent_slots;
+		return slots_in_use(night, AGENT_STEPS, "agent", true) +
+		    slots_held_for_probes(night) >=
+		    night->agent_slots;
 	if (equal(task->wait, "proof"))
 		return proving >= night->proof_slots;
 	if (equal(task->wait, "baseline"))
 		return proving > 0;
 	if (starts_with(task->wait, "provider:"))
-		return get_flag(night->parked, whom);
+		return get_flag(night->parked, whom) || is_probed(night, whom);
 	if (starts_with(task->wait, "dependency:"))
 		return to_come(night, task->blocked_by | task->after) >> (*whom - 'a') & 1;
 	if (starts_with(task->wait, "scope:"))
@@ -364,13 +430,18 @@ books_check_slots(struct night *night, bool waits)
 	    "no more proofs than --proofs");
 	if (slots_in_use(night, "gate", "", false) >= 3)
 		count(night, "three proofs at once");
-	if (!waits || step_running(night, "session:open"))
+	if (!waits || !night->is_open)
 		return;
 	require(night, night->job_count, "every night ends");
-	each_task (task, night)
-		require(night,
-		    task->stopped || step_running(night, task->id) || has_cause_to_wait(night, task),
-		    "no slot idles while a task is ready");
+	each_task (task, night) {
+		auto_free char *promise = NULL;
+
+		if (!task->stopped && !step_running(night, task->id) &&
+		    !has_cause_to_wait(night, task))
+			require(night, false,
+			    promise = xformat("no slot idles while a task is ready, as %s is (%s)",
+				task->id, task->wait));
+	}
 }
 
 void
@@ -381,11 +452,13 @@ books_check_end(struct night *night, long long exit_code)
 	require(night, !night->job_count, "nothing runs at the end");
 	each_task (task, night) {
 		require(night, task->stopped, "every task has a result");
-		require(night, task->landed == (night->commits[night->head].tree.name[task->number] != '0'),
+		require(night,
+		    (task->landed && !task->was_already_done) ==
+			(night->commits[night->head].tree.name[task->number] != '0'),
 		    "the journal and the branch agree on what has landed");
 		require(night, night->ill_luck || (task->landed && task->proof_count == 1),
 		    "with no mishap each task is proved once, and lands");
-		all_landed &= task->landed;
+		all_landed &= task->landed || task->skipped;
 	}
 	require(night, exit_code == !all_landed, "the exit code says whether all have landed");
 }

@@ -1,6 +1,6 @@
 /*
  * A simulated night.  world.c plays git, the agents and the gate; books.c holds the scheduler to
- * its promises; nights.c plays tc-run and the person.
+ * its promises; nights.c plays tc-run, and person.c the person.
  *
  * A tree is a set of changes, written as one character for each task and one for the person, so
  * what a gate would say of any tree is known.  Tasks are named a, b, c and so on.
@@ -21,7 +21,8 @@ enum {
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define each_task(item, night) \
-	for (struct task *item = (night)->tasks; item < (night)->tasks + (night)->task_count; item++)
+	for (struct task *item = (night)->tasks; item < (night)->tasks + (night)->task_count; \
+	     item++)
 #define each_job(item, night) \
 	for (struct job *item = (night)->jobs; item < (night)->jobs + (night)->job_count; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
@@ -56,6 +57,8 @@ struct task {
 	bool was_tried; /* it has been stacked or proved */
 	bool is_red;    /* on its own base, when that was last proved */
 	bool was_resolved;
+	bool skipped, rejected;
+	bool was_unlanded, was_already_done;
 	char scoped[32], reviewed[32]; /* the diff that each was last shown for */
 	int mishaps, attempts, proof_count;
 	int joined; /* the decision that put it in the queue, or 0 */
@@ -83,13 +86,16 @@ struct night {
 	struct job jobs[MOST_JOBS];
 	int job_count;
 	json_t *journal;
-	int decisions;
+	int decisions, visits;
 
 	struct change changes[AUTHORS][MOST_CHANGES];
 	int change_counts[AUTHORS];
 	struct commit commits[MOST_COMMITS];
 	int commit_count, head;
-	char gate[2]; /* its proofHash */
+	bool is_open;   /* the session is past its baseline */
+	bool probes;    /* its bindings ask for them */
+	int outages[2]; /* for each provider, how many more probes fail */
+	char gate[2];   /* its proofHash */
 
 	/* The books. */
 	json_t *proved;    /* proof id: "GATE TREE" */
@@ -116,8 +122,15 @@ bool is_worse(const struct night *, struct tree, struct tree parent);
 /* Puts the task's change on another tree.  Returns false for a conflict. */
 bool merge(const struct night *, const struct task *, struct tree *onto);
 void journal(struct night *, json_t *event);
+json_t *roster(const struct night *);
 /* Does what the act asks, and fills in its receipt. */
 void work(struct night *, json_t *act);
+
+/* person.c */
+/* Now and then commits to the branch, or skips, mends or releases a task. */
+void person_visits(struct night *);
+/* Now and then takes commits off the branch, and rejects the first of them. */
+void person_rewinds(struct night *);
 
 /* books.c */
 void require(const struct night *, bool holds, const char *promise);

@@ -197,13 +197,36 @@ fail_call(const json_t *act, json_t *receipt)
 	put_number(receipt, "resetAt", 2e9);
 }
 
+static int *
+outage_of(struct night *night, const json_t *receipt)
+{
+	return &night->outages[member_is(get(receipt, "binding"), "provider", "q")];
+}
+
+static void
+probe(struct night *night, json_t *receipt)
+{
+	int *outage = outage_of(night, receipt);
+
+	if (!*outage)
+		return;
+	--*outage;
+	fail(receipt, roll(8) ? "none" : "auth");
+}
+
 static void
 call(struct night *night, struct task *task, const json_t *act, json_t *receipt)
 {
+	static const char *const claims[] = { "question", "declined", "already-done" };
+
+	if (night->probes && unlucky(night) && !roll(6))
+		*outage_of(night, receipt) = 1 + roll(5);
 	put_number(receipt, "costUsd", 1);
 	if (member_is(act, "step", "collect") && roll(2)) {
 		put_flag(receipt, "cutOff", true);
 		put_string(receipt, "outcome", "failed");
+	} else if (*outage_of(night, receipt)) {
+		fail(receipt, "crash");
 	} else if (unlucky(night) && roll(2)) {
 		fail_call(act, receipt);
 	} else if (member_is(receipt, "seat", "reviewer")) {
@@ -211,6 +234,9 @@ call(struct night *night, struct task *task, const json_t *act, json_t *receipt)
 
 		put_string(receipt, "verdict", passes ? "PASS" : "FAIL");
 		put_string(receipt, "outcome", passes ? "passed" : "failed");
+	} else if (unlucky(night) && !roll(6)) {
+		put_string(
+		    receipt, "claim", claims[roll(member_is(receipt, "seat", "coder") ? 3 : 2)]);
 	} else if (member_is(receipt, "seat", "coder") || roll(3)) {
 		put_string(receipt, "taskHead",
 		    with_new_change(night, task->tree, task->number, false).name);
@@ -224,6 +250,7 @@ static void
 scope(struct night *night, struct task *task, json_t *receipt)
 {
 	put_flag(receipt, "reviewRequired", roll(2));
+	put_flag(receipt, "needsEvidence", !roll(3));
 	if (!unlucky(night) || roll(4))
 		return;
 	fail(receipt, "scope");
@@ -260,6 +287,9 @@ gate(struct night *night, const json_t *act, json_t *receipt)
 
 	if (!parent) {
 		json_object_del(receipt, "outcome");
+	} else if (!get(act, "earlierFolder") && unlucky(night) && !roll(3)) {
+		json_object_del(receipt, "outcome");
+		put_flag(receipt, "again", true);
 	} else if (is_worse(night, proved, tree_of_proof(night, parent))) {
 		fail(receipt, "gate");
 		put_string(receipt, "failureFingerprint", "red");
@@ -290,9 +320,19 @@ take_base(const struct night *night, json_t *receipt, int base, const char *tree
 }
 
 static json_t *
-binding(const char *provider)
+binding(const struct night *night, const char *provider)
 {
-	return json_pack("{ss ss ss}", "wrapper", "w", "model", provider, "provider", provider);
+	return json_pack("{ss ss ss sb}", "wrapper", "w", "model", provider, "provider", provider,
+	    "probe", night->probes);
+}
+
+json_t *
+roster(const struct night *night)
+{
+	json_auto_t *p = binding(night, "p"), *q = binding(night, "q");
+
+	return json_pack("{s{s[OO] s[O] s[O] s[] s[O]}}", "implementation", "coder", p, q,
+	    "reviewer", q, "fixer", p, "strongerFixer", "resolver", q);
 }
 
 /* The step's own receipt is journalled here, and the one that opens the session takes its place. */
@@ -304,11 +344,9 @@ open_session(struct night *night, json_t *act, json_t *receipt)
 	if (!get_flag(act, "known"))
 		journal(night, receipt);
 	put_new(act, "receipt",
-	    json_pack("{ss ss ss ss sO sO s{s{s[oo] s[o] s[o] s[] s[o]}}}", "type", "run.started",
-		"runId", "r", "setup", "make deps", "proofHash", night->gate, "branchHead",
-		get(act, "ontoHead"), "branchTree", get(act, "movedTree"), "seats",
-		"implementation", "coder", binding("p"), binding("q"), "reviewer", binding("q"),
-		"fixer", binding("p"), "strongerFixer", "resolver", binding("q")));
+	    json_pack("{ss ss ss ss sO sO so}", "type", "run.started", "runId", "r", "setup",
+		"make deps", "proofHash", night->gate, "branchHead", get(act, "ontoHead"),
+		"branchTree", get(act, "movedTree"), "seats", roster(night)));
 }
 
 static void
@@ -326,7 +364,8 @@ work_for_task(struct night *night, struct task *task, json_t *act, json_t *recei
 		    get_string(act, "movedTree"));
 	} else if (equal(step, "appoint") && json_array_size(get(act, "unhealthyBindings")) < 2) {
 		put_new(receipt, "binding",
-		    binding(json_array_size(get(act, "unhealthyBindings")) ? "p" : "q"));
+		    binding(night, json_array_size(get(act, "unhealthyBindings")) ? "p" : "q"));
+		put_flag(receipt, "independent", roll(2));
 	} else if (equal(step, "scope")) {
 		scope(night, task, receipt);
 	} else if (equal(step, "stack")) {
@@ -363,4 +402,6 @@ work(struct night *night, json_t *act)
 		work_for_task(night, task, act, receipt);
 	else if (member_is(act, "step", "baseline"))
 		open_session(night, act, receipt);
+	else if (member_is(act, "step", "probe"))
+		probe(night, receipt);
 }

@@ -29,26 +29,14 @@ overlap(const json_t *scopes, const struct run_task *other)
 	return false;
 }
 
-const struct run_task *
-admit_earlier_commit(const struct run *run, const struct run_task *task)
-{
-	if (task->unlanded_at)
-		each_run_task (other, run)
-			if (other->unlanded_at == task->unlanded_at &&
-			    other->landed_at < task->landed_at && is_to_come(other))
-				return other;
-	return NULL;
-}
-
 struct wait
 admit_obstacle(const struct run *run, struct run_task *task)
 {
 	const struct run_task *other;
 
-	if ((other = first_to_come(task->blocked_by)) || (other = first_to_come(task->after)))
+	if ((other = first_to_come(task->blocked_by)) ||
+	    (!task->begun && (other = first_to_come(task->after))))
 		return (struct wait){ "dependency", other->id };
-	if ((other = admit_earlier_commit(run, task)))
-		return (struct wait){ "queue", other->id };
 	if (task->begun)
 		return (struct wait){ 0 };
 	for (; task->may_overlap > run->tasks; task->may_overlap--) {

@@ -10,7 +10,5 @@
  * does not compare again.
  */
 struct wait admit_obstacle(const struct run *, struct run_task *);
-/* Commits that were taken off the branch together go back in their order.  NULL if it is next. */
-const struct run_task *admit_earlier_commit(const struct run *, const struct run_task *);
 
 #endif

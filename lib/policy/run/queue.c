@@ -23,8 +23,10 @@ by_readiness(const void *a, const void *b)
 {
 	const struct run_task *first = *(struct run_task *const *)a;
 	const struct run_task *second = *(struct run_task *const *)b;
-	long long difference = first->outlook.ready_seq - second->outlook.ready_seq;
+	long long difference = first->joined_at - second->joined_at;
 
+	if (!difference)
+		difference = first->outlook.ready_seq - second->outlook.ready_seq;
 	if (!difference)
 		difference = first - second;
 	return (difference > 0) - (difference < 0);
@@ -163,6 +165,22 @@ advance(struct round *round, struct run_task *task, struct position at)
 	return member_is(verdict, "outcome", "failed") ? at.onto : tree;
 }
 
+/*
+ * Commits that were taken off the branch go back one by one in their order, and before any new
+ * work, which may be built on them.  Returns the one whose turn it is, or NULL.
+ */
+static const struct run_task *
+next_to_go_back(const struct run *run)
+{
+	const struct run_task *next = NULL;
+
+	each_run_task (task, run)
+		if (task->in_queue && task->outlook.shown.landing &&
+		    (!next || task->landed_at < next->landed_at))
+			next = task;
+	return next;
+}
+
 void
 queue_advance(struct round *round)
 {
@@ -170,11 +188,19 @@ queue_advance(struct round *round)
 	auto_free struct run_task **queue = xcalloc(run->task_count + 1, sizeof(struct run_task *));
 	struct position at = { NULL, get_string(run->head, "branchHead"),
 		get_string(run->head, "branchTree") };
+	const struct run_task *going_back = next_to_go_back(run);
 	size_t length = 0;
 
-	each_run_task (task, run)
-		if (task->in_queue)
+	each_run_task (task, run) {
+		if (!task->in_queue)
+			continue;
+		if (!task->joined_at && going_back && task != going_back)
+			task->wait = (struct wait){ "queue", going_back->id };
+		else if (!task->joined_at)
+			task->joined_at = get_integer(round->request, "upTo", 0);
+		if (task->joined_at)
 			queue[length++] = task;
+	}
 	if (!length)
 		return;
 	qsort(queue, length, sizeof(struct run_task *), by_readiness);

@@ -1,7 +1,6 @@
 #include "policy/run/round.h"
 
 #include "base/text.h"
-#include "policy/run/admit.h"
 #include "policy/task/next.h"
 
 static enum slot
@@ -97,8 +96,8 @@ round_foresee(struct round *round, struct run_task *task)
 	} else if (!task->running) {
 		round_journal(round, state->added);
 	}
-	task->in_queue =
-	    is_current && task->outlook.next->in_queue && !admit_earlier_commit(round->run, task);
+	task->in_queue = is_current && task->outlook.next->in_queue;
+	task->joined_at = task->in_queue ? task->joined_at : 0;
 	view_release(&view);
 	return is_current;
 }

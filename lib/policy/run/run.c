@@ -203,6 +203,7 @@ add_to_task(struct run *run, struct run_task *task, json_t *event)
 		task->skipped = false;
 		task->landed_at = get_integer(event, "seq", 0);
 		task->was_idle = task->in_queue = false;
+		task->joined_at = 0;
 		drop_events(task);
 	}
 }
@@ -214,7 +215,6 @@ unland(struct run *run, struct run_task *task, json_t *event)
 		return;
 	json_array_append(task->events, event);
 	task->landed = task->stopped = false;
-	task->unlanded_at = get_integer(event, "seq", 0);
 	task->outlook.next = NULL;
 	reset_overlaps(run);
 }

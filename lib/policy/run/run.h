@@ -42,8 +42,8 @@ struct run_task {
 	bool begun;                   /* it has a base */
 	bool landed;
 	bool skipped;
-	bool set_aside;                   /* it is skipped or in quarantine */
-	long long landed_at, unlanded_at; /* the seq of those events, or 0 */
+	bool set_aside;      /* it is skipped or in quarantine */
+	long long landed_at; /* the seq at which it last did */
 
 	/* These last for a session. */
 	struct outlook outlook;
@@ -54,6 +54,7 @@ struct run_task {
 	bool was_idle; /* so a person may have been in its workspace */
 	bool has_workspace;
 	bool in_queue, told_in_queue;
+	long long joined_at; /* the seq at which it took its place there, or 0 */
 	struct wait wait;
 	char *told_wait;
 };

@@ -106,10 +106,7 @@ take_step(struct round *round, struct run_task *task)
 {
 	enum step step = task->outlook.next->step;
 
-	if (task->outlook.next->in_queue) {
-		/* The commit that it waited behind has stopped in this very round. */
-		round->ask_again = true;
-	} else if (step == STEP_QUEUE) {
+	if (step == STEP_QUEUE) {
 		wait_for_provider(round, task);
 	} else if (step == STEP_PROBE) {
 		probes_start_for(round, task);
@@ -185,7 +182,8 @@ static void
 hold_slots_for_probes(struct round *round)
 {
 	each_run_task (task, round->run)
-		if (task->begun && is_idle(task) && task->outlook.next->step == STEP_PROBE)
+		if (task->begun && is_idle(task) && task->outlook.next->step == STEP_PROBE &&
+		    equal(task->wait.what, "provider"))
 			round->free_slots[SLOT_AGENT]--;
 }
 
@@ -261,10 +259,11 @@ tell_changes(const struct round *round, json_t *act)
 
 	each_run_task (task, round->run) {
 		struct wait wait = task->wait;
+		bool has_place = task->joined_at;
 
-		if (task->in_queue != task->told_in_queue)
-			add_to(act, task->in_queue ? "joined" : "left", task->id);
-		task->told_in_queue = task->in_queue;
+		if (has_place != task->told_in_queue)
+			add_to(act, has_place ? "joined" : "left", task->id);
+		task->told_in_queue = has_place;
 		if (is_told(task->told_wait, wait))
 			continue;
 		free(task->told_wait);

@@ -195,7 +195,14 @@ on_unlanded(struct task_state *state, const json_t *event, const json_t *heads)
 	};
 	state->coder = get(landing, "coderBinding");
 	state->commit = NULL;
+	state->skipped = false;
 	state->work = state->last_work = WORK_NONE;
+	/* What was already done may have been done by a commit that is gone. */
+	if (!get(landing, "commit")) {
+		state->base = state->base_tree = state->tree = NULL;
+		state->shown = (struct shown){ 0 };
+		state->work = WORK_CODE;
+	}
 	if (!member_is(event, "rejected", get_string(state->task, "taskId")))
 		return;
 	state->rejected = !get(event, "hint");

@@ -7,6 +7,7 @@ apply(struct task_state *state, const json_t *receipt)
 {
 	state->shown.evidence = receipt;
 	state->shown.trial = NULL;
+	state->ready_seq = get_integer(receipt, "seq", 0);
 }
 
 static void

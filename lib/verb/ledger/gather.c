@@ -8,6 +8,7 @@
 #include "filter/journal.h"
 #include "policy/journal/event.h"
 #include "policy/journal/tally.h"
+#include "policy/run/standing.h"
 #include "sys/file.h"
 
 const struct field limit_fields[] = {
@@ -163,10 +164,8 @@ bool
 ledger_gather_run(const struct call *call, json_t *request, struct status *status)
 {
 	struct journal_query query = {
-		.types =
-		    "run.started run.ended run.rewound park.parked park.woken task.quarantined "
-		    "task.released task.skipped",
-		.any = { "\"commit\"", "\"replan\"" },
+		.types = STANDING_TYPES,
+		.any = { STANDING_NEEDLES },
 	};
 
 	put_new(request, "events", json_array());

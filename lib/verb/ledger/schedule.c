@@ -66,6 +66,8 @@ read_tasks(const char *path, struct status *status)
 	auto_free char *wanted = field_names(task_members);
 	json_auto_t *tasks = stream_read_all(path, wanted, status);
 
+	if (!tasks)
+		return status_locate(status, "tasksFile");
 	each_item (task, tasks)
 		if (!fields_check(task_members, task, status))
 			return status_locate(status, "tasksFile");
