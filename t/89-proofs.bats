@@ -13,7 +13,9 @@ sees_only_its_own() {
 	mkdir tools.ignored
 	echo tool >tools.ignored/tool
 	echo ignored-file >file.ignored
-	program look "for file in '$PWD'/src/start '$PWD'/check.sh '$PWD'/file.ignored '$PWD'/tools.ignored/tool; do
+	# A baseline that looks is run again with the checkout in sight, so only the task's proof does.
+	program look "test -e src/a || exit 0
+		for file in '$PWD'/src/start '$PWD'/check.sh '$PWD'/file.ignored '$PWD'/tools.ignored/tool; do
 		text=\$(cat \"\$file\") && [ \"\$text\" ] && note \"read:\${file##*/}\"
 		done
 		git log -p | grep -qx +start && note read:history
