@@ -87,15 +87,21 @@ tallied() {
 @test "the last line of CI counts every step, and it stops at one that fails" {
 	mkdir .ci scripts
 	cp "$ROOT/.ci/run" .ci
-	cat >scripts/bootstrap <<-'END'
+	ln -s /usr/bin/true scripts/bootstrap
+	cat >"$BATS_TEST_TMPDIR/bin/make" <<-'END'
 		#!/bin/sh
-		echo "$1" >>steps
-		[ "$1" != test ] || echo '100 passed, 0 failed'
-		[ "$1" != "$BROKEN" ]
+		echo "$4" >>steps
+		[ "$4" != test ] || echo '100 passed, 0 failed'
+		[ "$4" != "$BROKEN" ]
 	END
-	chmod +x scripts/bootstrap
+	chmod +x "$BATS_TEST_TMPDIR/bin/make"
 	BROKEN=none run -0 bash .ci/run
-	is "${lines[-1]}" "$((99 + $(wc -l <steps))) passed, 0 failed"
+	all=$((98 + $(wc -l <steps)))
+	is "${lines[-1]}" "$all passed, 0 failed"
 	BROKEN=lint run -1 bash .ci/run
-	is "${lines[-1]} at $(tail -n 1 steps)" '101 passed, 1 failed at lint'
+	is "${lines[-1]}" "$((all - 1)) passed, 1 failed"
+	BROKEN=test-compat run -1 bash .ci/run
+	is "${lines[-1]}" '101 passed, 1 failed'
+	BROKEN=test-programs run -1 bash .ci/run
+	is "${lines[-1]}" '0 passed, 1 failed'
 }

@@ -11,13 +11,21 @@ $(BUILD)/tools: t/tools
 $(TEST_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/t/%.o $(BUILD)/libtc.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
 
-test: all $(BUILD)/tools $(TEST_PROGRAMS)
+test-programs: all $(BUILD)/tools $(TEST_PROGRAMS)
+
+test: test-programs
 	$(SUITES) $(TESTS) | t/tally
 
+# A whole run starts so many programs that it is slow under the sanitizers, and most runs go through
+# the same code.  So they get every suite of the filters, and these of the suites that make runs.
+RUN_SUITES = $(shell grep -lxE 'load (run|proofs)' t/*.bats)
+SANITIZED_RUNS = $(addprefix t/,01-hardening.bats 89-git.bats 89-work.bats 90-run.bats)
+
 # A report ends a program with a status that no test expects.
+test-sanitize: TESTS = $(filter-out $(RUN_SUITES),$(wildcard t/*.bats)) $(SANITIZED_RUNS)
 test-sanitize:
 	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
-	    $(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)'
+	    $(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' TESTS='$(TESTS)'
 
 # Such a comparison passes when the command dies.
 lint-tests:
@@ -30,4 +38,4 @@ demo: all
 
 -include $(wildcard $(BUILD)/obj/t/*.d)
 
-.PHONY: test test-sanitize lint-tests demo
+.PHONY: test-programs test test-sanitize lint-tests demo

@@ -32,6 +32,8 @@ reads() {
 	theirs=$(field "$facts")
 	run -0 tc-ledger show --json "$JOURNAL"
 	is "$(field "$facts")" "$theirs"
+	as_released run -0 tc-run --state "$STATE" status --json
+	theirs=$(field "$facts")
 	run -0 tc-run --state "$STATE" status --json
 	is "$(field "$facts")" "$theirs"
 	for task in $(field .taskId); do
