@@ -5,15 +5,17 @@
 #include "policy/journal/event.h"
 #include "policy/journal/replays.h"
 #include "policy/journal/tally.h"
+#include "policy/run/rewind.h"
 #include "policy/run/schedule.h"
 #include "policy/run/standing.h"
+#include "policy/spelling.h"
 #include "policy/task/message.h"
 #include "policy/task/next.h"
 #include "policy/task/request.h"
 #include "verb/ledger/gather.h"
 #include "verb/ledger/schedule.h"
 #include "verb/ledger/terminal.h"
-#include "view/report.h"
+#include "view/summary.h"
 
 #define STORED_PRINTS \
 	"schema_version seq ts type phase step binding outcome reason rung provider " \
@@ -24,15 +26,18 @@ static const struct field identity_fields[] = { IDENTITY_FIELDS, { 0 } };
 
 /* clang-format off */
 #define VIEW_FIELDS { "journal", FIELD_STRING, .option = "-j" }, { "running", FIELD_FLAG }
-#define JSON_FIELD { "json", FIELD_FLAG, .option = "--json" }
+#define REPORT_FIELDS VIEW_FIELDS, { "merged", FIELD_FLAG }, { "moved", FIELD_FLAG }, \
+	{ "json", FIELD_FLAG, .option = "--json" }
+#define MARKDOWN_FIELDS { "markdown", FIELD_FLAG, .option = "--markdown" }, { "published", FIELD_FLAG }
 /* clang-format on */
 
 static const struct field view_fields[] = { VIEW_FIELDS, { 0 } };
-static const struct field why_fields[] = { VIEW_FIELDS, JSON_FIELD, { 0 } };
+static const struct field summary_fields[] = { REPORT_FIELDS, { 0 } };
+static const struct field why_fields[] = { REPORT_FIELDS, MARKDOWN_FIELDS, { 0 } };
 
 static const struct field show_fields[] = {
-	VIEW_FIELDS,
-	JSON_FIELD,
+	REPORT_FIELDS,
+	MARKDOWN_FIELDS,
 	{ "brief", FIELD_FLAG, .option = "--brief" },
 	{ 0 },
 };
@@ -40,8 +45,17 @@ static const struct field show_fields[] = {
 static const struct field standing_fields[] = {
 	JOURNAL_FIELDS,
 	{ "runId", FIELD_STRING },
+	{ "taskId", FIELD_STRING },
 	{ "taskHashes", FIELD_OBJECT },
 	{ "maskedTaskHashes", FIELD_OBJECT },
+	{ 0 },
+};
+
+static const struct field rewind_fields[] = { JOURNAL_FIELDS, REWIND_FIELDS, { 0 } };
+
+static const struct field spelling_fields[] = {
+	{ "word", FIELD_STRING },
+	{ "words", FIELD_STRING },
 	{ 0 },
 };
 
@@ -204,6 +218,34 @@ static const struct verb verbs[] = {
 	    .act = terminal_follow,
 	},
 	{
+	    .name = "summary",
+	    .summary = "say in one line how a run stands",
+	    .synopsis = "[JOURNAL]",
+	    .fields = summary_fields,
+	    .prints = SUMMARY_PRINTS,
+	    .input = INPUT_NONE,
+	    .most_arguments = 1,
+	    .needs_clock = true,
+	    .act = terminal_summary,
+	},
+	{
+	    .name = "calls",
+	    .summary = "list a task's agent calls, and the folders of their logs",
+	    .synopsis = "TASK [JOURNAL]",
+	    .fields = view_fields,
+	    .prints = CALL_PRINTS,
+	    .input = INPUT_NONE,
+	    .most_arguments = 2,
+	    .act = terminal_calls,
+	},
+	{
+	    .name = "tell",
+	    .summary = "give an event its text for people",
+	    .fields = event_fields,
+	    .prints = STORED_PRINTS " text",
+	    .act = terminal_tell,
+	},
+	{
 	    .name = "append",
 	    .summary = "check an event, and write it to the journal",
 	    .synopsis = "-j JOURNAL",
@@ -297,6 +339,25 @@ static const struct verb verbs[] = {
 	    .gather = ledger_gather_run,
 	    .recall = ledger_gather_run,
 	    .decide = standing_decide,
+	},
+	{
+	    .name = "rewind",
+	    .summary = "say what a reject or a rebase takes off the branch",
+	    .synopsis = "-j JOURNAL",
+	    .fields = rewind_fields,
+	    .prints = REWIND_PRINTS,
+	    .input = INPUT_NONE,
+	    .gather = ledger_gather_run,
+	    .recall = ledger_gather_run,
+	    .decide = rewind_decide,
+	},
+	{
+	    .name = "spelling",
+	    .summary = "say which of some names was meant",
+	    .fields = spelling_fields,
+	    .prints = "meant",
+	    .input = INPUT_NONE,
+	    .decide = spelling_decide,
 	},
 	{
 	    .name = "replays",

@@ -34,7 +34,7 @@ load run
 	lacks "$stderr" checkpoint
 	is "$(tc-ledger why a "$JOURNAL" --json |
 		jq -r '.ignored[] | .folder + "/" + .files[]' | xargs cat | xargs)" 'first second'
-	sed '/"type":"step.started".*"step":"gate"/q' "$JOURNAL" >"$BATS_TEST_TMPDIR/so-far"
+	sed '/^{[^{]*"type":"step.started".*"step":"gate"/q' "$JOURNAL" >"$BATS_TEST_TMPDIR/so-far"
 	run -0 tc-ledger "$BATS_TEST_TMPDIR/so-far"
 	has "$output" '#1 in queue, running the gate'
 	has "$output" 'waiting for a to land'

@@ -1,17 +1,6 @@
 #!/usr/bin/env bats
 load views
 
-# decides CHANGES: a decision of the scheduler, whose last act tells those.
-decides() {
-	happens decision taskId= verb=schedule "answer:=[$(jq -nc "{act: \"wait\"} + $1")]"
-}
-
-# opens TASK...
-opens() {
-	decides '{}'
-	starts "$@"
-}
-
 # stands [OPERAND...]: each task as ID:STATUS:POSITION:WAIT, in the order of show.
 stands() {
 	tc-ledger --json journal "$@" |
@@ -78,7 +67,8 @@ busy_night() {
 		waiting: ([range(1; 900) | {"t\(.)": "dependency:t\(. - 1)"}] | add + {t51: null})}'
 	happens step.started step=code taskId=t51
 	NO_COLOR=1 run -0 on_terminal 80 24 'tc-ledger follow -j journal </dev/null'
-	has "$output" $'  t51    coding\n  and 949 more waiting\n\e[13A'
+	has "$output" $'t1...\n  t51    coding\n  t52: waiting for t51 to land\n'
+	has "$output" $'\n  and 947 more waiting\n\e[7A'
 }
 
 @test "a task that waits out another's park is parked, for as long as the park is" {

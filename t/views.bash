@@ -21,6 +21,32 @@ starts() {
 	happens run.started taskId= branch=tc/r 'command=tc-run plan.json' "${@/#/taskIds+=}"
 }
 
+# decides CHANGES: a decision of the scheduler, whose last act tells those.
+decides() {
+	happens decision taskId= verb=schedule "answer:=[$(jq -nc "{act: \"wait\"} + $1")]"
+}
+
+# opens TASK...
+opens() {
+	decides '{}'
+	starts "$@"
+}
+
+# happen PROGRAM [OPTION...]: the events that a jq program gives, of the run r, in one write.
+happen() {
+	jq -nc 'def start(ids): {type: "run.started", branch: "tc/r", state: "/s",
+			command: "tc-run plan.json", taskIds: [ids]};
+		def begun(id; step): {type: "step.started", taskId: id, step: step};
+		def ended(id; step): {type: "step.ended", taskId: id, step: step, outcome: "passed"};
+		def lands(id; proof): ended(id; "commit") +
+			{commit: "c0ffee-\(id)", review: "independent", proof: proof};
+		def notes(kind; detail): {attention: [{kind: kind, detail: detail}]};
+		def held(id; reason): {type: "task.quarantined", taskId: id, reason: reason};
+		def decided(changes): {type: "decision", verb: "schedule", answer: [{act: "wait"} + changes]};
+		def finish: {type: "run.ended"};
+		{events: [('"$1"') | {runId: "r"} + .]}' "${@:2}" | tc-ledger append -j journal - >/dev/null
+}
+
 # on_terminal COLUMNS ROWS COMMAND: what the command sends to a terminal of that size.
 on_terminal() {
 	TERM=${TERMINAL:-xterm} script -qec "stty -onlcr cols $1 rows $2; $3" /dev/null </dev/null

@@ -1,5 +1,6 @@
 #include "view/canvas.h"
 
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -169,8 +170,9 @@ canvas_rest(struct canvas *canvas, enum ink ink, const char *text)
 	canvas_end_line(canvas);
 }
 
-static void
-wrap(struct canvas *canvas, enum ink ink, int margin, const char *text)
+/* Returns how many of the `room` lines are left.  What the last cannot hold is cut. */
+static int
+wrap(struct canvas *canvas, enum ink ink, int margin, int room, const char *text)
 {
 	auto_free char *shown = printable(text);
 	const char *rest = shown;
@@ -186,23 +188,57 @@ wrap(struct canvas *canvas, enum ink ink, int margin, const char *text)
 		if (!length && canvas->column <= margin)
 			length = strcspn(rest, " ");
 		skip_to(canvas, margin);
-		draw(canvas, ink, rest, length);
+		if (--room)
+			draw(canvas, ink, rest, length);
+		else
+			draw_cut(canvas, ink, rest,
+			    canvas->clips ? canvas->width - canvas->column : INT_MAX);
 		canvas_end_line(canvas);
 		rest += length + strspn(rest + length, " ");
-	} while (*rest);
+	} while (*rest && room);
+	return room;
 }
 
 void
 canvas_wrap(struct canvas *canvas, enum ink ink, const char *text)
 {
-	wrap(canvas, ink, canvas->column, text);
+	wrap(canvas, ink, canvas->column, INT_MAX, text);
 }
 
 void
 canvas_hang(struct canvas *canvas, int margin, const char *text)
 {
 	canvas_tab(canvas, margin);
-	wrap(canvas, INK_PLAIN, margin, text);
+	wrap(canvas, INK_PLAIN, margin, INT_MAX, text);
+}
+
+void
+canvas_paragraphs(struct canvas *canvas, enum ink ink, int most, const char *text)
+{
+	int margin = canvas->column, room = most ? most : INT_MAX;
+
+	for (size_t length; room && *text; text += length + strspn(text + length, "\r\n")) {
+		auto_buf struct buf line = { 0 };
+
+		buf_add(&line, text, length = strcspn(text, "\r\n"));
+		if (says_nothing(buf_string(&line)))
+			continue;
+		if (room == 1 && !says_nothing(text + length))
+			buf_printf(&line, " %s", ellipsis);
+		room = wrap(canvas, ink, margin, room, line.data);
+	}
+	if (canvas->column)
+		canvas_end_line(canvas);
+}
+
+int
+canvas_lines(const struct canvas *canvas)
+{
+	int lines = 0;
+
+	for (size_t i = 0; i < canvas->text.length; i++)
+		lines += canvas->text.data[i] == '\n';
+	return lines;
 }
 
 void

@@ -45,6 +45,12 @@ void canvas_rest(struct canvas *, enum ink, const char *text);
 void canvas_wrap(struct canvas *, enum ink, const char *text);
 /* The same after a space, with the further lines starting at `margin`. */
 void canvas_hang(struct canvas *, int margin, const char *text);
+/*
+ * Each line of a text that is not blank, wrapped, with every line starting at the present
+ * column.  After `most` lines, if that is not 0, the rest is left out, and an ellipsis says so.
+ */
+void canvas_paragraphs(struct canvas *, enum ink, int most, const char *text);
+int canvas_lines(const struct canvas *);
 /* Moves right to a column, or by one space if that is already passed. */
 void canvas_tab(struct canvas *, int column);
 void canvas_end_line(struct canvas *);

@@ -8,6 +8,13 @@
 void keep_event(json_t **slot, json_t *event);
 /* Adds the task if it is new, which may move the others. */
 struct task_view *find_task(struct run_view *, const char *id);
+/* Adds what the event says was spent.  A call with no price is counted as such. */
+void charge(struct bill *, const json_t *event, bool is_call);
+
+/* fold_run.c: the events that name no task. */
+void fold_run(struct overview *, struct run_view *, json_t *event);
+/* The last one may have been killed, and then it ended with its last event. */
+void begin_session(struct run_view *, double instant);
 
 /* fold_task.c: a task's own events. */
 void fold_task(struct overview *, struct run_view *, struct task_view *, json_t *event);

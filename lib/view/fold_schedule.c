@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "view/fold.h"
 
-#define PROVIDER_WAIT "provider:"
-
 void
 add_remark(struct overview *overview, const struct run_view *run, const struct task_view *task,
     const char *text)
@@ -98,6 +96,8 @@ activity_of_wait(const struct task_view *task)
 {
 	if (task->queue_position)
 		return DOING_QUEUE;
+	if (awaited_provider(task))
+		return DOING_AWAIT_PROVIDER;
 	return strchr(task->wait, ':') ? DOING_AWAIT_TASK : DOING_AWAIT_TURN;
 }
 
@@ -114,7 +114,7 @@ set_wait(const struct run_view *run, struct task_view *task, const char *wait)
 		close_stretch(run, task);
 	if (provider && get(run->parks, provider))
 		start_waiting_for_park(run, task, get(run->parks, provider));
-	else if (wait && !provider && !task->commit && !task->halt && !task->dropped)
+	else if (wait && !task->commit && !task->halt && !task->dropped && !task->skipped)
 		open_stretch(run, task, activity_of_wait(task));
 }
 

@@ -9,7 +9,7 @@
 static const char *const activity_steps[DOING_OTHER] = {
 	[DOING_CODE] = "code fix resolve",
 	[DOING_REVIEW] = "review",
-	[DOING_GATE] = "stack gate checkpoint repair",
+	[DOING_GATE] = "evidence stack gate checkpoint repair",
 	[DOING_PARK] = "park queue",
 };
 
@@ -73,6 +73,7 @@ on_intent(struct overview *overview, struct run_view *run, struct task_view *tas
 	task->active = true;
 	keep_event(&task->intent, event);
 	keep_event(&task->halt, NULL);
+	keep_event(&task->rewind, NULL);
 	keep_event(&task->park, among(step, activity_steps[DOING_PARK]) ? event : NULL);
 	open_stretch(run, task, activity_of(step));
 	if (equal(step, "park"))
@@ -84,15 +85,18 @@ on_receipt(struct run_view *run, struct task_view *task, json_t *event)
 {
 	const char *step = get_string(event, "step");
 
+	if (among(step, "fix repair"))
+		task->fix_was_empty = equal(step, "fix") && get(event, "taskHead") &&
+		    same_member(task->intent, event, "taskHead");
 	close_stretch(run, task);
 	keep_event(&task->intent, NULL);
-	if (step_is_call(step_of(event))) {
-		task->bill.calls++;
-		task->bill.unpriced += !get(event, "costUsd");
+	if (equal(step, "code") && member_is(event, "outcome", "passed")) {
+		put(task->facts, "account", get(event, "account"));
+		put(task->facts, "claim", get(event, "claim"));
 	}
 	if (among(step, "code fix resolve"))
 		keep_event(&task->ignored, get(event, "ignored"));
-	if (get(event, "commit")) {
+	if (event_lands(event)) {
 		keep_event(&task->commit, event);
 		give_up_workspace(task);
 		leave_queue(run, task);
@@ -106,16 +110,20 @@ on_receipt(struct run_view *run, struct task_view *task, json_t *event)
 }
 
 static void
-on_halt(const struct run_view *run, struct task_view *task, json_t *event)
+on_halt(struct run_view *run, struct task_view *task, json_t *event)
 {
 	close_stretch(run, task);
 	task->active = false;
 	keep_event(&task->intent, NULL);
 	keep_event(&task->park, NULL);
-	keep_event(&task->halt, event_is(event, "task.released") ? NULL : event);
-	if (!task->halt) {
+	keep_event(&task->halt, event_is(event, "task.released task.skipped") ? NULL : event);
+	if (event_is(event, "task.skipped")) {
+		task->skipped = true;
+		leave_queue(run, task);
+	} else if (!task->halt) {
 		task->attempts = task->parks = 0;
-		task->begun = false;
+		task->begun = task->skipped = false;
+		put(task->facts, "hint", get(event, "hint"));
 	}
 }
 
@@ -136,8 +144,10 @@ void
 fold_task(struct overview *overview, struct run_view *run, struct task_view *task, json_t *event)
 {
 	task->begun = true;
-	task->bill.dollars += get_number(event, "costUsd", 0);
+	charge(&task->bill, event, event_is(event, "step.ended") && step_is_call(step_of(event)));
 	copy_members(task->facts, event, "workspace workRef savedRef");
+	if (event_is(event, "task.quarantined") || member_is(event, "step", "commit"))
+		copy_members(task->facts, event, "account");
 	if (get(event, "workspace"))
 		task->lacks_workspace = false;
 	if (event_is(event, "review.verdict review.skipped fix.rung task.released"))
@@ -150,10 +160,10 @@ fold_task(struct overview *overview, struct run_view *run, struct task_view *tas
 		on_intent(overview, run, task, event);
 	} else if (event_is(event, "step.ended")) {
 		on_receipt(run, task, event);
-	} else if (event_is(event, "task.quarantined stop.loss task.released")) {
+	} else if (event_is(event, "task.quarantined stop.loss task.released task.skipped")) {
 		on_halt(run, task, event);
 	} else if (event_is(event, "park.parked")) {
-		task->parks++;
+		task->parks += !among(get_string(event, "reason"), "same_park reserve");
 		keep_event(&task->park, event);
 		open_stretch(run, task, DOING_PARK);
 		share_park(run, event);

@@ -1,11 +1,12 @@
 /* What a run is doing now: its queue, those that wait, and the footer of its progress. */
 #include <stdlib.h>
 
+#include "view/notes.h"
+#include "view/summary.h"
 #include "view/views.h"
 #include "view/words.h"
 
 enum {
-	INDENT = 2,
 	MOST_IN_QUEUE = 8,
 	MOST_WAITING = 3,
 };
@@ -43,7 +44,8 @@ group_by_wait(const struct subject *subjects, enum standing first)
 
 /* If they do not all fit, the last line counts the rest. */
 static void
-draw_groups(struct canvas *canvas, const json_t *groups, int indent, int lines)
+draw_groups(
+    struct canvas *canvas, const struct run_view *run, const json_t *groups, int indent, int lines)
 {
 	bool all_fit = (int)json_object_size(groups) <= lines;
 	size_t left_out = 0;
@@ -59,7 +61,7 @@ draw_groups(struct canvas *canvas, const json_t *groups, int indent, int lines)
 		}
 		add_some(&text, names, MOST_WAITING);
 		buf_puts(&text, ": ");
-		add_wait(&text, wait);
+		add_wait_in_run(&text, run, wait);
 		if (indent)
 			canvas_tab(canvas, indent);
 		canvas_rest(canvas, INK_FAINT, text.data);
@@ -80,27 +82,55 @@ draw_waits(
 	auto_free struct subject *subjects = subjects_of(overview, run);
 	json_auto_t *groups = group_by_wait(subjects, TASK_PARKED);
 
-	draw_groups(canvas, groups, 0, lines);
+	draw_groups(canvas, run, groups, 0, lines);
 }
 
+/* The cost is never cut off: if one line is too short for all, it gets a second. */
 static void
 draw_summary(struct canvas *canvas, const struct overview *overview, const struct run_view *run)
 {
-	auto_buf struct buf summary = { 0 };
+	auto_buf struct buf tasks = { 0 }, rest = { 0 };
 
 	if (run->intent)
-		buf_puts(&summary, say_step(run->intent));
+		buf_puts(&tasks, say_step(run->intent));
 	else
-		add_counts(&summary, overview, run);
+		add_counts(&tasks, overview, run);
 	if (run->queue_length)
-		buf_printf(&summary, "; %zu in queue", run->queue_length);
-	buf_printf(
-	    &summary, "; %s", say_duration(run_seconds(run) + overview->now - run->last).text);
+		buf_printf(&rest, "%zu in queue; ", run->queue_length);
+	buf_puts(&rest, say_duration(run_seconds(run) + overview->now - run->last).text);
 	if (run_bill(run).calls) {
-		buf_puts(&summary, "; ");
-		add_bill(&summary, run_bill(run));
+		buf_puts(&rest, "; ");
+		add_whole_bill(&rest, run_bill(run));
 	}
-	canvas_rest(canvas, INK_BOLD, summary.data);
+	if (text_width(tasks.data) + 2 + text_width(rest.data) > canvas->width)
+		canvas_rest(canvas, INK_BOLD, tasks.data);
+	else
+		canvas_put(canvas, INK_BOLD, "%s; ", tasks.data);
+	canvas_rest(canvas, INK_BOLD, rest.data);
+}
+
+static void
+draw_needs(struct canvas *canvas, const struct subject *subjects)
+{
+	auto_buf struct buf text = { 0 };
+
+	add_needs(&text, subjects);
+	if (!text.length)
+		return;
+	canvas_put(canvas, INK_RED, "needs you: ");
+	canvas_rest(canvas, INK_PLAIN, text.data);
+}
+
+static void
+draw_trouble(struct canvas *canvas, const struct overview *overview, const struct run_view *run)
+{
+	json_t *notes = notes_of_trouble(overview, run);
+
+	/* A log's path may take several lines. */
+	for (size_t i = json_array_size(notes); i-- > 0;)
+		if (get_flag(json_array_get(notes, i), "local"))
+			json_array_remove(notes, i);
+	draw_notes(canvas, notes, false);
 }
 
 static bool
@@ -153,9 +183,23 @@ draw_rows(struct canvas *canvas, const struct subject *subjects,
 	return drawn;
 }
 
+static void
+draw_queue_line(struct canvas *canvas, const struct run_view *run)
+{
+	auto_buf struct buf text = { 0 };
+
+	for (size_t i = 0; i < run->queue_length; i++) {
+		const struct task_view *task = &run->tasks[run->queue[i]];
+
+		buf_printf(&text, "%s%s%s", i ? ", " : "  queue: ", task->id,
+		    member_is(task->intent, "step", "gate") ? " (gate)" : "");
+	}
+	canvas_rest(canvas, INK_CYAN, buf_string(&text));
+}
+
 /*
- * Many tasks can wait, so those at work get the lines first, but for a third that the front of
- * the queue may have, and one for those that wait.
+ * Many tasks can wait, so those at work get the lines first, but for one for the queue and one
+ * for those that wait.  The queue has a row for each task only if all of them fit.
  */
 void
 draw_footer(
@@ -164,12 +208,20 @@ draw_footer(
 	auto_free struct subject *subjects = subjects_of(overview, run);
 	json_auto_t *groups = group_by_wait(subjects, TASK_RUNNING);
 	int name_cells = name_column(canvas, run), reserved = json_object_size(groups) && lines > 1;
-	int room = lines - 1 - reserved, spare = room - count_of(subjects, is_at_work);
+	int end = canvas_lines(canvas) + lines, room;
 
 	draw_summary(canvas, overview, run);
-	room -=
-	    draw_rows(canvas, subjects, is_queued, name_cells, spare > room / 3 ? spare : room / 3);
+	draw_needs(canvas, subjects);
+	draw_trouble(canvas, overview, run);
+	room = end - canvas_lines(canvas) - reserved;
+	if (count_of(subjects, is_queued) + count_of(subjects, is_at_work) <= room) {
+		room -= draw_rows(canvas, subjects, is_queued, name_cells, room);
+	} else if (run->queue_length && room > 0) {
+		draw_queue_line(canvas, run);
+		room--;
+	}
 	room -= draw_rows(canvas, subjects, is_at_work, name_cells, room);
 	room -= draw_rows(canvas, subjects, is_parked, name_cells, room);
-	draw_groups(canvas, groups, INDENT, room + reserved);
+	draw_groups(canvas, run, groups, INDENT,
+	    room + reserved < MOST_WAITING ? room + reserved : MOST_WAITING);
 }

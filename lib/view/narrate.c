@@ -1,15 +1,13 @@
 #include "view/narrate.h"
 
-#include <string.h>
-
 #include "base/instant.h"
 #include "base/text.h"
 #include "policy/journal/event.h"
+#include "view/failure.h"
+#include "view/tell.h"
 #include "view/words.h"
 
-typedef void teller(struct buf *, const json_t *event);
-
-static void
+void
 add_member(struct buf *out, const char *before, const json_t *event, const char *key)
 {
 	if (!says_nothing(get_string(event, key)))
@@ -23,13 +21,14 @@ add_who(struct buf *out, const char *before, const json_t *event)
 	add_binding(out, get(event, "binding"));
 }
 
-/* The particulars, or else the event's own reason. */
-static void
+void
 add_cause(struct buf *out, const json_t *event)
 {
 	auto_buf struct buf cause = { 0 };
 
 	add_failure(&cause, event);
+	if (!cause.length)
+		add_fault(&cause, event);
 	if (cause.length)
 		buf_printf(out, ": %s", cause.data);
 	else
@@ -43,55 +42,6 @@ add_reset(struct buf *out, const json_t *event)
 
 	if (reset > 0)
 		buf_printf(out, " until %s", say_when(reset, get_instant(event, "ts", 0)).text);
-}
-
-static void
-add_act(struct buf *out, const char *before, const json_t *act)
-{
-	add_member(out, before, act, "act");
-	add_member(out, " ", act, "step");
-	if (!strchr(get_string_or(act, "name", ":"), ':'))
-		add_member(out, " of ", act, "name");
-}
-
-static void
-tell_decision(struct buf *out, const json_t *event)
-{
-	const json_t *answer = json_object_get(event, "answer");
-
-	buf_puts(out, "decision");
-	add_member(out, " of ", event, "program");
-	add_member(out, " ", event, "verb");
-	buf_puts(out, answer ? ": " : "");
-	if (get_string(answer, "step") || get_string(answer, "action")) {
-		buf_puts(out, get_string_or(answer, "step", get_string(answer, "action")));
-		add_member(out, ", ", answer, "reason");
-	} else if (member_is(event, "verb", "schedule") && json_is_array(answer)) {
-		each_item (act, answer)
-			add_act(out, act_index ? "; " : "", act);
-	} else if (json_is_array(answer)) {
-		buf_puts(out, say_count((int)json_array_size(answer), "line").text);
-	} else if (answer) {
-		add_json(out, answer);
-	}
-}
-
-static void
-tell_run_started(struct buf *out, const json_t *event)
-{
-	buf_printf(out, "run %s started", get_string(event, "runId"));
-	if (get(event, "taskIds"))
-		buf_printf(out, ", %s",
-		    say_count((int)json_array_size(get(event, "taskIds")), "task").text);
-	if (member_is(event, "boundary", "none"))
-		buf_puts(out, ", with no sandbox");
-}
-
-static void
-tell_run_ended(struct buf *out, const json_t *event)
-{
-	buf_printf(out, "run %s ended", get_string(event, "runId"));
-	add_member(out, ": ", event, get(event, "reason") ? "reason" : "outcome");
 }
 
 static void
@@ -116,6 +66,10 @@ tell_receipt(struct buf *out, const json_t *event)
 	if (json_array_size(get(event, "notProven"))) {
 		buf_puts(out, "; red already: ");
 		add_some(out, get(event, "notProven"), 3);
+	}
+	if (json_array_size(get(event, "flaky"))) {
+		buf_puts(out, "; flaky: ");
+		add_some(out, get(event, "flaky"), 3);
 	}
 	add_member(out, "; saved as ", event, "savedRef");
 }
@@ -145,12 +99,6 @@ tell_drop_out(struct buf *out, const json_t *event)
 }
 
 static void
-tell_rebaseline(struct buf *out, const json_t *event)
-{
-	buf_printf(out, "baseline taken at %.12s", get_string_or(event, "baseHead", "its commit"));
-}
-
-static void
 tell_remark(struct buf *out, const json_t *event)
 {
 	add_member(out, "", event, "reason");
@@ -174,16 +122,22 @@ tell_call(struct buf *out, const json_t *event)
 	buf_printf(out, ", %s",
 	    get(event, "costUsd") ? say_dollars(get_number(event, "costUsd", 0)).text : "unpriced");
 	add_member(out, "; void: ", event, "voided");
+	if (!member_is(event, "claim", "done"))
+		add_member(out, "; it says: ", event, "claim");
 }
 
 static void
 tell_commit(struct buf *out, const json_t *event)
 {
-	if (!get(event, "commit")) {
+	if (get(event, "commit"))
+		buf_printf(out, "landed as %.12s", get_string(event, "commit"));
+	else if (member_is(event, "reason", "already_done"))
+		buf_puts(out, "already done, so no commit");
+	else
 		tell_receipt(out, event);
-		return;
-	}
-	buf_printf(out, "landed as %.12s", get_string(event, "commit"));
+	add_member(out, ", ", event, "proof");
+	each_item (item, get(event, "attention"))
+		add_member(out, ", ", item, "kind");
 	add_member(out, ", review ", event, "review");
 }
 
@@ -197,6 +151,11 @@ tell_edit(struct buf *out, const json_t *event)
 static void
 tell_halt(struct buf *out, const json_t *event)
 {
+	if (member_is(event, "reason", "needs_answer") && get(event, "account")) {
+		buf_puts(out, "asks: ");
+		add_flowed(out, get_string(event, "account"));
+		return;
+	}
 	buf_puts(out, event_is(event, "step.ended") ? "blocked: " : "quarantined: ");
 	add_reason(out, get_string_or(event, "reason", get_string(event, "failureClass")));
 }
@@ -240,7 +199,10 @@ tell_park(struct buf *out, const json_t *event)
 	buf_printf(out, "%s on %s", event_is(event, "park.parked") ? "parked" : "still parked",
 	    get_string(event, "provider"));
 	add_reset(out, event);
-	buf_printf(out, " (park %lld)", get_integer(event, "parkCount", 0));
+	if (member_is(event, "reason", "reserve"))
+		buf_puts(out, ", to keep its reserve");
+	else
+		buf_printf(out, " (park %lld)", get_integer(event, "parkCount", 0));
 }
 
 static void
@@ -263,6 +225,21 @@ tell_released(struct buf *out, const json_t *event)
 	buf_puts(out, "released");
 	if (!member_is(event, "reason", "released"))
 		add_member(out, ": ", event, "reason");
+	add_member(out, ", and told: ", event, "hint");
+}
+
+static void
+tell_skipped(struct buf *out, const json_t *event)
+{
+	(void)event;
+	buf_puts(out, "skipped");
+}
+
+static void
+tell_excuse(struct buf *out, const json_t *event)
+{
+	(void)event;
+	buf_puts(out, "that was its provider's fault, and counts as no attempt");
 }
 
 static bool
@@ -310,6 +287,11 @@ static const struct telling {
 	{ "remark", NULL, tell_remark, WEIGHT_OUTCOME },
 	{ "run.started", NULL, tell_run_started, WEIGHT_PROGRESS, INK_BOLD },
 	{ "run.ended", NULL, tell_run_ended, WEIGHT_DETAIL, INK_BOLD },
+	{ "run.rewound", NULL, tell_rewound, WEIGHT_OUTCOME, INK_BOLD },
+	{ "step.started", "probe", tell_probe, WEIGHT_PROGRESS },
+	{ "step.ended", "probe", tell_probe, WEIGHT_OUTCOME },
+	{ "step.ended", "excuse", tell_excuse, WEIGHT_OUTCOME, INK_YELLOW },
+	{ "step.ended", "replan", tell_replan, WEIGHT_OUTCOME },
 	{ "step.started", "code fix resolve review repair baseline rebaseline backoff", tell_intent,
 	    WEIGHT_PROGRESS },
 	{ "step.started", NULL, tell_intent, WEIGHT_DETAIL, INK_FAINT },
@@ -323,7 +305,7 @@ static const struct telling {
 	{ "step.ended", "gate", tell_receipt, WEIGHT_OUTCOME, INK_YELLOW, blames_nobody },
 	{ "step.ended", "checkpoint", tell_drop_out, WEIGHT_OUTCOME, INK_YELLOW, drops_out },
 	{ "step.ended", "checkpoint", tell_receipt, WEIGHT_DETAIL, INK_PLAIN, only_commits },
-	{ "step.ended", "prepare scope appoint stack queue park backoff", tell_receipt,
+	{ "step.ended", "prepare scope evidence appoint stack queue park backoff", tell_receipt,
 	    WEIGHT_DETAIL },
 	{ "step.ended", NULL, tell_receipt, WEIGHT_OUTCOME },
 	{ "retry.attempt fallback.attempt", NULL, tell_attempt, WEIGHT_OUTCOME },
@@ -335,6 +317,7 @@ static const struct telling {
 	{ "park.woken", NULL, tell_woken, WEIGHT_OUTCOME },
 	{ "task.quarantined", NULL, tell_halt, WEIGHT_OUTCOME, INK_RED },
 	{ "task.released", NULL, tell_released, WEIGHT_OUTCOME, INK_BOLD },
+	{ "task.skipped", NULL, tell_skipped, WEIGHT_OUTCOME, INK_BOLD },
 	{ "stop.loss", NULL, tell_stop_loss, WEIGHT_OUTCOME, INK_RED },
 };
 

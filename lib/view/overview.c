@@ -15,6 +15,15 @@ keep_event(json_t **slot, json_t *event)
 	*slot = event;
 }
 
+void
+charge(struct bill *bill, const json_t *event, bool is_call)
+{
+	bill->dollars += get_number(event, "costUsd", 0);
+	bill->calls += is_call;
+	bill->unpriced += is_call && !get(event, "costUsd");
+	bill->tokens += is_call ? get_number(event, "tokens", 0) : 0;
+}
+
 static struct run_view *
 find_run(struct overview *overview, const char *id)
 {
@@ -23,9 +32,9 @@ find_run(struct overview *overview, const char *id)
 			return &overview->runs[i - 1];
 	overview->runs =
 	    xreallocarray(overview->runs, overview->run_count + 1, sizeof(*overview->runs));
-	overview->runs[overview->run_count] =
-	    (struct run_view){ xstrdup(id), .delivery = json_object(), .in_session = true,
-		    .task_numbers = json_object(), .parks = json_object() };
+	overview->runs[overview->run_count] = (struct run_view){ xstrdup(id),
+		.delivery = json_object(), .in_session = true, .task_numbers = json_object(),
+		.parks = json_object(), .flaky = json_object(), .outages = json_object() };
 	return &overview->runs[overview->run_count++];
 }
 
@@ -48,72 +57,6 @@ run_seconds(const struct run_view *run)
 	return run->last - run->first - run->idle;
 }
 
-static void
-end_session(struct run_view *run)
-{
-	for (size_t i = 0; i < run->task_count; i++)
-		close_stretch(run, &run->tasks[i]);
-	reset_schedule(run, NULL);
-	keep_event(&run->intent, NULL);
-	run->in_session = run->awaits_start = false;
-}
-
-/* The last one may have been killed, and then it ended with its last event. */
-static void
-begin_session(struct run_view *run, double instant)
-{
-	end_session(run);
-	run->idle += instant - run->last;
-	run->last = instant;
-	run->in_session = true;
-	keep_event(&run->ended, NULL);
-	json_object_clear(run->delivery);
-	for (size_t i = 0; i < run->task_count; i++) {
-		struct task_view *task = &run->tasks[i];
-
-		task->active = false;
-		keep_event(&task->intent, NULL);
-		if (event_is(task->halt, "step.ended"))
-			keep_event(&task->halt, NULL);
-	}
-}
-
-/* A very long list ends in "(and N more)", and then shows nothing to be missing. */
-static void
-list_tasks(struct run_view *run, const json_t *ids)
-{
-	bool is_whole = json_array_size(ids) &&
-	    *json_string_value(json_array_get(ids, json_array_size(ids) - 1)) != '(';
-
-	each_task (task, run)
-		task->dropped = is_whole;
-	each_item (id, ids)
-		if (*json_string_value(id) != '(')
-			find_task(run, json_string_value(id))->dropped = false;
-}
-
-static void
-fold_run(const struct overview *overview, struct run_view *run, json_t *event)
-{
-	const char *step = get_string(event, "step");
-
-	if (event_is(event, "run.started")) {
-		keep_event(&run->started, event);
-		list_tasks(run, get(event, "taskIds"));
-		reset_schedule(run, overview->has_schedule ? "slot" : NULL);
-	} else if (event_is(event, "run.ended")) {
-		keep_event(&run->ended, event);
-		end_session(run);
-	} else if (event_is(event, "step.started step.ended") && !equal(step, "rebaseline")) {
-		keep_event(&run->intent, event_is(event, "step.started") ? event : NULL);
-		if (!run->intent && equal(step, "baseline"))
-			keep_event(&run->baseline, event);
-		else if (!run->intent && step)
-			put(run->delivery, step, event);
-		run->is_landed |= equal(step, "land") && member_is(event, "outcome", "passed");
-	}
-}
-
 static bool
 is_schedule(const json_t *event)
 {
@@ -129,11 +72,35 @@ tells_changes(const json_t *decision)
 	return get(last, "waiting") || get(last, "joined") || get(last, "left");
 }
 
+/* A probe comes before the baseline, if there is one of either. */
+static bool
+is_preamble(const json_t *event)
+{
+	return event_is(event, "step.started") &&
+	    (member_is(event, "step", "baseline") ||
+		(member_is(event, "step", "probe") && member_is(event, "reason", "opening")));
+}
+
+/* A second baseline, with no start since the first, follows a session that was killed in it. */
+static bool
+opens_session(const struct run_view *run, const json_t *event)
+{
+	if (!run->awaits_start)
+		return is_preamble(event) || event_is(event, "run.started");
+	return is_preamble(event) && member_is(run->intent, "step", "baseline");
+}
+
+static void
+note_flakes(struct run_view *run, const json_t *event)
+{
+	each_item (test, get(event, "flaky"))
+		put_flag(run->flaky, json_string_value(test), true);
+	run->one_at_a_time |= get_flag(event, "oneAtATime");
+}
+
 void
 overview_add(struct overview *overview, json_t *event)
 {
-	bool opens_baseline =
-	    event_is(event, "step.started") && member_is(event, "step", "baseline");
 	struct run_view *run;
 	double instant;
 
@@ -146,20 +113,24 @@ overview_add(struct overview *overview, json_t *event)
 	/* Other decisions do not move the clock: the one that opens a session comes before it. */
 	if (event_is(event, "decision") && !(is_schedule(event) && tells_changes(event)))
 		return;
+	/* A finished run that is given again stays as it ended. */
+	if (event_is(event, "run.ended") && member_is(event, "reason", "nothing_to_do"))
+		return;
 	run = find_run(overview, get_string_or(event, "runId", ""));
 	if (run->first <= 0)
 		run->first = run->last = get_instant(event, "ts", 0);
 	instant = get_instant(event, "ts", 0);
 	instant = instant > run->last ? instant : run->last;
-	if (opens_baseline || (event_is(event, "run.started") && !run->awaits_start))
+	if (opens_session(run, event))
 		begin_session(run, instant);
-	if (opens_baseline || event_is(event, "run.started"))
-		run->awaits_start = opens_baseline;
-	/* A person releases a task between sessions, even after one that was killed. */
-	if (run->in_session && !event_is(event, "task.released"))
+	if (is_preamble(event) || event_is(event, "run.started"))
+		run->awaits_start = is_preamble(event);
+	/* A person steers between sessions too, even after one that was killed. */
+	if (run->in_session && !event_is(event, "task.released task.skipped run.rewound"))
 		run->last = instant;
 	if (get(event, "commit"))
 		run->is_landed = false;
+	note_flakes(run, event);
 	if (is_schedule(event))
 		fold_schedule(overview, run, event);
 	else if (get_string(event, "taskId"))
@@ -186,7 +157,8 @@ static void
 task_release(struct task_view *task)
 {
 	json_t *kept[] = { task->intent, task->park, task->halt, task->failure, task->commit,
-		task->facts, task->rungs, task->rescue, task->ignored, task->kept_ignored };
+		task->facts, task->rungs, task->rescue, task->ignored, task->kept_ignored,
+		task->rewind };
 
 	for (size_t i = 0; i < COUNT(kept); i++)
 		json_decref(kept[i]);
@@ -201,7 +173,8 @@ overview_release(struct overview *overview)
 	for (size_t i = 0; i < overview->run_count; i++) {
 		struct run_view *run = &overview->runs[i];
 		json_t *kept[] = { run->started, run->ended, run->intent, run->baseline,
-			run->delivery, run->task_numbers, run->parks };
+			run->delivery, run->task_numbers, run->parks, run->opening, run->rewind,
+			run->flaky, run->outages };
 
 		for (size_t j = 0; j < COUNT(kept); j++)
 			json_decref(kept[j]);
@@ -220,16 +193,33 @@ run_is_live(const struct overview *overview, const struct run_view *run)
 {
 	if (overview->running)
 		return json_is_true(overview->running);
-	return !run->ended && (run->started || run->intent);
+	return !run->ended && (run->started || run->intent || run->awaits_start);
+}
+
+const json_t *
+run_start(const struct run_view *run)
+{
+	return run->started ? run->started : run->opening;
+}
+
+int
+run_commits(const struct run_view *run)
+{
+	int count = 0;
+
+	each_task (task, run)
+		count += get(task->commit, "commit") != NULL;
+	return count;
 }
 
 struct bill
 run_bill(const struct run_view *run)
 {
-	struct bill sum = { 0 };
+	struct bill sum = run->probes;
 
 	for (size_t i = 0; i < run->task_count; i++) {
 		sum.dollars += run->tasks[i].bill.dollars;
+		sum.tokens += run->tasks[i].bill.tokens;
 		sum.calls += run->tasks[i].bill.calls;
 		sum.unpriced += run->tasks[i].bill.unpriced;
 	}
@@ -244,6 +234,8 @@ task_standing(
 		return TASK_GREEN;
 	if (task->dropped)
 		return TASK_DROPPED;
+	if (task->skipped)
+		return TASK_SKIPPED;
 	if (event_is(task->halt, "task.quarantined"))
 		return TASK_QUARANTINED;
 	if (task->halt)

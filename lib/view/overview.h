@@ -8,6 +8,8 @@
 
 #include "base/json.h"
 
+#define PROVIDER_WAIT "provider:"
+
 #define auto_overview __attribute__((cleanup(overview_release)))
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define each_task(task, run) \
@@ -25,6 +27,7 @@ enum standing {
 	TASK_RUNNING,
 	TASK_PENDING,
 	TASK_GREEN,
+	TASK_SKIPPED,
 	TASK_DROPPED, /* taken out of the plan before it landed */
 	STANDING_COUNT,
 };
@@ -39,6 +42,7 @@ enum activity {
 	DOING_QUEUE,
 	DOING_AWAIT_TURN, /* a slot, or a baseline */
 	DOING_AWAIT_TASK,
+	DOING_AWAIT_PROVIDER,
 	ACTIVITY_COUNT,
 };
 
@@ -49,7 +53,7 @@ struct stretch {
 };
 
 struct bill {
-	double dollars;
+	double dollars, tokens;
 	int calls;
 	int unpriced;
 };
@@ -58,16 +62,18 @@ struct task_view {
 	char *id;
 	int attempts, parks; /* since it was last released */
 	struct bill bill;
-	bool begun, dropped;
+	bool begun, dropped, skipped;
 	bool active;     /* it has taken a step in this session, and not halted since */
 	json_t *intent;  /* of the step in hand */
 	json_t *park;    /* that it is waiting out */
 	json_t *halt;    /* what quarantined or blocked it */
 	json_t *failure; /* the last one */
-	json_t *commit;
-	json_t *facts; /* the latest workspace, workRef and savedRef */
+	json_t *commit;  /* the receipt that made it green; it has no commit if none was needed */
+	json_t *rewind;  /* what took its commit off the branch, until it takes a step */
+	json_t *facts;   /* the latest workspace, workRef, savedRef, account, claim and hint */
 	json_t *rungs;
 	json_t *rescue;        /* the fix.rung that turned its gate green */
+	bool fix_was_empty;    /* the last fixer left the tree as it found it */
 	char *wait;            /* as the scheduler says it: "slot", "dependency:TASK" */
 	size_t queue_position; /* from 1, or 0 */
 	long long ready_seq;   /* which orders the queue */
@@ -85,7 +91,13 @@ struct run_view {
 	json_t *ended;
 	json_t *intent;
 	json_t *baseline; /* its receipt */
-	json_t *delivery; /* the receipts of land and push, by step */
+	json_t *opening;  /* its intent */
+	json_t *delivery; /* the receipts of land, push and replan, by step */
+	json_t *rewind;   /* the last run.rewound */
+	json_t *flaky;    /* as keys, the tests and checks that gave both results */
+	json_t *outages;  /* by provider, as fold_run.c explains */
+	struct bill probes;
+	bool one_at_a_time;
 	bool in_session, awaits_start;
 	bool is_landed;     /* --land has brought every commit into the checkout */
 	double first, last; /* instants: the first event, and the last of a session */
@@ -105,6 +117,8 @@ struct overview {
 	json_t *remarks;   /* what the last event showed but did not say, for narrate() */
 	/* Set by the caller. */
 	const json_t *running; /* true, false or NULL: whether a tc-run holds it */
+	bool is_merged;        /* the checkout's HEAD has all of the branch */
+	bool has_moved;        /* it has commits that the branch lacks */
 	const char *folder;    /* where the reader stands, or NULL */
 	const char *trust;     /* "unverified", "damaged" or NULL */
 	double now;
@@ -117,7 +131,11 @@ void overview_release(struct overview *);
 
 /* Whether it is going, as far as can be told. */
 bool run_is_live(const struct overview *, const struct run_view *);
+/* Its last run.started, or before the first the baseline's intent, or NULL. */
+const json_t *run_start(const struct run_view *);
+int run_commits(const struct run_view *);
 double run_seconds(const struct run_view *);
+/* Its probes count as calls. */
 struct bill run_bill(const struct run_view *);
 enum standing task_standing(
     const struct overview *, const struct run_view *, const struct task_view *);

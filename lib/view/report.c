@@ -7,6 +7,7 @@
 #include "base/instant.h"
 #include "base/text.h"
 #include "policy/journal/event.h"
+#include "view/failure.h"
 #include "view/words.h"
 
 static const struct {
@@ -21,6 +22,7 @@ static const struct {
 	[TASK_RUNNING] = { "running", INK_CYAN },
 	[TASK_PENDING] = { "pending", INK_FAINT },
 	[TASK_GREEN] = { "green", INK_GREEN },
+	[TASK_SKIPPED] = { "skipped", INK_FAINT },
 	[TASK_DROPPED] = { "dropped", INK_FAINT },
 };
 
@@ -59,6 +61,8 @@ by_need(const void *a, const void *b)
 
 	if (first->standing != second->standing)
 		return first->standing < second->standing ? -1 : 1;
+	if (subject_asks(first) != subject_asks(second))
+		return subject_asks(first) ? -1 : 1;
 	if (first_place != second_place)
 		return first_place < second_place ? -1 : 1;
 	return (first->task > second->task) - (first->task < second->task);
@@ -82,7 +86,7 @@ subject_failure(const struct subject *subject)
 	const struct task_view *task = subject->task;
 	auto_buf struct buf particulars = { 0 };
 
-	if (task->commit)
+	if (task->commit || among(subject_reason(subject), "needs_answer declined rejected"))
 		return NULL;
 	/* A quarantine repeats the red check, but not what was wrong with it. */
 	if (get(task->halt, "failedCheck") && same_member(task->halt, task->failure, "logFile") &&
@@ -97,11 +101,66 @@ subject_failure(const struct subject *subject)
 const char *
 subject_reason(const struct subject *subject)
 {
-	const json_t *halt = subject->task->commit ? NULL : subject->task->halt;
+	const json_t *halt = subject_is_held(subject) ? subject->task->halt : NULL;
 
+	if (subject->task->commit && !get(subject->task->commit, "commit"))
+		return "already_done";
 	if (event_is(halt, "stop.loss"))
 		return "stop_loss";
 	return get_string_or(halt, "reason", get_string(halt, "failureClass"));
+}
+
+bool
+subject_is_held(const struct subject *subject)
+{
+	return subject->task->halt && subject->standing < TASK_GREEN;
+}
+
+bool
+subject_asks(const struct subject *subject)
+{
+	return equal(subject_reason(subject), "needs_answer");
+}
+
+const char *
+subject_account(const struct subject *subject)
+{
+	const char *account = get_string(subject->task->facts, "account");
+
+	return says_nothing(account) ? NULL : account;
+}
+
+json_t *
+subject_attention(const struct subject *subject)
+{
+	json_t *items = json_array();
+
+	each_item (item, get(subject->task->commit, "attention"))
+		if (!member_is(item, "kind", "flaky"))
+			json_array_append(items, item);
+	return items;
+}
+
+bool
+subject_is_to_read(const struct subject *subject)
+{
+	json_auto_t *attention = subject_attention(subject);
+
+	return json_array_size(attention);
+}
+
+void
+add_wait_in_run(struct buf *out, const struct run_view *run, const char *wait)
+{
+	const char *provider =
+	    starts_with(wait, PROVIDER_WAIT) ? wait + strlen(PROVIDER_WAIT) : NULL;
+
+	if (provider && get(run->parks, provider))
+		buf_printf(out, "waiting for the rate limit of %s", provider);
+	else if (provider && get(get(run->outages, provider), "probe"))
+		buf_printf(out, "waiting for %s, which is down", provider);
+	else
+		add_wait(out, wait);
 }
 
 static void
@@ -110,8 +169,12 @@ add_park(struct buf *out, const struct subject *subject)
 	const json_t *park = subject->task->park;
 	double reset = get_instant(park, "resetAt", 0), now = subject->overview->now;
 
-	buf_printf(out, "%s is rate-limited until %s",
-	    get_string_or(park, "provider", "its provider"), say_when(reset, now).text);
+	buf_printf(out, "%s is %s until %s", get_string_or(park, "provider", "its provider"),
+	    member_is(
+		get(subject->run->parks, get_string_or(park, "provider", "")), "reason", "reserve")
+		? "held in reserve"
+		: "rate-limited",
+	    say_when(reset, now).text);
 	if (reset > now)
 		buf_printf(out, ", in %s", say_duration(reset - now).text);
 }
@@ -134,13 +197,19 @@ add_landing(struct buf *out, const struct task_view *task)
 {
 	const char *review = get_string(task->commit, "review");
 
-	buf_printf(out, "%.8s", get_string(task->commit, "commit"));
+	buf_printf(out, "%.8s", get_string_or(task->commit, "commit", ""));
+	buf_puts(out, get(task->commit, "commit") ? "" : "already done, so no commit");
+	if (get(task->commit, "proof") && get(task->commit, "commit"))
+		buf_printf(out, ", %s", get_string(task->commit, "proof"));
 	if (equal(review, "skipped"))
 		buf_puts(out, ", not reviewed");
 	else if (equal(review, "self"))
 		buf_puts(out, ", self-reviewed");
-	if (task->rescue)
+	if (task->rescue && task->fix_was_empty)
+		buf_puts(out, ", green on a rerun: the fixer changed nothing");
+	else if (task->rescue)
 		buf_printf(out, ", after %s", get_string(task->rescue, "rung"));
+	buf_puts(out, task->dropped ? ", no longer in the plan" : "");
 }
 
 void
@@ -153,6 +222,8 @@ add_state(struct buf *out, const struct subject *subject)
 		    task->intent || subject->wait ? ", " : "");
 	if (task->commit) {
 		add_landing(out, task);
+	} else if (subject->standing == TASK_SKIPPED) {
+		buf_puts(out, get(task->facts, "workRef") ? "its work is kept" : "");
 	} else if (task->halt) {
 		add_reason(out, subject_reason(subject));
 	} else if (subject->standing == TASK_PARKED) {
@@ -161,7 +232,12 @@ add_state(struct buf *out, const struct subject *subject)
 		buf_puts(out, subject->standing == TASK_RUNNING ? "" : "last seen ");
 		add_step(out, subject);
 	} else if (subject->wait) {
-		add_wait(out, subject->wait);
+		add_wait_in_run(out, subject->run, subject->wait);
+	} else if (task->rewind) {
+		buf_puts(out,
+		    member_is(task->rewind, "rejected", task->id)
+			? "rejected, and goes back to its coder"
+			: "off the branch, to be proved again");
 	} else if (get(task->failure, "failureClass") && subject->standing != TASK_RUNNING) {
 		buf_printf(out, "last failure: %s", get_string(task->failure, "failureClass"));
 	}
@@ -182,6 +258,43 @@ add_bill(struct buf *out, struct bill bill)
 }
 
 void
+add_whole_bill(struct buf *out, struct bill bill)
+{
+	add_bill(out, bill);
+	if (bill.tokens > 0)
+		buf_printf(out, "; %s", say_tokens(bill.tokens).text);
+}
+
+const char *
+run_state(const struct overview *overview, const struct run_view *run)
+{
+	if (json_is_true(overview->running))
+		return "running";
+	if (among(get_string(run->ended, "reason"), "stopped refused broken"))
+		return get_string(run->ended, "reason");
+	if (run->ended)
+		return "ended";
+	return overview->running ? "cut off" : "unknown";
+}
+
+void
+add_liveness(struct buf *out, const struct overview *overview, const struct run_view *run)
+{
+	static const struct term longer[] = {
+		{ "broken", "ended by a system failure" },
+		{ "unknown", "last event" },
+		{ 0 },
+	};
+	const char *state = run_state(overview, run), *meaning = meaning_of(longer, state);
+
+	if (equal(state, "running"))
+		buf_puts(out, state);
+	else if (run->ended || run->first > 0)
+		buf_printf(out, "%s %s", meaning ? meaning : state,
+		    say_when(run->last, overview->now).text);
+}
+
+void
 add_counts(struct buf *out, const struct overview *overview, const struct run_view *run)
 {
 	int counts[STANDING_COUNT] = { 0 };
@@ -193,161 +306,6 @@ add_counts(struct buf *out, const struct overview *overview, const struct run_vi
 		if (counts[standing])
 			buf_printf(out, "%s%d %s", out->length > start ? ", " : "",
 			    counts[standing], standing_name(standing));
-	buf_puts(out, run->task_count ? "" : "no tasks");
-}
-
-static void
-add_shell_word(struct buf *out, const char *word)
-{
-	static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-				    "0123456789_-+=./:,@%";
-
-	if (*word && !word[strspn(word, plain)]) {
-		buf_printf(out, " %s", word);
-		return;
-	}
-	buf_puts(out, " '");
-	for (; *word; word++)
-		if (*word == '\'')
-			buf_puts(out, "'\\''");
-		else
-			buf_putc(out, *word);
-	buf_putc(out, '\'');
-}
-
-/* It says where the run is only as far as tc-run could not tell from where the reader stands. */
-char *
-command_to_steer(const struct subject *subject, const char *action, bool names_task)
-{
-	const json_t *started = subject->run->started;
-	const char *repo = get_string(started, "repo"), *state = get_string(started, "state");
-	struct buf command = { 0 };
-
-	buf_puts(&command, "tc-run");
-	if (state && strstr(get_string_or(started, "command", ""), " --state ")) {
-		add_shell_word(&command, "--state");
-		add_shell_word(&command, state);
-	} else if (repo && !equal(repo, subject->overview->folder)) {
-		add_shell_word(&command, "-C");
-		add_shell_word(&command, repo);
-	}
-	add_shell_word(&command, action);
-	add_shell_word(&command, subject->run->id);
-	if (names_task)
-		add_shell_word(&command, subject->task->id);
-	return buf_take(&command);
-}
-
-char *
-command_to_resume(const struct overview *overview, const struct run_view *run)
-{
-	const char *command = get_string(run->started, "command");
-
-	return command && !run_is_live(overview, run) ? xstrdup(command) : NULL;
-}
-
-char *
-command_to_land(const struct overview *overview, const struct run_view *run)
-{
-	const char *repo = get_string(run->started, "repo");
-	struct buf command = { 0 };
-
-	if (!get(run->started, "branch") || run_is_live(overview, run) || run->is_landed)
-		return NULL;
-	buf_puts(&command, "git");
-	if (repo && !equal(repo, overview->folder)) {
-		add_shell_word(&command, "-C");
-		add_shell_word(&command, repo);
-	}
-	add_shell_word(&command, "merge");
-	add_shell_word(&command, get_string(run->started, "branch"));
-	return buf_take(&command);
-}
-
-char *
-command_for_next(const struct subject *subject)
-{
-	if (subject->standing >= TASK_GREEN)
-		return NULL;
-	if (subject->standing == TASK_QUARANTINED)
-		return command_to_steer(subject, "release", true);
-	if (subject->standing == TASK_PARKED && run_is_live(subject->overview, subject->run))
-		return command_to_steer(subject, "wake", false);
-	return command_to_resume(subject->overview, subject->run);
-}
-
-const char *
-subject_workspace(const struct subject *subject)
-{
-	const struct task_view *task = subject->task;
-
-	return task->lacks_workspace ? NULL : get_string(task->facts, "workspace");
-}
-
-static void
-push_ignored(json_t *all, const char *folder, json_t *files)
-{
-	json_array_append_new(
-	    all, json_pack("{so sO}", "folder", string_new(folder), "files", files));
-}
-
-json_t *
-subject_ignored(const struct subject *subject)
-{
-	const struct task_view *task = subject->task;
-	json_t *all = json_array();
-
-	each_item (files, task->kept_ignored) {
-		auto_buf struct buf folder = { 0 };
-
-		buf_printf(&folder, "%s/ignored/%s",
-		    get_string_or(subject->run->started, "state", "."), task->id);
-		if (files_index)
-			buf_printf(&folder, ".%zu", files_index + 1);
-		push_ignored(all, folder.data, files);
-	}
-	if (task->ignored)
-		push_ignored(all, subject_workspace(subject), task->ignored);
-	return all;
-}
-
-json_t *
-subject_json(const struct subject *subject)
-{
-	const struct task_view *task = subject->task;
-	auto_free char *next = command_for_next(subject);
-	bool priced = task->bill.dollars > 0 || task->bill.calls > task->bill.unpriced;
-	json_auto_t *ignored = subject_ignored(subject);
-	json_t *line = json_object();
-
-	put_string(line, "runId", subject->run->id);
-	put_string(line, "taskId", task->id);
-	put_string(line, "status", standing_name(subject->standing));
-	put_string(line, "reason", subject_reason(subject));
-	put_number(line, "attempts", task->attempts);
-	put_number(line, "parks", task->parks);
-	put_number(line, "calls", task->bill.calls);
-	put_new(line, "costUsd", priced ? number_new(task->bill.dollars) : NULL);
-	put_number(line, "unpricedCalls", task->bill.unpriced);
-	put_number(line, "seconds",
-	    (double)(long long)(task_seconds(task, ACTIVITY_COUNT) * 1e3 + 0.5) / 1e3);
-	put(line, "rungs", task->rungs);
-	copy_members(line, task->intent, "step");
-	if (subject->wait)
-		put_string(line, "waitsFor", subject->wait);
-	if (subject->queue_position)
-		put_number(line, "queuePosition", (double)subject->queue_position);
-	copy_members(line, task->park, "resetAt");
-	copy_members(line, task->commit, "commit review notProven");
-	copy_members(line, subject_failure(subject),
-	    "failureClass failedCheck failingIds findings outOfScope evidence logFile");
-	if (subject_workspace(subject))
-		put_string(line, "workspace", subject_workspace(subject));
-	if (!task->commit)
-		copy_members(line, task->facts, "workRef");
-	if (json_array_size(ignored))
-		put(line, "ignored", ignored);
-	put_string(line, "next", next);
-	put_flag(line, "verified", !subject->overview->trust);
-	return line;
+	if (!run->task_count)
+		buf_puts(out, run->started ? "no tasks" : "no task has begun");
 }

@@ -8,7 +8,8 @@
 #define REPORT_PRINTS \
 	"runId taskId status reason failureClass attempts parks calls costUsd unpricedCalls seconds " \
 	"step resetAt commit review rungs notProven failedCheck failingIds findings outOfScope " \
-	"evidence logFile workspace workRef next verified waitsFor queuePosition ignored"
+	"evidence logFile workspace workRef next verified waitsFor queuePosition ignored " \
+	"proof provenBy attention account claim hint tokens"
 
 /* A task in its place.  All is lent by the overview. */
 struct subject {
@@ -35,23 +36,36 @@ enum ink standing_ink(enum standing);
 const json_t *subject_failure(const struct subject *);
 /* Why it stopped, as the journal has it, or NULL. */
 const char *subject_reason(const struct subject *);
+/* Whether it is quarantined, blocked or past its stop-loss, so that it needs a person. */
+bool subject_is_held(const struct subject *);
+/* Whether it is quarantined with a question, which is then its account. */
+bool subject_asks(const struct subject *);
+/* Its agent's last words about its work, or NULL. */
+const char *subject_account(const struct subject *);
+/*
+ * The attention that is reason to read its commit, in an array.  A flake is left out, as it tells
+ * of a test and not of the commits that met it.
+ */
+json_t *subject_attention(const struct subject *);
+bool subject_is_to_read(const struct subject *);
 /* The path of its workspace while it holds one, or NULL. */
 const char *subject_workspace(const struct subject *);
 /* The ignored files that its agents wrote: a {folder, files} for each workspace that had some. */
 json_t *subject_ignored(const struct subject *);
 /* Adds why it stopped, what it is doing, what it waits for or what it landed as. */
 void add_state(struct buf *, const struct subject *);
+/* A wait of `tc-ledger schedule`, with what the run knows of a provider that is waited for. */
+void add_wait_in_run(struct buf *, const struct run_view *, const char *wait);
+/* "running", "ended", "stopped", "refused", "broken", "cut off" or "unknown". */
+const char *run_state(const struct overview *, const struct run_view *);
+/* That in words, with its time. */
+void add_liveness(struct buf *, const struct overview *, const struct run_view *);
 /* "$1.20, and 2 calls unpriced". */
 void add_bill(struct buf *, struct bill);
+/* The same, and the tokens if any were counted. */
+void add_whole_bill(struct buf *, struct bill);
 /* "1 quarantined, 3 green". */
 void add_counts(struct buf *, const struct overview *, const struct run_view *);
-
-/* Shell commands, which the caller frees; NULL where the journal does not give one. */
-char *command_to_steer(const struct subject *, const char *action, bool names_task);
-char *command_to_resume(const struct overview *, const struct run_view *);
-char *command_to_land(const struct overview *, const struct run_view *);
-/* The one that moves an unfinished task on. */
-char *command_for_next(const struct subject *);
 
 /* A line of `show --json`, with REPORT_PRINTS. */
 json_t *subject_json(const struct subject *);

@@ -25,6 +25,7 @@ static const struct {
 	[DOING_QUEUE] = { "q", "queued", INK_CYAN },
 	[DOING_AWAIT_TURN] = { "-", "waiting for its turn", INK_FAINT },
 	[DOING_AWAIT_TASK] = { "w", "waiting for another task", INK_FAINT },
+	[DOING_AWAIT_PROVIDER] = { "x", "waiting for its provider", INK_RED },
 };
 
 /* The time in the queue has a column only in a run that has had some. */
@@ -116,9 +117,13 @@ draw_legend(struct canvas *canvas, const double all[ACTIVITY_COUNT], double seco
 	if (seconds_a_cell >= 0.05)
 		canvas_put(canvas, INK_FAINT, "(%s a letter)", say_duration(seconds_a_cell).text);
 	canvas_end_line(canvas);
-	for (enum activity activity = DOING_QUEUE; activity < ACTIVITY_COUNT; activity++)
-		if (all[activity] > 0)
-			draw_key(canvas, activity);
+	for (enum activity activity = DOING_QUEUE; activity < ACTIVITY_COUNT; activity++) {
+		if (all[activity] <= 0)
+			continue;
+		if (canvas->column + 2 + text_width(activities[activity].name) > canvas->width)
+			canvas_end_line(canvas);
+		draw_key(canvas, activity);
+	}
 	if (canvas->column)
 		canvas_end_line(canvas);
 }

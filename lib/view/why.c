@@ -1,8 +1,9 @@
-/* `tc-ledger why`: what happened to one task, and last, where it stays on the screen, what to do.
- */
+/* `tc-ledger why`: what happened to one task and, last so that it stays in sight, what to do. */
 #include "base/instant.h"
 #include "base/text.h"
 #include "policy/journal/event.h"
+#include "view/commands.h"
+#include "view/failure.h"
 #include "view/narrate.h"
 #include "view/views.h"
 #include "view/words.h"
@@ -24,7 +25,7 @@ draw_text(struct canvas *canvas, const char *label, const char *text)
 	if (says_nothing(text))
 		return;
 	draw_label(canvas, label);
-	canvas_wrap(canvas, INK_PLAIN, text);
+	canvas_paragraphs(canvas, INK_PLAIN, 0, text);
 }
 
 /* On one line however long, so that it can be copied. */
@@ -92,7 +93,7 @@ draw_spending(struct canvas *canvas, const struct task_view *task)
 	    say_duration(task_seconds(task, ACTIVITY_COUNT)).text);
 	draw_text(canvas, "spent", text.data);
 	buf_resize(&text, 0);
-	add_bill(&text, task->bill);
+	add_whole_bill(&text, task->bill);
 	draw_text(canvas, "cost", text.data);
 }
 
@@ -102,12 +103,16 @@ draw_failure(struct canvas *canvas, const json_t *failure)
 	auto_buf struct buf summary = { 0 };
 
 	buf_puts(&summary, get_string_or(failure, "failureClass", ""));
-	if (!event_is(failure, "task.quarantined") && !member_is(failure, "step", "block") &&
-	    get(failure, "reason"))
+	if (is_fault(failure) && !get(failure, "failedCheck")) {
+		buf_puts(&summary, ": ");
+		add_fault(&summary, failure);
+	} else if (!event_is(failure, "task.quarantined") && !member_is(failure, "step", "block") &&
+	    get(failure, "reason")) {
 		buf_printf(
 		    &summary, "%s%s", summary.length ? ": " : "", get_string(failure, "reason"));
-	else if (get(failure, "failedCheck"))
+	} else if (get(failure, "failedCheck")) {
 		buf_printf(&summary, ": %s is red", get_string(failure, "failedCheck"));
+	}
 	draw_text(canvas, "failure", summary.data);
 	draw_items(canvas, "failing", get(failure, "failingIds"));
 	draw_items(canvas, "findings", get(failure, "findings"));
@@ -140,6 +145,32 @@ draw_advice(struct canvas *canvas, const struct subject *subject)
 		draw_whole(canvas, "then", INK_BOLD, resume);
 }
 
+static void
+draw_landing(struct canvas *canvas, const struct subject *subject)
+{
+	const json_t *commit = subject->task->commit;
+	const char *proof = get_string(commit, "proof");
+	auto_free char *diff = get(commit, "commit") ? command_for_task(subject, "diff") : NULL;
+	auto_buf struct buf text = { 0 };
+
+	draw_whole(canvas, "commit", INK_PLAIN, get_string(commit, "commit"));
+	draw_text(canvas, "branch", get_string(subject->run->started, "branch"));
+	draw_text(canvas, "review", get_string(commit, "review"));
+	if (say_proof(proof))
+		buf_printf(&text, "%s: %s", proof, say_proof(proof));
+	draw_text(canvas, "proof", text.data);
+	draw_items(canvas, "proven by", get(commit, "provenBy"));
+	draw_items(canvas, "not proven", get(commit, "notProven"));
+	each_item (item, get(commit, "attention")) {
+		buf_resize(&text, 0);
+		add_attention(&text, item);
+		draw_text(canvas, item_index ? "" : "attention", text.data);
+	}
+	draw_ignored(canvas, subject);
+	if (subject_is_to_read(subject))
+		draw_whole(canvas, "to read", INK_BOLD, diff);
+}
+
 void
 draw_why(struct canvas *canvas, const struct subject *subject, const json_t *events)
 {
@@ -153,12 +184,10 @@ draw_why(struct canvas *canvas, const struct subject *subject, const json_t *eve
 	    standing_name(subject->standing), state.length ? ":" : "");
 	canvas_hang(canvas, LABEL_CELLS, buf_string(&state));
 	draw_spending(canvas, task);
+	draw_text(canvas, "you said", get_string(task->facts, "hint"));
+	draw_text(canvas, subject_asks(subject) ? "question" : "it said", subject_account(subject));
 	if (task->commit) {
-		draw_whole(canvas, "commit", INK_PLAIN, get_string(task->commit, "commit"));
-		draw_text(canvas, "branch", get_string(subject->run->started, "branch"));
-		draw_text(canvas, "review", get_string(task->commit, "review"));
-		draw_items(canvas, "not proven", get(task->commit, "notProven"));
-		draw_ignored(canvas, subject);
+		draw_landing(canvas, subject);
 		return;
 	}
 	draw_failure(canvas, subject_failure(subject));

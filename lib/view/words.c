@@ -10,19 +10,16 @@ enum {
 	MINUTE = 60,
 	HOUR = 60 * MINUTE,
 	DAY = 24 * HOUR,
-	LISTED = 3,
 };
 
-static const struct {
-	const char *steps;
-	const char *doing;
-} steps[] = {
+static const struct term steps[] = {
 	{ "prepare", "preparing its workspace" },
 	{ "code", "coding" },
 	{ "fix", "fixing" },
 	{ "resolve", "resolving a clash" },
 	{ "repair", "repairing dependencies" },
 	{ "scope", "checking scope" },
+	{ "evidence", "trying its tests without its change" },
 	{ "appoint", "choosing a reviewer" },
 	{ "review", "in review" },
 	{ "stack", "going on top of those ahead" },
@@ -37,6 +34,7 @@ static const struct {
 	{ "rollback", "rolling back" },
 	{ "land", "landing" },
 	{ "push", "pushing" },
+	{ 0 },
 };
 
 /* By the word before the colon.  The name after it goes between the two texts. */
@@ -49,35 +47,50 @@ static const struct {
 	{ "baseline", "its base to be proved", "" },
 	{ "dependency", "", " to land" },
 	{ "scope", "", ", whose paths overlap" },
-	{ "provider", "the rate limit of ", "" },
+	{ "provider", "", " to answer" },
 	{ "queue", "", "" },
 };
 
-#define MEND "edit its workspace or its entry in the plan, or just release it"
-#define RAISE "raise the plan's limits, or split the task"
-
-/* By the word before the first colon. */
-static const struct reason {
-	const char *word;
-	const char *meaning;
-	const char *remedy;
-} reasons[] = {
-	{ "stop_loss", "the same failure three times on the same code", MEND },
-	{ "park_limit", "rate-limited nine times", "wait for the quota, or use another preset" },
-	{ "scope_escape", "it edited outside its paths twice", "widen its paths in the plan" },
-	{ "review_void", "its review did not count", "see the reviewer's log" },
-	{ "no_reviewer", "no reviewer could be had", "give the preset a reviewer that works" },
-	{ "rung_cannot_run", "a fix could not be started", "mend the repair command or the fixer" },
-	{ "ladder_exhausted", "the gate is still red after every fix", MEND },
-	{ "unresolved", "it clashes with what has landed", MEND },
-	{ "recovery_stop", "trying again would not help", MEND },
-	{ "cap_attempts", "it used up its attempts", MEND },
-	{ "cap_time", "it used up its time", RAISE },
-	{ "cap_calls", "it used up its agent calls", RAISE },
-	{ "cap_cost", "the run reached its cost cap", "raise --max-cost" },
-	{ "provider_fault", "its provider failed", "mend that provider's key, credit or model" },
-	{ "dependency", "it waits for a task that has not landed" },
+/* Each is followed by its detail. */
+static const struct term attentions[] = {
+	{ "tests_changed", "the old tests fail on its code" },
+	{ "tests_gone", "these tests no longer run" },
+	{ "gate_changed", "it changed what the gate runs by" },
+	{ "unread", "no test loads these files" },
+	{ "flaky", "these both passed and failed" },
+	{ "undone", "edits out of scope were undone" },
+	{ "ignored", "ignored files did not land" },
+	{ "finding", "its reviewer passed it, but found" },
+	{ "partial", "its agent did only part" },
+	{ 0 },
 };
+
+static const struct term proofs[] = {
+	{ "demonstrated", "a test fails without the change" },
+	{ "exercised", "the tests load what changed" },
+	{ "untested", "no test loads what changed" },
+	{ 0 },
+};
+
+const char *
+meaning_of(const struct term *terms, const char *word)
+{
+	while (terms->words && !among(word, terms->words))
+		terms++;
+	return terms->meaning;
+}
+
+const char *
+say_attention(const json_t *item)
+{
+	return meaning_of(attentions, get_string(item, "kind"));
+}
+
+const char *
+say_proof(const char *proof)
+{
+	return meaning_of(proofs, proof);
+}
 
 struct phrase
 say_duration(double seconds)
@@ -157,6 +170,20 @@ say_count(int count, const char *noun)
 	return said;
 }
 
+struct phrase
+say_tokens(double tokens)
+{
+	struct phrase said;
+
+	if (tokens < 1e4)
+		snprintf(said.text, sizeof(said), "%.0f tokens", tokens);
+	else if (tokens < 999500)
+		snprintf(said.text, sizeof(said), "%.0fk tokens", tokens / 1e3);
+	else
+		snprintf(said.text, sizeof(said), "%.1fM tokens", tokens / 1e6);
+	return said;
+}
+
 const char *
 say_step(const json_t *intent)
 {
@@ -165,9 +192,8 @@ say_step(const json_t *intent)
 	/* A checkpoint that is given its tree has nothing left to prove. */
 	if (equal(step, "checkpoint") && get(intent, "movedTree"))
 		return "making the commit";
-	for (size_t i = 0; i < COUNT(steps); i++)
-		if (among(step, steps[i].steps))
-			return steps[i].doing;
+	if (meaning_of(steps, step))
+		return meaning_of(steps, step);
 	return step ? step : "working";
 }
 
@@ -197,6 +223,33 @@ add_binding(struct buf *out, const json_t *binding)
 }
 
 void
+add_attention(struct buf *out, const json_t *item)
+{
+	const char *kind = get_string_or(item, "kind", "attention");
+
+	if (say_attention(item))
+		buf_printf(out, "%s (%s)", say_attention(item), kind);
+	else
+		buf_puts(out, kind);
+	buf_puts(out, says_nothing(get_string(item, "detail")) ? "" : ": ");
+	add_flowed(out, get_string_or(item, "detail", ""));
+}
+
+void
+add_flowed(struct buf *out, const char *text)
+{
+	static const char space[] = " \t\r\n";
+
+	for (text += strspn(text, space); *text;) {
+		size_t length = strcspn(text, space);
+
+		buf_add(out, text, length);
+		text += length + strspn(text + length, space);
+		buf_puts(out, *text ? " " : "");
+	}
+}
+
+void
 add_some(struct buf *out, const json_t *strings, size_t most)
 {
 	each_item (string, strings)
@@ -205,72 +258,4 @@ add_some(struct buf *out, const json_t *strings, size_t most)
 			    out, "%s%s", string_index ? ", " : "", json_string_value(string));
 	if (json_array_size(strings) > most)
 		buf_printf(out, " and %zu more", json_array_size(strings) - most);
-}
-
-void
-add_finding(struct buf *out, const json_t *finding)
-{
-	if (get_string(finding, "severity"))
-		buf_printf(out, "[%s] ", get_string(finding, "severity"));
-	if (get_string(finding, "path"))
-		buf_printf(out, "%s: ", get_string(finding, "path"));
-	buf_puts(out, get_string_or(finding, "message", ""));
-}
-
-void
-add_failure(struct buf *out, const json_t *event)
-{
-	const json_t *findings = get(event, "findings"), *ids = get(event, "failingIds");
-	const char *check = get_string(event, "failedCheck");
-
-	if (json_array_size(get(event, "outOfScope"))) {
-		buf_puts(out, "out of scope: ");
-		add_some(out, get(event, "outOfScope"), LISTED);
-	} else if (json_array_size(findings)) {
-		add_finding(out, json_array_get(findings, 0));
-		if (json_array_size(findings) > 1)
-			buf_printf(out, " (and %zu more)", json_array_size(findings) - 1);
-	} else if (check && !json_array_size(ids) && get(event, "reason") &&
-	    !member_is(event, "type", "task.quarantined")) {
-		/* It may have timed out, or passed with fewer tests. */
-		buf_puts(out, get_string(event, "reason"));
-	} else if (check || json_array_size(ids)) {
-		buf_printf(out, "%s is red%s", check ? check : "the gate",
-		    json_array_size(ids) ? ": " : "");
-		add_some(out, ids, LISTED);
-	} else if (member_is(event, "failureClass", "no_change")) {
-		buf_puts(out, "the agent changed nothing");
-	} else {
-		buf_puts(out, get_string_or(event, "evidence", ""));
-	}
-}
-
-static const struct reason *
-find_reason(const char *reason)
-{
-	auto_free char *word = xstrndup(reason, strcspn(reason, ":"));
-
-	for (size_t i = 0; i < COUNT(reasons); i++)
-		if (equal(word, reasons[i].word))
-			return &reasons[i];
-	return NULL;
-}
-
-void
-add_reason(struct buf *out, const char *reason)
-{
-	const struct reason *known = reason ? find_reason(reason) : NULL;
-
-	if (known)
-		buf_printf(out, "%s (%s)", known->meaning, reason);
-	else
-		buf_puts(out, reason ? reason : "no reason was given");
-}
-
-const char *
-say_remedy(const char *reason)
-{
-	const struct reason *known = reason ? find_reason(reason) : NULL;
-
-	return known ? known->remedy : NULL;
 }

@@ -1,5 +1,4 @@
-/* The journal's terms, times and sums as a person would say them.  Nothing here is printable yet.
- */
+/* The journal's terms, times and sums as a person would say them.  None is printable yet. */
 #ifndef TC_WORDS_H
 #define TC_WORDS_H
 
@@ -9,6 +8,14 @@
 struct phrase {
 	char text[64];
 };
+
+/* A row of a table that ends with { 0 }. */
+struct term {
+	const char *words; /* a word list */
+	const char *meaning;
+};
+
+const char *meaning_of(const struct term *, const char *word);
 
 /* "0.4s", "12s", "3m05s", "2h10m", "3d04h". */
 struct phrase say_duration(double seconds);
@@ -20,21 +27,24 @@ struct phrase say_when(double instant, double now);
 struct phrase say_dollars(double);
 /* "1 call", "2 calls". */
 struct phrase say_count(int count, const char *noun);
+/* "950 tokens", "84k tokens", "4.1M tokens". */
+struct phrase say_tokens(double);
 
 /* What a task does during a step: "coding". */
 const char *say_step(const json_t *intent);
-/* These add to a buffer.  The first two add nothing where there is nothing to say. */
+/* These two give NULL for what this release does not know. */
+const char *say_proof(const char *proof);
+const char *say_attention(const json_t *item);
+
+/* "claude/sonnet", or nothing. */
 void add_binding(struct buf *, const json_t *binding);
-/* The failing tests, findings, paths or evidence that an event holds. */
-void add_failure(struct buf *, const json_t *event);
-void add_finding(struct buf *, const json_t *finding);
 /* A wait of `tc-ledger schedule`: "waiting for a free slot". */
 void add_wait(struct buf *, const char *wait);
+/* An item of a task's `attention`: "these tests no longer run (tests_gone): t1". */
+void add_attention(struct buf *, const json_t *item);
+/* Prose as one paragraph: each run of white space becomes a space. */
+void add_flowed(struct buf *, const char *text);
 /* The first few strings of an array, and how many more there are. */
 void add_some(struct buf *, const json_t *strings, size_t most);
-/* Why a task was quarantined or blocked: a reason of `tc-ledger next`, in words. */
-void add_reason(struct buf *, const char *reason);
-/* What a person can do about that reason, or NULL. */
-const char *say_remedy(const char *reason);
 
 #endif

@@ -5,11 +5,14 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "base/instant.h"
+#include "base/secret.h"
 #include "base/setting.h"
 #include "base/text.h"
 #include "filter/journal.h"
 #include "verb/ledger/gather.h"
+#include "verb/ledger/terminal_reading.h"
+#include "view/markdown.h"
+#include "view/summary.h"
 #include "view/views.h"
 
 enum {
@@ -18,16 +21,6 @@ enum {
 	NARROWEST = 20,
 	WIDEST = 1000,
 };
-
-/* One reading of a journal. */
-struct reading {
-	struct overview overview;
-	char *folder;
-	const char *task; /* whose events to keep, or NULL */
-	json_t *events;
-};
-
-#define auto_reading __attribute__((cleanup(reading_release)))
 
 bool
 terminal_is_capable(void)
@@ -65,51 +58,6 @@ print_canvas(struct canvas *canvas)
 	return json_null();
 }
 
-static void
-reading_release(struct reading *reading)
-{
-	overview_release(&reading->overview);
-	json_decref(reading->events);
-	free(reading->folder);
-}
-
-static bool
-take_event(void *context, json_t *event, struct status *status)
-{
-	struct reading *reading = context;
-
-	(void)status;
-	overview_add(&reading->overview, event);
-	each_item (remark, reading->overview.remarks)
-		if (reading->task && member_is(remark, "taskId", reading->task))
-			json_array_append(reading->events, remark);
-	if (reading->task && member_is(event, "taskId", reading->task) &&
-	    !member_is(event, "type", "decision"))
-		json_array_append(reading->events, event);
-	return true;
-}
-
-/* False if there is nothing to show.  Damage with something to show is only in the status. */
-static bool
-read_journal(
-    struct reading *reading, const char *path, const json_t *request, struct status *status)
-{
-	struct overview *overview = &reading->overview;
-	enum journal_trust trust;
-
-	if (!path)
-		return false;
-	trust = journal_browse(path, take_event, reading, status);
-	overview->trust = trust == JOURNAL_DAMAGED ? "damaged"
-	    : trust == JOURNAL_UNVERIFIED          ? "unverified"
-						   : NULL;
-	overview->running = get(request, "running");
-	overview->folder = reading->folder = getcwd(NULL, 0);
-	overview->now = get_instant(request, "now", 0);
-	overview_finish(overview);
-	return overview->run_count || !status->code;
-}
-
 static bool
 wants_json(const struct call *call, const json_t *request)
 {
@@ -141,7 +89,10 @@ terminal_show(const struct call *call, const json_t *request, struct status *sta
 			json_array_append_new(lines, subject_json(&subjects[j]));
 		if (i)
 			canvas_end_line(&canvas);
-		draw_show(&canvas, overview, run, get_flag(request, "brief"));
+		if (get_flag(request, "markdown"))
+			markdown_run(&canvas.text, overview, run, get_flag(request, "published"));
+		else
+			draw_show(&canvas, overview, run, get_flag(request, "brief"));
 	}
 	draw_empty(&canvas, overview);
 	return wants_json(call, request) ? json_incref(lines) : print_canvas(&canvas);
@@ -164,69 +115,71 @@ terminal_timeline(const struct call *call, const json_t *request, struct status 
 	return print_canvas(&canvas);
 }
 
-static json_t *
-refuse_task(const struct reading *reading, struct status *status)
-{
-	auto_buf struct buf names = { 0 };
-	auto_free char *meant = NULL;
-
-	/* The damage may be why it is missing, and is the worse news. */
-	if (status->code)
-		return NULL;
-	for (size_t i = 0; i < reading->overview.run_count; i++)
-		each_member (id, number, reading->overview.runs[i].task_numbers)
-			buf_printf(&names, "%s%s", names.length ? " " : "", id);
-	if ((meant = likely_spelling(reading->task, buf_string(&names))))
-		return bad_input(
-		    status, "there is no task %.80s: did you mean %s?", reading->task, meant);
-	return bad_input(
-	    status, "there is no task %.80s: tc-ledger show lists them", reading->task);
-}
-
-/* The first argument is the task, so the journal can only be the second. */
-static const char *
-journal_of_why(const struct call *call, const json_t *request, struct status *status)
-{
-	json_auto_t *rest = json_copy(call->arguments);
-	struct call shifted = *call;
-
-	if (call_argument(call, 1) && !get(request, "journal"))
-		return call_argument(call, 1);
-	json_array_clear(shifted.arguments = rest);
-	return ledger_journal(&shifted, request, status);
-}
-
 json_t *
 terminal_why(const struct call *call, const json_t *request, struct status *status)
 {
-	auto_reading struct reading reading = { .task = call_argument(call, 0),
-		.events = json_array() };
+	auto_reading struct reading reading = { 0 };
 	auto_canvas struct canvas canvas = terminal_canvas();
-	const struct overview *overview = &reading.overview;
+	struct subject subject;
 
-	if (!reading.task)
-		return bad_input(status, "why needs a task: tc-ledger why TASK");
-	if (!read_journal(&reading, journal_of_why(call, request, status), request, status))
+	if (!read_task(&reading, call, request, &subject, status))
 		return NULL;
-	/* Where several runs share a journal, the last that has the task is meant. */
-	for (size_t i = overview->run_count; i-- > 0;) {
-		const struct run_view *run = &overview->runs[i];
-		long long number = get_integer(run->task_numbers, reading.task, -1);
-		json_auto_t *events = json_array();
-		struct subject subject;
+	if (wants_json(call, request))
+		return subject_json(&subject);
+	if (get_flag(request, "markdown"))
+		markdown_task(&canvas.text, &subject, get_flag(request, "published"));
+	else
+		draw_why(&canvas, &subject, reading.events);
+	return print_canvas(&canvas);
+}
 
-		if (number < 0)
-			continue;
-		subject = subject_of(overview, run, &run->tasks[number]);
-		if (wants_json(call, request))
-			return subject_json(&subject);
-		each_item (event, reading.events)
-			if (member_is(event, "runId", run->id))
-				json_array_append(events, event);
-		draw_why(&canvas, &subject, events);
-		return print_canvas(&canvas);
-	}
-	return refuse_task(&reading, status);
+json_t *
+terminal_calls(const struct call *call, const json_t *request, struct status *status)
+{
+	auto_reading struct reading reading = { 0 };
+	struct subject subject;
+
+	if (!read_task(&reading, call, request, &subject, status))
+		return NULL;
+	return calls_of_task(&subject, reading.events);
+}
+
+json_t *
+terminal_summary(const struct call *call, const json_t *request, struct status *status)
+{
+	auto_reading struct reading reading = { 0 };
+	auto_canvas struct canvas canvas = { 0 };
+	json_auto_t *lines = json_array();
+
+	if (!read_journal(&reading, ledger_journal(call, request, status), request, status))
+		return NULL;
+	for (size_t i = 0; i < reading.overview.run_count; i++)
+		json_array_append_new(
+		    lines, summary_of_run(&reading.overview, &reading.overview.runs[i]));
+	each_item (line, lines)
+		canvas_rest(&canvas, INK_PLAIN, get_string(line, "text"));
+	return wants_json(call, request) ? json_incref(lines) : print_canvas(&canvas);
+}
+
+/* A notice goes out whatever state the journal is in, so only what can be read of it counts. */
+json_t *
+terminal_tell(const struct call *call, const json_t *request, struct status *status)
+{
+	auto_reading struct reading reading = { 0 };
+	const struct overview *overview = &reading.overview;
+	const struct run_view *run = NULL;
+	json_t *event = json_masked(request);
+	struct status ignored = { 0 };
+
+	(void)call, (void)status;
+	if (member_is(event, "type", "run.ended"))
+		read_journal(&reading, get_string(request, "journal"), request, &ignored);
+	for (size_t i = 0; i < overview->run_count; i++)
+		if (member_is(event, "runId", overview->runs[i].id))
+			run = &overview->runs[i];
+	json_object_del(event, "journal");
+	put_new(event, "text", text_of_event(event, overview, run));
+	return event;
 }
 
 struct log {

@@ -13,8 +13,13 @@ bool terminal_is_capable(void);
 json_t *terminal_show(const struct call *, const json_t *request, struct status *);
 json_t *terminal_why(const struct call *, const json_t *request, struct status *);
 json_t *terminal_timeline(const struct call *, const json_t *request, struct status *);
+json_t *terminal_summary(const struct call *, const json_t *request, struct status *);
 json_t *terminal_log(const struct call *, const json_t *request, struct status *);
 /* Ends when standard input does.  Whatever it cannot read or write, it passes over. */
 json_t *terminal_follow(const struct call *, const json_t *request, struct status *);
+
+/* These two answer in JSON, with a `text` that a program can pass on to people. */
+json_t *terminal_calls(const struct call *, const json_t *request, struct status *);
+json_t *terminal_tell(const struct call *, const json_t *request, struct status *);
 
 #endif

@@ -21,7 +21,7 @@
 
 enum {
 	REDRAW_MILLISECONDS = 1000,
-	FOOTER_LINES = 16,
+	FOOTER_LINES = 24,
 	HEAD_BYTES = 128, /* the type is the fourth member of a line */
 };
 
@@ -102,7 +102,7 @@ add_footer(struct follower *follower, struct canvas *canvas)
 	overview->now = clock_now();
 	canvas_end_line(canvas);
 	draw_footer(canvas, overview, &overview->runs[overview->run_count - 1],
-	    canvas->height / 2 < FOOTER_LINES ? canvas->height / 2 : FOOTER_LINES);
+	    canvas->height * 2 / 3 < FOOTER_LINES ? canvas->height * 2 / 3 : FOOTER_LINES);
 	for (size_t i = start; i < canvas->text.length; i++)
 		lines += canvas->text.data[i] == '\n';
 	buf_printf(&canvas->text, "\033[%dA", lines);

@@ -1,0 +1,155 @@
+#include "base/instant.h"
+#include "base/text.h"
+#include "policy/journal/event.h"
+#include "view/fold.h"
+
+static void
+end_session(struct run_view *run)
+{
+	for (size_t i = 0; i < run->task_count; i++)
+		close_stretch(run, &run->tasks[i]);
+	reset_schedule(run, NULL);
+	keep_event(&run->intent, NULL);
+	each_member (provider, outage, run->outages)
+		json_object_del(outage, "next");
+	run->in_session = run->awaits_start = false;
+}
+
+void
+begin_session(struct run_view *run, double instant)
+{
+	end_session(run);
+	run->idle += instant - run->last;
+	run->last = instant;
+	run->in_session = true;
+	keep_event(&run->ended, NULL);
+	json_object_clear(run->delivery);
+	for (size_t i = 0; i < run->task_count; i++) {
+		struct task_view *task = &run->tasks[i];
+
+		task->active = false;
+		keep_event(&task->intent, NULL);
+		if (event_is(task->halt, "step.ended"))
+			keep_event(&task->halt, NULL);
+	}
+}
+
+/* A very long list ends in "(and N more)", and then shows nothing to be missing. */
+static void
+list_tasks(struct run_view *run, const json_t *ids)
+{
+	bool is_whole = json_array_size(ids) &&
+	    *json_string_value(json_array_get(ids, json_array_size(ids) - 1)) != '(';
+
+	each_task (task, run)
+		task->dropped = is_whole;
+	each_item (id, ids)
+		if (*json_string_value(id) != '(')
+			find_task(run, json_string_value(id))->dropped = false;
+}
+
+/*
+ * An outage lasts from the first probe that fails to the first that passes, and a park is none.
+ * While it lasts it has the last `probe` and the instant `since`.  `seconds` adds up those that
+ * are over, and `next` is the instant of the probe in hand.
+ */
+static void
+on_probe(struct run_view *run, json_t *event)
+{
+	const char *provider = get_string_or(event, "provider", "");
+	double now = run_seconds(run);
+	json_t *outage;
+
+	if (!get(run->outages, provider))
+		put_new(run->outages, provider, json_object());
+	outage = get(run->outages, provider);
+	if (event_is(event, "step.started")) {
+		put_number(outage, "next", run->last + get_number(event, "waitSeconds", 0));
+		return;
+	}
+	json_object_del(outage, "next");
+	charge(&run->probes, event, true);
+	if (member_is(event, "outcome", "passed")) {
+		put_number(outage, "seconds",
+		    get_number(outage, "seconds", 0) + now - get_number(outage, "from", now));
+		json_object_del(outage, "from");
+		json_object_del(outage, "probe");
+	} else if (!get(run->parks, provider) && !member_is(event, "reason", "park")) {
+		if (!get(outage, "probe")) {
+			put_number(outage, "from", now);
+			put_number(outage, "since", run->last);
+		}
+		put(outage, "probe", event);
+	}
+}
+
+/* The scheduler quarantines a rejected task only when the run goes on, but it is known now. */
+static void
+take_off_branch(struct overview *overview, struct run_view *run, const char *id, json_t *rewind)
+{
+	struct task_view *task = find_task(run, id);
+	bool is_rejected = member_is(rewind, "rejected", id);
+	json_auto_t *halt = json_pack("{ss ss}", "type", "task.quarantined", "reason", "rejected");
+
+	keep_event(&task->commit, NULL);
+	keep_event(&task->failure, NULL);
+	keep_event(&task->rewind, rewind);
+	keep_event(
+	    &task->halt, is_rejected && says_nothing(get_string(rewind, "hint")) ? halt : NULL);
+	task->begun = task->active = false;
+	if (is_rejected)
+		copy_members(task->facts, rewind, "hint");
+	add_remark(overview, run, task, is_rejected ? "rejected" : "taken off the branch");
+	copy_members(json_array_get(overview->remarks, json_array_size(overview->remarks) - 1),
+	    rewind, "ts");
+}
+
+static void
+on_rewound(struct overview *overview, struct run_view *run, json_t *event)
+{
+	const char *rejected = get_string(event, "rejected");
+
+	keep_event(&run->rewind, event);
+	run->is_landed = false;
+	each_member (id, place, get(event, "unlanded"))
+		take_off_branch(overview, run, id, event);
+	if (rejected && !get(get(event, "unlanded"), rejected))
+		take_off_branch(overview, run, rejected, event);
+}
+
+static void
+on_step(struct run_view *run, json_t *event, const char *step)
+{
+	bool begins = event_is(event, "step.started");
+
+	if (get(event, "taskIds") && !member_is(event, "outcome", "failed"))
+		list_tasks(run, get(event, "taskIds"));
+	if (!equal(step, "replan"))
+		keep_event(&run->intent, begins ? event : NULL);
+	if (equal(step, "baseline"))
+		keep_event(begins ? &run->opening : &run->baseline, event);
+	else if (!begins && step)
+		put(run->delivery, step, event);
+	run->is_landed |= equal(step, "land") && member_is(event, "outcome", "passed");
+}
+
+void
+fold_run(struct overview *overview, struct run_view *run, json_t *event)
+{
+	const char *step = get_string(event, "step");
+
+	if (event_is(event, "run.started")) {
+		keep_event(&run->started, event);
+		list_tasks(run, get(event, "taskIds"));
+		reset_schedule(run, overview->has_schedule ? "slot" : NULL);
+	} else if (event_is(event, "run.ended")) {
+		keep_event(&run->ended, event);
+		end_session(run);
+	} else if (event_is(event, "run.rewound")) {
+		on_rewound(overview, run, event);
+	} else if (equal(step, "probe")) {
+		on_probe(run, event);
+	} else if (event_is(event, "step.started step.ended") && !equal(step, "rebaseline")) {
+		on_step(run, event, step);
+	}
+}
