@@ -171,7 +171,7 @@ in_stored_form(const json_t *event, long long seq, double now)
 	if (get(event, "binding")) {
 		json_t *identity = json_pack("{sn sn sn}", "wrapper", "model", "provider");
 
-		copy_members(identity, get(event, "binding"), "wrapper model provider");
+		copy_members(identity, get(event, "binding"), "wrapper model provider probe");
 		put_new(stored, "binding", identity);
 	}
 	return stored;

@@ -74,8 +74,7 @@ call_needs_probe(const struct task_state *state, const json_t *receipt)
 	return get_flag(state->task, "scheduled") && step_is_call(step_of(receipt)) &&
 	    get_flag(get(receipt, "binding"), "probe") && member_is(receipt, "outcome", "failed") &&
 	    !get(receipt, "verdict") && !get(receipt, "voided") && !get_flag(receipt, "cutOff") &&
-	    !get_flag(receipt, "treeCorrupt") &&
-	    !among(get_string(receipt, "parkAction"), "park refuse");
+	    !get_flag(receipt, "treeCorrupt") && !member_is(receipt, "parkAction", "park");
 }
 
 bool

@@ -151,6 +151,8 @@ call_cost(const struct task_state *state, const json_t *receipt)
 		return state->interrupted || state->spent.cut_offs <= CUT_OFFS_FORGIVEN
 		    ? NULL
 		    : failed_attempt(state, receipt, "crash", "cut-off");
+	if (was_probed && providers_outage(&state->run->providers, get(receipt, "binding")))
+		return excuse_event(state, receipt);
 	if (get(receipt, "voided") || member_is(receipt, "parkAction", "refuse"))
 		return NULL;
 	if (get_flag(receipt, "treeCorrupt"))
@@ -161,8 +163,6 @@ call_cost(const struct task_state *state, const json_t *receipt)
 		    : park_event(state, receipt);
 	if (seat_of(receipt) == SEAT_REVIEWER && get(receipt, "verdict"))
 		return verdict_event(state, receipt);
-	if (was_probed && providers_outage(&state->run->providers, get(receipt, "binding")))
-		return excuse_event(state, receipt);
 	if (seat_of(receipt) == SEAT_REVIEWER || !call_had_its_try(receipt))
 		return was_probed
 		    ? own_failure(state, receipt)
