@@ -76,3 +76,42 @@ on_branch() {
 	run -2 tc-run -n --preset "$PRESET" - <<<'Only words.'
 	has "$output" 'tc-manifest: no task found'
 }
+
+@test "a file of each format runs to its end as it is" {
+	local file
+	for file in "$ROOT"/t/fixtures/plans/*; do
+		state_in "$BATS_TEST_TMPDIR/${file##*/}"
+		PRESET=canary PLAN=$file go 0 --gate true
+		is "$(git log --format='%(trailers:key=Tc-Task,valueonly,separator=)' "main..tc/$(events run.started .runId)" | sort | xargs)" \
+			"$(tc-manifest tasks "$file" -r id | sort | xargs)"
+	done
+}
+
+# together COUNT SCRIPT: no coder runs the script until so many are at work.
+together() {
+	meeting all-here
+	exec 6<>"$AGENTS/log/all-here"
+	agent coder "exec 5<>\"\$AGENTS/log/all-here\"
+		((\$(grep -c ' coder ' \"\$AGENTS/log/calls\") < $1)) || seq $1 >&5
+		read -r -t 120 -u 5 || exit
+		$2"
+}
+
+@test "ten tasks that each add a line to one changelog run side by side, and need no resolver" {
+	printf '%s\n' '# Changes' '- The start.' >NEWS && commit_all
+	plan '. + {context: "Keep it short.", sharedPaths: ["NEWS"], tasks: [range(10) | task("t\(.)")]}'
+	together 10 'echo "$TC_TASK" >"src/$TC_TASK"; sed -i "1a- $TC_TASK" NEWS'
+	go 0 -j 10 --proofs 1
+	is "$(git show tc/r:NEWS | sed '1d;$d' | sort | xargs)" "$(echo -\ t{0..9})"
+	is "$(git show tc/r:NEWS | sed -n '1p;$p')" "$(<NEWS)"
+	is "$(calls) $(calls 't. coder') $(calls 't. reviewer')" '20 10 10'
+	has "$(told t9.coder.1)" 'Keep it short.'
+}
+
+@test "under overlap merge, tasks of one scope run side by side" {
+	seq 20 >src/list && commit_all
+	plan '.overlap = "merge" | .tasks = [("1", "20") | task(.) | .paths = ["src/list"]]'
+	together 2 'sed -i "${TC_TASK}s/$/ changed/" src/list'
+	go 0 -j 2
+	is "$(git show tc/r:src/list | grep changed | xargs), $(calls '.* resolver')" '1 changed 20 changed, 0'
+}
