@@ -114,6 +114,9 @@ hashes() { tc-manifest settings "$@" -r taskHashes | jq -S .; }
 		is "$(iconv -t UTF-16 "$file" | tc-manifest import)" "$clean"
 		is "$(jq -Sc . "$file" | tc-manifest import)" "$clean"
 	done
+	for file in "$PLANS"/{beads.jsonl,gh-issues.json,ralph-prd.json}; do
+		is "$(jq -c '(.. | numbers) |= tostring' "$file" | tc-manifest import)" "$(tc-manifest import "$file")"
+	done
 	is "$(jq -s . "$PLANS/beads.jsonl" | tc-manifest import)" "$(tc-manifest import "$PLANS/beads.jsonl")"
 	is "$(jq .master "$PLANS/taskmaster.json" | tc-manifest import)" "$(tc-manifest import "$PLANS/taskmaster.json")"
 }
@@ -308,6 +311,10 @@ hashes() { tc-manifest settings "$@" -r taskHashes | jq -S .; }
 	refused 2 'not a plan, nor from Task Master, ralph, beads or gh issue list' p.json
 	write '- [ ] a' $'- [ ] caf\xe9'
 	refused 2 'line 2: a byte is not UTF-8'
+	write '- [ ] a' $'\e[32m- [ ] b\e[0m'
+	refused 2 "line 2: it starts with a terminal's escape code"
+	jq -c 'del(.title)' "$PLANS/beads.jsonl" >p.json
+	refused 2 'line 1: expected an issue, with an id and a title' p.json
 	sed '3s/}$//' "$PLANS/beads.jsonl" >p.json
 	refused 2 'line 3: not JSON' p.json
 	echo '[{"number": 1}]' >p.json

@@ -14,8 +14,7 @@ enum {
 bool
 is_bead(const json_t *record)
 {
-	return get_string(record, "id") && get(record, "title") && !get(record, "prompt") &&
-	    !get(record, "number") &&
+	return get_string(record, "id") && !get(record, "prompt") && !get(record, "number") &&
 	    (get(record, "issue_type") || get(record, "status") || get(record, "priority"));
 }
 

@@ -23,8 +23,7 @@ is_json(const char *text, const char *name)
 	    says_nothing(text);
 }
 
-/* Adds the text with no byte order mark and with plain line ends.  Returns the first bad line, or
- * 0. */
+/* Adds the text with no byte order mark and plain line ends.  Returns its first bad line, or 0. */
 static size_t
 add_plain(struct buf *plain, const struct buf *text)
 {
@@ -88,6 +87,18 @@ read_json(const struct buf *text, struct status *status)
 	return is_issue_list(document) ? read_issue_list(document, status) : json_null();
 }
 
+/* The first line that starts with an escape code, which would hide its box or heading; or 0. */
+static size_t
+coloured_line(const char *text)
+{
+	size_t line = 1;
+
+	for (; text[strspn(text, " \t")] != '\033'; text++, line++)
+		if (!(text = strchr(text, '\n')))
+			return 0;
+	return line;
+}
+
 static json_t *
 read_listing(const struct buf *text, const char *name, bool by_section, struct status *status)
 {
@@ -103,6 +114,10 @@ read_listing(const struct buf *text, const char *name, bool by_section, struct s
 	if (bad_line)
 		return bad_input(
 		    status, "line %zu: a byte is not UTF-8 text: save it as UTF-8", bad_line);
+	if ((bad_line = coloured_line(buf_string(&plain))))
+		return bad_input(status,
+		    "line %zu: it starts with a terminal's escape code: save it without colours",
+		    bad_line);
 	if ((listing = read_markdown(buf_string(&plain), by_section, status)) &&
 	    !json_array_size(get(listing, "items")))
 		return bad_input(status,
@@ -112,8 +127,7 @@ read_listing(const struct buf *text, const char *name, bool by_section, struct s
 	return json_incref(listing);
 }
 
-/* Of several, each has a subshell and lines of its own, so that a `cd` or a comment ends with it.
- */
+/* Of several, each has a subshell and its own lines, so that a `cd` or a comment ends with it. */
 static json_t *
 one_command(const json_t *commands)
 {

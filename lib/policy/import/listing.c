@@ -140,6 +140,17 @@ key_from_json(const json_t *id)
 	return says_nothing(json_string_value(id)) ? NULL : xstrdup(json_string_value(id));
 }
 
+/* Agents write these files too, and some put a number in quotes. */
+static double
+rank_of(const json_t *item)
+{
+	const char *digits = get_string_or(item, "rank", "");
+
+	if (*digits && !digits[strspn(digits, "0123456789")])
+		return strtod(digits, NULL);
+	return get_number(item, "rank", INFINITY);
+}
+
 struct ranked {
 	double rank;
 	size_t place;
@@ -164,8 +175,7 @@ listing_sort(json_t *listing)
 	json_t *sorted = json_array();
 
 	each_item (item, items)
-		order[item_index] =
-		    (struct ranked){ get_number(item, "rank", INFINITY), item_index };
+		order[item_index] = (struct ranked){ rank_of(item), item_index };
 	qsort(order, count, sizeof(*order), by_rank);
 	for (size_t i = 0; i < count; i++)
 		json_array_append(sorted, json_array_get(items, order[i].place));
