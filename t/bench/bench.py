@@ -1,8 +1,8 @@
 #!/usr/bin/python3 -B
 """usage: bench.py BINDIR [NAME...]
 
-The names are calls, ledger, plan, run, night-24, night-6, night-red, growth-edit and growth-add;
-night and growth stand for all that begin so.  SEEDS lists the nights to draw.
+The names are calls, ledger, plan, import, run, night-24, night-6, night-red, growth-edit and
+growth-add; night and growth stand for all that begin so.  SEEDS lists the nights to draw.
 
 Prints each speed as a ratio, most of them of two median wall times.  The two commands take
 turns, so that a busy machine slows both.  It exits 0 even if a target is missed: no test rests
@@ -24,6 +24,11 @@ HERE = pathlib.Path(__file__).resolve().parent
 SEEDS = [int(seed) for seed in os.environ.get("SEEDS", "1 2 3").split()]
 PR_SET_CHILD_SUBREAPER = 36
 TRUE = ["/bin/true"]
+LIST_ITEMS = {
+    "boxes": "- [ ] Mend part {n} of the reader\n  - [ ] and its test\n",
+    "headings": "### Task {n}: Mend a part\n\nFiles:\n- `src/{n}.c`\n\n",
+    "beads": '{{"id":"b-{n}","title":"Mend a part","status":"open"}}\n',
+}
 PARSE_AND_COUNT = """
 let attempts = 0;
 for (const line of require("fs").readFileSync("long", "utf8").split("\\n")) {
@@ -123,6 +128,14 @@ def bench_plan() -> None:
     write("1000.json", manifest_request(1000))
     plans = (["tc-manifest", "plan", "--on", name] for name in ("10000.json", "1000.json"))
     report("tc-manifest plan, 10,000 / 1,000 streams", *medians(15, *plans), 12)
+
+
+def bench_import() -> None:
+    for kind, item in LIST_ITEMS.items():
+        for count in (10_000, 1000):
+            pathlib.Path(f"{count}.txt").write_text("".join(item.format(n=n) for n in range(count)))
+        plans = (["tc-manifest", "import", name] for name in ("10000.txt", "1000.txt"))
+        report(f"tc-manifest import, 10,000 / 1,000 {kind}", *medians(15, *plans), 12)
 
 
 def in_new_repository(*argv: str, files: int = 0) -> list[str]:
@@ -228,7 +241,8 @@ def bench_growth(work: str, files: int) -> None:
 
 
 BENCHES = {
-    "calls": bench_calls, "ledger": bench_ledger, "plan": bench_plan, "run": bench_run,
+    "calls": bench_calls, "ledger": bench_ledger, "plan": bench_plan, "import": bench_import,
+    "run": bench_run,
     "night-24": bench_night_24, "night-6": bench_night_6, "night-red": bench_night_red,
     # Both repositories hold 1,000 files throughout; or both start with one, and grow.
     "growth-edit": lambda: bench_growth("edits a file", 1000),

@@ -183,7 +183,7 @@ write_review_diff(const struct call *call, const json_t *request, struct status 
 	    !((by_name = files_to_name(&job, files, status)) &&
 		make_diff(&job, files, by_name, &diff, status)))
 		return NULL;
-	status->code = diff.length ? EXIT_YES : EXIT_NO;
+	status->code = diff.length || !json_array_size(files) ? EXIT_YES : EXIT_NO;
 	/* It is the log of a review that could not be had. */
 	each_item (each, diff.length ? NULL : files)
 		buf_printf(&diff, "%10lld bytes, from %lld: %s\n", get_integer(each, "newSize", 0),
