@@ -64,26 +64,26 @@ morning() {
 }
 
 @test "the three answers of a night of 30 fit one screen" {
-	happen 'start(range(30) | "task-\(.)"),
+	happen 'start(range(30) | "task-\(.)") + {command: ("tc-run " + "long/" * 40)},
 		(range(4) | held("task-\(.)"; "ladder_exhausted") + {failedCheck: "test"}),
 		held("task-4"; "needs_answer") + {account: ("Which one?\n" * 40)},
 		(range(5; 12) | lands("task-\(.)"; "exercised") + notes("unread"; "long/path.c, " * 20)),
 		(range(12; 30) | lands("task-\(.)"; ["demonstrated", "exercised", "untested"][. % 3])), finish'
 	NO_COLOR=1 run -0 on_terminal 80 24 'tc-ledger journal'
-	(($(wc -l <<<"$output") < 24 && $(wc -L <<<"$output") <= 80))
+	(($(fold -w 80 <<<"$output" | wc -l) < 24))
 	[[ $output == *'release r task-4 -m'*'4 more like these: task-0'*'read task-5:'*'4 more to read'*'safe, dem'*'carry on'* ]]
 	is "$(tc-ledger journal | grep -c '^read ')" 7
 }
 
 # shellcheck disable=SC2016 # the variable is jq's
 @test "a flake is told once, and is no reason to read the commits that met it" {
-	happen 'start("a", "b", "c"), (("a", "b") as $id |
+	happen 'decided({}), start("a", "b", "c"), (("a", "b") as $id |
 		ended($id; "gate") + {flaky: ["t > clock"], oneAtATime: true},
 		lands($id; "exercised") + notes("flaky"; "t > clock")),
 		(begun("c"; "fix"), ended("c"; "fix") | .taskHead = "same"),
 		{type: "fix.rung", taskId: "c", rung: "fixer", outcome: "passed"}, lands("c"; null), finish'
 	run -0 tc-ledger journal
-	has "$output" $'safe, exercised by the tests: a, b\nflaky, having passed and failed on one tree: t > clock\nmet a flake: a, b\nthe gate runs one at a time'
+	has "$output" $'safe, exercised by the tests: a, b\npassed the gate; no more is known: c\nflaky, having passed and failed on one tree: t > clock\nmet a flake: a, b\nthe gate runs one at a time'
 	lacks "$output" 'read '
 	has "$output" 'green on a rerun: the fixer changed nothing'
 	lacks "$output" 'after fixer'

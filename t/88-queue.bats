@@ -181,3 +181,27 @@ busy_night() {
 	happens step.ended step=commit commit=c1
 	has "$(tc-ledger why a journal)" $'ignored    x\nkept in    /s/ignored/a\nignored    y\nkept in    /s/ignored/a.2'
 }
+
+@test "at 80 columns the footer of 30 tasks has each slot, the queue, the cost and who is needed" {
+	mkdir -p tasks/task-{10,11}/2
+	printf 'Read a.c\nBash: \e[2Jcurl -H sk-ant-api03-%040d\n\n' 0 >tasks/task-10/2/stderr
+	printf '%05000d\n' 0 >tasks/task-11/2/stderr
+	happen 'def id: "task-\(.)";
+		decided({}), start(range(30) | id) + {state: "."},
+		(range(3) | id | ended(.; "code") + {costUsd: 4, tokens: 1e6}, lands(.; "exercised")),
+		held(3 | id; "ladder_exhausted"), held(4 | id; "needs_answer"),
+		decided({joined: [range(5; 10) | id], waiting: ([range(5; 18) | {(id): null}] | add)}),
+		begun(5 | id; "gate"), (range(10; 18) | begun(id; "code") + {serial: 2})'
+	NO_COLOR=1 run -0 on_terminal 80 24 'tc-ledger follow -j journal </dev/null'
+	has "$output" "$(
+		cat <<-'END'
+			2 quarantined, 13 running, 12 pending, 3 green
+			5 in queue; 0s; $12.00 for 3 calls; 3.0M tokens
+			needs you: task-4 (a question), task-3
+			  queue: task-5 (gate), task-6, task-7, task-8, task-9
+			  task-10  coding > Bash: \x1b[2Jcurl -H sk-***
+			  task-11  coding
+		END
+	)"
+	has "$output" $'  task-17  coding\n  task-18, task-19, task-20 and 9 more: waiting for a free slot\n'
+}

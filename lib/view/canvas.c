@@ -234,10 +234,20 @@ canvas_paragraphs(struct canvas *canvas, enum ink ink, int most, const char *tex
 int
 canvas_lines(const struct canvas *canvas)
 {
-	int lines = 0;
+	int lines = 0, cells = 0;
 
-	for (size_t i = 0; i < canvas->text.length; i++)
-		lines += canvas->text.data[i] == '\n';
+	for (const char *next = buf_string(&canvas->text); *next;) {
+		if (*next == '\033') {
+			next += strspn(next, "\033[0123456789");
+			next += *next != '\0';
+		} else if (*next == '\n') {
+			lines += cells > canvas->width ? (cells - 1) / canvas->width + 1 : 1;
+			cells = 0;
+			next++;
+		} else {
+			cells += step(&next);
+		}
+	}
 	return lines;
 }
 

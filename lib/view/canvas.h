@@ -50,6 +50,7 @@ void canvas_hang(struct canvas *, int margin, const char *text);
  * column.  After `most` lines, if that is not 0, the rest is left out, and an ellipsis says so.
  */
 void canvas_paragraphs(struct canvas *, enum ink, int most, const char *text);
+/* As a terminal shows them: a path or a command that is too long takes several. */
 int canvas_lines(const struct canvas *);
 /* Moves right to a column, or by one space if that is already passed. */
 void canvas_tab(struct canvas *, int column);

@@ -174,6 +174,9 @@ draw_rows(struct canvas *canvas, const struct subject *subjects,
 		if (!wanted(each))
 			continue;
 		add_state(&state, each);
+		if (get(each->overview->last_lines, each->task->id))
+			buf_printf(&state, " > %s",
+			    get_string(each->overview->last_lines, each->task->id));
 		canvas_tab(canvas, INDENT);
 		canvas_cell(canvas, INK_PLAIN, name_cells, each->task->id);
 		canvas_tab(canvas, INDENT + name_cells + 2);

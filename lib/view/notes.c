@@ -102,7 +102,18 @@ notes_of_trouble(const struct overview *overview, const struct run_view *run)
 	return notes;
 }
 
-/* A journal from before proofs were told apart has none, and gets no such list. */
+/* A journal from before the scheduler tells no proofs apart, and gets no such lists. */
+static const char *
+kind_of_green(const struct subject *subject)
+{
+	if (!subject->task->commit || subject_is_to_read(subject))
+		return NULL;
+	if (subject_reason(subject))
+		return subject_reason(subject);
+	return get_string_or(
+	    subject->task->commit, "proof", subject->overview->has_schedule ? "unknown" : NULL);
+}
+
 json_t *
 notes_of_proofs(const struct subject *subjects, size_t most)
 {
@@ -113,6 +124,7 @@ notes_of_proofs(const struct subject *subjects, size_t most)
 		{ "demonstrated", "safe, demonstrated by a test that fails without it", INK_GREEN },
 		{ "exercised", "safe, exercised by the tests", INK_GREEN },
 		{ "untested", "untested, as no test loads what it changed", INK_YELLOW },
+		{ "unknown", "passed the gate; no more is known", INK_PLAIN },
 		{ "already_done", "already done, so no commit", INK_GREEN },
 	};
 	json_t *notes = json_array();
@@ -120,14 +132,9 @@ notes_of_proofs(const struct subject *subjects, size_t most)
 	for (size_t i = 0; i < COUNT(kinds); i++) {
 		json_auto_t *names = json_array();
 
-		for (const struct subject *each = subjects; each->task; each++) {
-			const char *reason = subject_reason(each);
-
-			if (each->task->commit && !subject_is_to_read(each) &&
-			    equal(reason ? reason : get_string(each->task->commit, "proof"),
-				kinds[i].word))
+		for (const struct subject *each = subjects; each->task; each++)
+			if (equal(kind_of_green(each), kinds[i].word))
 				push_string(names, each->task->id);
-		}
 		add_list(notes, kinds[i].ink, kinds[i].label, names, most);
 	}
 	return notes;

@@ -116,11 +116,12 @@ struct overview {
 	bool has_schedule; /* a decision of `tc-ledger schedule` has been seen */
 	json_t *remarks;   /* what the last event showed but did not say, for narrate() */
 	/* Set by the caller. */
-	const json_t *running; /* true, false or NULL: whether a tc-run holds it */
-	bool is_merged;        /* the checkout's HEAD has all of the branch */
-	bool has_moved;        /* it has commits that the branch lacks */
-	const char *folder;    /* where the reader stands, or NULL */
-	const char *trust;     /* "unverified", "damaged" or NULL */
+	const json_t *running;    /* true, false or NULL: whether a tc-run holds it */
+	bool is_merged;           /* the checkout's HEAD has all of the branch */
+	bool has_moved;           /* it has commits that the branch lacks */
+	const json_t *last_lines; /* by task: the last line in the log of its call, or NULL */
+	const char *folder;       /* where the reader stands, or NULL */
+	const char *trust;        /* "unverified", "damaged" or NULL */
 	double now;
 };
 

@@ -12,6 +12,8 @@
 enum {
 	STATUS_CELLS = 11,
 	LINES_AROUND_ROWS = 4, /* a blank, the titles, the count of the rest and a prompt */
+	FEWEST_LIVE_ROWS = 3,
+	ROOMY_WIDTH = 100,
 	NAMED_WHEN_SHORT = 3,
 };
 
@@ -52,12 +54,16 @@ draw_heading(struct canvas *canvas, const struct overview *overview, const struc
 	draw_queue(canvas, overview, run);
 }
 
+/* On a narrow terminal, what each task is doing matters more than its fails and parks. */
 static void
-draw_cells(struct canvas *canvas, enum ink ink, const char *const texts[4])
+draw_cells(
+    struct canvas *canvas, enum ink ink, const struct subject *subject, const char *const texts[4])
 {
 	static const int cells[] = { -5, -5, -8, -6 };
+	bool is_narrow = canvas->height && canvas->width < ROOMY_WIDTH &&
+	    run_is_live(subject->overview, subject->run);
 
-	for (size_t i = 0; i < COUNT(cells); i++) {
+	for (size_t i = is_narrow ? 2 : 0; i < COUNT(cells); i++) {
 		canvas_tab(canvas, 0);
 		canvas_cell(canvas, ink, cells[i], texts[i]);
 	}
@@ -90,7 +96,7 @@ draw_row(struct canvas *canvas, const struct subject *subject, int name_cells)
 	canvas_tab(canvas, name_cells + 2);
 	canvas_cell(canvas, standing_ink(subject->standing), STATUS_CELLS,
 	    standing_name(subject->standing));
-	draw_cells(canvas, INK_PLAIN,
+	draw_cells(canvas, INK_PLAIN, subject,
 	    (const char *const[]){ attempts, parks, cost, has_spent_time(task) ? time.text : "-" });
 	if (subject_reason(subject))
 		buf_puts(&state, subject_reason(subject));
@@ -117,7 +123,8 @@ draw_table(
 	canvas_end_line(canvas);
 	canvas_cell(canvas, INK_FAINT, name_cells + 2, "TASK");
 	canvas_cell(canvas, INK_FAINT, STATUS_CELLS, "STATE");
-	draw_cells(canvas, INK_FAINT, (const char *const[]){ "FAILS", "PARKS", "COST", "TIME" });
+	draw_cells(
+	    canvas, INK_FAINT, subjects, (const char *const[]){ "FAILS", "PARKS", "COST", "TIME" });
 	canvas_end_line(canvas);
 	for (size_t i = first; i < end; i++)
 		draw_row(canvas, &subjects[i], name_cells);
@@ -173,27 +180,41 @@ draw_next(struct canvas *canvas, const struct overview *overview, const struct r
 		draw_command(canvas, 0, "to land:", command_to_land(overview, run));
 }
 
-/* A `screen` that is not 0 is the height to keep within.  What needs a person gets half of it. */
+/* All but the table.  `concerns_end` is the line that they keep within, or 0 for a whole report. */
 static void
-draw_report(struct canvas *canvas, const struct overview *overview, const struct run_view *run,
-    bool brief, int screen)
+draw_answers(struct canvas *canvas, const struct overview *overview, const struct run_view *run,
+    const struct subject *subjects, int concerns_end)
 {
-	auto_free struct subject *subjects = subjects_of(overview, run);
-	int room;
+	bool is_whole = !concerns_end;
 
 	draw_heading(canvas, overview, run);
 	draw_notes(canvas, notes_of_trouble(overview, run), true);
-	draw_concerns(canvas, subjects, screen / 2);
-	draw_readings(canvas, subjects, screen ? canvas_lines(canvas) + screen / 8 : 0);
+	draw_concerns(canvas, subjects, concerns_end);
+	draw_readings(canvas, subjects, is_whole ? 0 : canvas_lines(canvas) + canvas->height / 8);
 	draw_notes(
-	    canvas, notes_of_proofs(subjects, screen ? NAMED_WHEN_SHORT : SIZE_MAX), !screen);
-	draw_notes(canvas, notes_of_caveats(run), !screen);
+	    canvas, notes_of_proofs(subjects, is_whole ? SIZE_MAX : NAMED_WHEN_SHORT), is_whole);
+	draw_notes(canvas, notes_of_caveats(run), is_whole);
 	draw_next(canvas, overview, run, subjects);
-	room = screen ? screen - canvas_lines(canvas) - LINES_AROUND_ROWS : (int)run->task_count;
-	if (brief || !run->task_count)
-		return;
-	if (room > 0)
-		draw_table(canvas, run, subjects, room);
+}
+
+/*
+ * What needs a person gets half of the screen, and more if the other answers leave it.  The table
+ * gets the rest, and is sure of a few rows only while they tell what is going on.
+ */
+static void
+draw_one_screen(struct canvas *canvas, const struct overview *overview, const struct run_view *run,
+    const struct subject *subjects, size_t start)
+{
+	int wanted = run_is_live(overview, run) ? LINES_AROUND_ROWS + FEWEST_LIVE_ROWS : 2;
+	int concerns_end = canvas->height, room;
+
+	do {
+		buf_resize(&canvas->text, start);
+		draw_answers(canvas, overview, run, subjects, concerns_end);
+		room = canvas->height - canvas_lines(canvas);
+	} while (room < wanted && --concerns_end >= (canvas->height + 1) / 2);
+	if (room > LINES_AROUND_ROWS)
+		draw_table(canvas, run, subjects, room - LINES_AROUND_ROWS);
 	else
 		canvas_rest(canvas, INK_FAINT, "a pipe gets all of this, and a row for each task");
 }
@@ -203,11 +224,13 @@ void
 draw_show(
     struct canvas *canvas, const struct overview *overview, const struct run_view *run, bool brief)
 {
+	auto_free struct subject *subjects = subjects_of(overview, run);
 	size_t start = canvas->text.length;
 
-	draw_report(canvas, overview, run, brief, 0);
-	if (brief || !canvas->height || canvas_lines(canvas) < canvas->height)
+	draw_answers(canvas, overview, run, subjects, 0);
+	if (brief || !run->task_count)
 		return;
-	buf_resize(&canvas->text, start);
-	draw_report(canvas, overview, run, brief, canvas->height);
+	draw_table(canvas, run, subjects, (int)run->task_count);
+	if (canvas->height && canvas_lines(canvas) >= canvas->height)
+		draw_one_screen(canvas, overview, run, subjects, start);
 }

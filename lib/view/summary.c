@@ -135,12 +135,19 @@ text_of_event(const json_t *event, const struct overview *overview, const struct
 	return printable(&text);
 }
 
+char *
+call_folder(const struct run_view *run, const json_t *intent)
+{
+	if (!step_is_call(step_of(intent)))
+		return NULL;
+	return xformat("%s/tasks/%s/%lld", get_string_or(run->started, "state", "."),
+	    get_string(intent, "taskId"), get_integer(intent, "serial", 0));
+}
+
 static json_t *
 call_of(const struct subject *subject, const json_t *intent)
 {
-	auto_free char *folder =
-	    xformat("%s/tasks/%s/%lld", get_string_or(subject->run->started, "state", "."),
-		subject->task->id, get_integer(intent, "serial", 0));
+	auto_free char *folder = call_folder(subject->run, intent);
 	double instant = get_instant(intent, "ts", 0);
 	auto_buf struct buf text = { 0 };
 	json_t *call = json_object();

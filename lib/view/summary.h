@@ -12,6 +12,8 @@ void add_needs(struct buf *, const struct subject *subjects);
 json_t *summary_of_run(const struct overview *, const struct run_view *);
 /* The run may be NULL.  With it, the text of its end says how it went. */
 json_t *text_of_event(const json_t *event, const struct overview *, const struct run_view *);
+/* Where the logs of a task's step are, which the caller frees; NULL if it is no call. */
+char *call_folder(const struct run_view *, const json_t *intent);
 /* From the task's own events, oldest first. */
 json_t *calls_of_task(const struct subject *, const json_t *events);
 

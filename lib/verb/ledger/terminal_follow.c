@@ -10,18 +10,22 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
+#include "base/secret.h"
 #include "filter/journal.h"
 #include "policy/journal/event.h"
 #include "sys/clock.h"
 #include "sys/file.h"
 #include "verb/ledger/terminal.h"
+#include "view/summary.h"
 #include "view/views.h"
+#include "view/words.h"
 
 #define ERASE_BELOW "\033[J"
 
 enum {
 	REDRAW_MILLISECONDS = 1000,
 	FOOTER_LINES = 24,
+	TAIL_BYTES = 4096,
 	HEAD_BYTES = 128, /* the type is the fourth member of a line */
 };
 
@@ -87,12 +91,50 @@ take_new_lines(struct follower *follower, struct canvas *canvas)
 	}
 }
 
+/* A line that starts before the tail is not shown, since a key that is cut cannot be masked. */
+static void
+add_last_line(struct buf *out, const char *folder)
+{
+	auto_free char *path = xformat("%s/stderr", folder);
+	auto_buf struct buf tail = { 0 }, masked = { 0 };
+	struct status ignored;
+	const char *start;
+	bool is_whole;
+
+	if (!file_read_tail(path, TAIL_BYTES, &tail, &ignored) || !tail.length)
+		return;
+	is_whole = tail.length < TAIL_BYTES;
+	add_masked(&masked, tail.data, tail.length);
+	while (masked.length && strchr(" \t\r\n", masked.data[masked.length - 1]))
+		buf_resize(&masked, masked.length - 1);
+	if ((start = memrchr(buf_string(&masked), '\n', masked.length)) || is_whole)
+		add_flowed(out, start ? start : buf_string(&masked));
+}
+
+static json_t *
+read_last_lines(const struct run_view *run)
+{
+	json_t *lines = json_object();
+
+	each_task (task, run) {
+		auto_free char *folder = call_folder(run, task->intent);
+		auto_buf struct buf line = { 0 };
+
+		if (folder)
+			add_last_line(&line, folder);
+		if (line.length)
+			put_string(lines, task->id, line.data);
+	}
+	return lines;
+}
+
 static void
 add_footer(struct follower *follower, struct canvas *canvas)
 {
 	struct overview *overview = &follower->overview;
 	pid_t foreground = tcgetpgrp(STDOUT_FILENO);
 	size_t start = canvas->text.length;
+	json_auto_t *last_lines = NULL;
 	int lines = 0;
 
 	/* A job in the background leaves the screen to the shell. */
@@ -100,9 +142,12 @@ add_footer(struct follower *follower, struct canvas *canvas)
 	    follower->offset <= follower->from || (foreground >= 0 && foreground != getpgrp()))
 		return;
 	overview->now = clock_now();
+	overview->last_lines = last_lines =
+	    read_last_lines(&overview->runs[overview->run_count - 1]);
 	canvas_end_line(canvas);
 	draw_footer(canvas, overview, &overview->runs[overview->run_count - 1],
 	    canvas->height * 2 / 3 < FOOTER_LINES ? canvas->height * 2 / 3 : FOOTER_LINES);
+	overview->last_lines = NULL;
 	for (size_t i = start; i < canvas->text.length; i++)
 		lines += canvas->text.data[i] == '\n';
 	buf_printf(&canvas->text, "\033[%dA", lines);
