@@ -187,3 +187,18 @@ run r ended; 1 quarantined, 5 green; needs you: ask (a question); to read: weak;
 ["/s/tasks/a/4",true,"Jan 01 23:00:00 reviewer w"]'
 	is "$(tc-ledger calls a journal running=false -r open | xargs)" 'false false'
 }
+
+@test "a worker that lost jobs is named with its last reason, first of all if the run broke" {
+	happen 'start("a", "b") + {workers: ["local", "ssh big"]}, held("b"; "cap_time"),
+		(("it ended", "it was silent") | (begun("a"; "code") + {worker: 1}),
+			ended("a"; "lost") + {outcome: "skipped", lostStep: "code", worker: 1, reason: ., evidence: "no route"}),
+		begun("a"; "code") + {worker: 0}'
+	local note='worker 2 lost 2 jobs: it was silent: no route (ssh big)'
+	[[ $(tc-ledger journal) == *'b quarantined'*"$note"*'coding on worker 1'* ]]
+	has "$(tc-ledger why a journal)" 'worker 2 lost the code job: it ended: no route'
+	is "$(tc-ledger why a journal --json | jq -c '[.attempts, .worker, .lost[1].reason]')" '[0,0,"it was silent"]'
+	is "$(tc-ledger summary journal -r workers.0.lostJobs)" 2
+	lacks "$(tc-ledger --markdown journal published=true)" ssh
+	happens run.ended taskId= reason=broken
+	[[ $(tc-ledger journal) == *"$note"*'b quarantined'* ]]
+}

@@ -147,6 +147,9 @@ fold_run(struct overview *overview, struct run_view *run, json_t *event)
 		end_session(run);
 	} else if (event_is(event, "run.rewound")) {
 		on_rewound(overview, run, event);
+	} else if (equal(step, "lost")) {
+		if (member_is(run->intent, "step", get_string(event, "lostStep")))
+			keep_event(&run->intent, NULL);
 	} else if (equal(step, "probe")) {
 		on_probe(run, event);
 	} else if (event_is(event, "step.started step.ended") && !equal(step, "rebaseline")) {

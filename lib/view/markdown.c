@@ -59,7 +59,7 @@ add_fence(const struct page *page, const char *heading, const char *text)
 	auto_free char *kept =
 	    text ? xstrndup(text, length_within(page, text, PUBLISHED_QUOTE)) : NULL;
 
-	if (says_nothing(kept))
+	if (!kept || says_nothing(kept))
 		return;
 	buf_printf(page->out, "\n%s\n\n" FENCE "text\n", heading);
 	for (const char *line = kept; *line;) {

@@ -49,6 +49,8 @@ tell_intent(struct buf *out, const json_t *event)
 {
 	buf_puts(out, say_step(event));
 	add_who(out, ": ", event);
+	if (get(event, "worker"))
+		buf_printf(out, " on %s", say_worker(event).text);
 	add_reset(out, event);
 	if (get(event, "waitSeconds"))
 		buf_printf(out, " for %s", say_duration(get_number(event, "waitSeconds", 0)).text);
@@ -291,6 +293,7 @@ static const struct telling {
 	{ "step.started", "probe", tell_probe, WEIGHT_PROGRESS },
 	{ "step.ended", "probe", tell_probe, WEIGHT_OUTCOME },
 	{ "step.ended", "excuse", tell_excuse, WEIGHT_OUTCOME, INK_YELLOW },
+	{ "step.ended", "lost", tell_lost, WEIGHT_OUTCOME, INK_YELLOW },
 	{ "step.ended", "replan", tell_replan, WEIGHT_OUTCOME },
 	{ "step.started", "code fix resolve review repair baseline rebaseline backoff", tell_intent,
 	    WEIGHT_PROGRESS },

@@ -94,6 +94,15 @@ tell_replan(struct buf *out, const json_t *event)
 }
 
 void
+tell_lost(struct buf *out, const json_t *event)
+{
+	buf_printf(out, "%s lost the %s job", say_worker(event).text,
+	    get_string_or(event, "lostStep", "last"));
+	add_member(out, ": ", event, "reason");
+	add_member(out, ": ", event, "evidence");
+}
+
+void
 tell_probe(struct buf *out, const json_t *event)
 {
 	const char *provider = get_string_or(event, "provider", "the provider");

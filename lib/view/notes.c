@@ -88,11 +88,42 @@ note_outage(json_t *notes, const char *provider, const json_t *outage, double no
 	add_note(notes, INK_RED, "down", text.data);
 }
 
+static bool
+is_broken(const struct run_view *run)
+{
+	return member_is(run->ended, "reason", "broken");
+}
+
+/* A worker's command names the user's own machines. */
+static void
+note_losses(json_t *notes, enum ink ink, const struct run_view *run)
+{
+	json_auto_t *losses = run_losses(run);
+
+	each_item (loss, losses) {
+		const char *command = json_string_value(json_array_get(
+		    get(run_start(run), "workers"), (size_t)get_integer(loss, "worker", 0)));
+		auto_free char *label = xformat("%s lost %s%s", say_worker(loss).text,
+		    say_count((int)get_integer(loss, "lostJobs", 0), "job").text,
+		    get_flag(loss, "unfit") ? ", and is unfit" : "");
+		auto_buf struct buf text = { 0 };
+
+		buf_puts(&text, get_string_or(loss, "reason", "no reason was given"));
+		if (!says_nothing(get_string(loss, "evidence")))
+			buf_printf(&text, ": %s", get_string(loss, "evidence"));
+		if (command)
+			buf_printf(&text, " (%s)", command);
+		put_flag(add_note(notes, ink, label, text.data), "local", true);
+	}
+}
+
 json_t *
 notes_of_trouble(const struct overview *overview, const struct run_view *run)
 {
 	json_t *notes = json_array();
 
+	if (is_broken(run))
+		note_losses(notes, INK_RED, run);
 	note_failed_step(notes, run->baseline);
 	each_member (step, receipt, run->delivery)
 		note_failed_step(notes, receipt);
@@ -222,6 +253,8 @@ notes_of_caveats(const struct run_view *run)
 	if (member_is(run->started, "boundary", "none"))
 		add_note(notes, INK_YELLOW, "no sandbox", "agents and checks ran unconfined");
 	note_steering(notes, run);
+	if (!is_broken(run))
+		note_losses(notes, INK_YELLOW, run);
 	each_member (provider, outage, run->outages) {
 		double seconds = get_number(outage, "seconds", 0);
 		auto_free char *text = xformat("%s, for %s", provider, say_duration(seconds).text);

@@ -32,9 +32,10 @@ find_run(struct overview *overview, const char *id)
 			return &overview->runs[i - 1];
 	overview->runs =
 	    xreallocarray(overview->runs, overview->run_count + 1, sizeof(*overview->runs));
-	overview->runs[overview->run_count] = (struct run_view){ xstrdup(id),
-		.delivery = json_object(), .in_session = true, .task_numbers = json_object(),
-		.parks = json_object(), .flaky = json_object(), .outages = json_object() };
+	overview->runs[overview->run_count] =
+	    (struct run_view){ xstrdup(id), .delivery = json_object(), .in_session = true,
+		    .task_numbers = json_object(), .parks = json_object(), .flaky = json_object(),
+		    .outages = json_object(), .lost = json_array() };
 	return &overview->runs[overview->run_count++];
 }
 
@@ -131,6 +132,8 @@ overview_add(struct overview *overview, json_t *event)
 	if (get(event, "commit"))
 		run->is_landed = false;
 	note_flakes(run, event);
+	if (member_is(event, "step", "lost"))
+		json_array_append(run->lost, event);
 	if (is_schedule(event))
 		fold_schedule(overview, run, event);
 	else if (get_string(event, "taskId"))
@@ -174,7 +177,7 @@ overview_release(struct overview *overview)
 		struct run_view *run = &overview->runs[i];
 		json_t *kept[] = { run->started, run->ended, run->intent, run->baseline,
 			run->delivery, run->task_numbers, run->parks, run->opening, run->rewind,
-			run->flaky, run->outages };
+			run->flaky, run->outages, run->lost };
 
 		for (size_t j = 0; j < COUNT(kept); j++)
 			json_decref(kept[j]);

@@ -96,6 +96,7 @@ struct run_view {
 	json_t *rewind;   /* the last run.rewound */
 	json_t *flaky;    /* as keys, the tests and checks that gave both results */
 	json_t *outages;  /* by provider, as fold_run.c explains */
+	json_t *lost;     /* the receipts of the jobs that workers lost */
 	struct bill probes;
 	bool one_at_a_time;
 	bool in_session, awaits_start;

@@ -188,6 +188,8 @@ add_step(struct buf *out, const struct subject *subject)
 	buf_puts(out, say_step(intent));
 	buf_puts(out, get(intent, "binding") ? ": " : "");
 	add_binding(out, get(intent, "binding"));
+	if (get(intent, "worker"))
+		buf_printf(out, " on %s", say_worker(intent).text);
 	if (subject->standing == TASK_RUNNING && since > 0 && now >= since + 1)
 		buf_printf(out, ", for %s", say_duration((double)(long long)(now - since)).text);
 }

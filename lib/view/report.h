@@ -9,7 +9,7 @@
 	"runId taskId status reason failureClass attempts parks calls costUsd unpricedCalls seconds " \
 	"step resetAt commit review rungs notProven failedCheck failingIds findings outOfScope " \
 	"evidence logFile workspace workRef next verified waitsFor queuePosition ignored " \
-	"proof provenBy attention account claim hint tokens"
+	"proof provenBy attention account claim hint tokens worker lost"
 
 /* A task in its place.  All is lent by the overview. */
 struct subject {
@@ -56,6 +56,9 @@ json_t *subject_ignored(const struct subject *);
 void add_state(struct buf *, const struct subject *);
 /* A wait of `tc-ledger schedule`, with what the run knows of a provider that is waited for. */
 void add_wait_in_run(struct buf *, const struct run_view *, const char *wait);
+/* A {worker, lostJobs, reason, evidence, unfit} for each that has lost a job, with its last loss.
+ */
+json_t *run_losses(const struct run_view *);
 /* "running", "ended", "stopped", "refused", "broken", "cut off" or "unknown". */
 const char *run_state(const struct overview *, const struct run_view *);
 /* That in words, with its time. */

@@ -1,5 +1,6 @@
 /* The lines of `show --json`, and the parts of them that `why` draws. */
 #include "view/commands.h"
+#include "view/words.h"
 
 const char *
 subject_workspace(const struct subject *subject)
@@ -37,6 +38,42 @@ subject_ignored(const struct subject *subject)
 }
 
 json_t *
+run_losses(const struct run_view *run)
+{
+	json_auto_t *by_worker = json_object();
+	json_t *all = json_array();
+
+	each_item (loss, run->lost) {
+		struct phrase name = say_worker(loss);
+		json_t *line = json_object();
+
+		put_number(
+		    line, "lostJobs", get_number(get(by_worker, name.text), "lostJobs", 0) + 1);
+		copy_members(line, loss, "worker reason evidence unfit");
+		put_new(by_worker, name.text, line);
+	}
+	each_member (name, line, by_worker)
+		json_array_append(all, line);
+	return all;
+}
+
+static void
+put_losses(json_t *line, const struct subject *subject)
+{
+	json_auto_t *all = json_array();
+
+	each_item (loss, subject->run->lost)
+		if (member_is(loss, "taskId", subject->task->id)) {
+			json_t *item = json_object();
+
+			copy_members(item, loss, "worker lostStep reason");
+			json_array_append_new(all, item);
+		}
+	if (json_array_size(all))
+		put(line, "lost", all);
+}
+
+json_t *
 subject_json(const struct subject *subject)
 {
 	const struct task_view *task = subject->task;
@@ -59,7 +96,8 @@ subject_json(const struct subject *subject)
 	if (task->bill.tokens > 0)
 		put_number(line, "tokens", task->bill.tokens);
 	put(line, "rungs", task->rungs);
-	copy_members(line, task->intent, "step");
+	copy_members(line, task->intent, "step worker");
+	put_losses(line, subject);
 	if (subject->wait)
 		put_string(line, "waitsFor", subject->wait);
 	if (subject->queue_position)

@@ -72,6 +72,7 @@ summary_of_run(const struct overview *overview, const struct run_view *run)
 	put_string(line, "at", run->first > 0 ? instant_format(run->last).iso : NULL);
 	put_new(line, "needsYou", ids_of(subjects, needs_person));
 	put(line, "toRead", to_read);
+	put_new(line, "workers", run_losses(run));
 	put_new(line, "costUsd", is_priced ? number_new(bill.dollars) : NULL);
 	put_new(line, "tokens", bill.tokens > 0 ? number_new(bill.tokens) : NULL);
 	buf_printf(&text, "%s: %s", run->id, say_count(run_commits(run), "commit").text);

@@ -12,6 +12,6 @@ void add_member(struct buf *, const char *before, const json_t *event, const cha
 void add_cause(struct buf *, const json_t *event);
 
 teller tell_decision, tell_run_started, tell_run_ended, tell_rebaseline, tell_rewound, tell_replan,
-    tell_probe;
+    tell_lost, tell_probe;
 
 #endif

@@ -43,6 +43,7 @@ static const struct {
 	const char *before, *after;
 } waits[] = {
 	{ "slot", "a free slot", "" },
+	{ "worker", "a free worker", "" },
 	{ "proof", "its turn at the gate", "" },
 	{ "baseline", "its base to be proved", "" },
 	{ "dependency", "", " to land" },
@@ -181,6 +182,15 @@ say_tokens(double tokens)
 		snprintf(said.text, sizeof(said), "%.0fk tokens", tokens / 1e3);
 	else
 		snprintf(said.text, sizeof(said), "%.1fM tokens", tokens / 1e6);
+	return said;
+}
+
+struct phrase
+say_worker(const json_t *event)
+{
+	struct phrase said;
+
+	snprintf(said.text, sizeof(said), "worker %lld", get_integer(event, "worker", 0) + 1);
 	return said;
 }
 

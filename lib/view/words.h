@@ -29,6 +29,8 @@ struct phrase say_dollars(double);
 struct phrase say_count(int count, const char *noun);
 /* "950 tokens", "84k tokens", "4.1M tokens". */
 struct phrase say_tokens(double);
+/* "worker 1", for the one that the journal numbers 0. */
+struct phrase say_worker(const json_t *event);
 
 /* What a task does during a step: "coding". */
 const char *say_step(const json_t *intent);
