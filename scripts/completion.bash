@@ -18,6 +18,24 @@ _trustcore_filter() {
 	[[ ${COMPREPLY[0]-} != *= ]] || compopt -o nospace 2>/dev/null || :
 }
 
+# After a command comes a run, and after that a task.  Anywhere else, --help has the words.
+_trustcore_operands() {
+	local about_runs=' status log diff skip release wake stop reject rebase pr clean '
+	if [[ ${COMP_WORDS[COMP_CWORD]} == -* || $about_runs != *" ${COMP_WORDS[1]} "* ]] || ((COMP_CWORD == 1)); then
+		"$1" --help | grep -oE -e '(^|[[ ])--?[a-zA-Z][a-z-]*|  tc-run [a-z|]+' | sed 's/  tc-run//; s/[[|]/ /g'
+		echo --help --version
+	elif [[ $2 == "${COMP_WORDS[1]}" || $2 == -* ]]; then
+		"$1" list --json | _trustcore_names runId
+	else
+		"$1" status --json "$2" | _trustcore_names taskId
+	fi 2>/dev/null
+}
+
+# Only plain names, as compgen expands what it is given.
+_trustcore_names() {
+	grep -oE "\"$1\":\"[A-Za-z0-9_-]+\"" | cut -d '"' -f 4
+}
+
 _trustcore_run() {
 	local presets
 	case $3 in
@@ -27,11 +45,16 @@ _trustcore_run() {
 		presets=("${presets[@]##*/}")
 		_trustcore_offer "${presets[*]%.json}"
 		;;
-	-C | -j | -m | --proofs | --state | --gate | --notify | --push | --max-cost | --set) COMPREPLY=() ;;
+	--base | --onto)
+		_trustcore_offer "$(git for-each-ref --format='%(refname:short)' refs/heads refs/remotes 2>/dev/null |
+			grep -xE '[A-Za-z0-9_./-]+')"
+		;;
+	-[Cjmo] | --proofs | --state | --gate | --notify | --push | --max-cost | --set | --reserve | --until | --run-id | --worker)
+		COMPREPLY=()
+		;;
 	*)
-		_trustcore_offer 'status wake release stop clean replay doctor -C -j -m -n --preset --state
-			--gate --notify --land --push --proofs --max-cost --set --json --help --version'
-		mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -f -X '!*.json' -- "$2")
+		_trustcore_offer "$(_trustcore_operands "$1" "$3")"
+		mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -f -X '!*.json' -- "$2"; compgen -f -X '!*.md' -- "$2")
 		;;
 	esac
 }

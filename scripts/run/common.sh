@@ -72,6 +72,22 @@ read_fields() {
 	done
 }
 
+# is_among WORD OTHER...
+is_among() {
+	[[ " ${*:2} " == *" $1 "* && $1 != *' '* ]]
+}
+
+# yes_if COMMAND...: its status, as a filter takes it.
+yes_if() {
+	if "$@"; then echo true; else echo false; fi
+}
+
+# did_you_mean WORD KNOWN...: asks that, or fails if none is near.
+did_you_mean() {
+	local meant
+	meant=$(tc-ledger spelling "word=$1" "words=${*:2}" -r meant) && echo "did you mean $meant?"
+}
+
 # quoted_list WORD...: plain words as the items of a JSON array.
 quoted_list() {
 	local IFS=,
@@ -89,14 +105,17 @@ wake_file() {
 	printf '%s\n' "$run/providers/${1//[^A-Za-z0-9_-]/_}.wake"
 }
 
-# announce EVENT: to --notify.
+# announce EVENT: to --notify, with a text for people.
 announce() {
-	[[ ! $notify || ! $1 ]] || send_notice "$1" || say "--notify failed; the run goes on"
+	local notice
+	[[ $notify && $1 ]] || return 0
+	notice=$(tc-ledger tell -j "$journal" <<<"$1") || notice=$1
+	send_notice "$notice" || say '--notify failed; the run goes on'
 }
 
 send_notice() (
 	unset GIT_CONFIG_COUNT
-	exec tc-park tether -- timeout -k 5 60 sh -c "$notify" <<<"$1" >&2 7>&- 8>&-
+	exec tc-park tether -- timeout -k 5 60 sh -c "$notify" <<<"$1" >&2 7>&- 8>&- 9>&-
 )
 
 # append_for_run TYPE [OPERAND...]

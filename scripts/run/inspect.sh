@@ -1,15 +1,117 @@
 # shellcheck shell=bash
-# Commands that only look: status, replay and doctor.
+# Commands that only look: status, list, log, diff, replay and doctor.
+
+# Adds to `facts` what only git knows of the branch.
+compare_with_checkout() {
+	local tip=${head:-$last_head}
+	if is_merged "$tip"; then
+		facts+=(merged=true)
+	else
+		is_ancestor HEAD "$tip" || (($? != 1)) || facts+=(moved=true)
+	fi
+}
+
+# Sets `facts` for a view, which is shown even if the journal is damaged or the repository gone.
+gather_facts() {
+	mapfile -t facts < <(
+		echo "running=$(yes_if is_running)"
+		exec 2>/dev/null
+		read_run && [[ $tc_started == true ]] && enter_repository || exit
+		facts=()
+		compare_with_checkout
+		((${#facts[@]} == 0)) || printf '%s\n' "${facts[@]}"
+	)
+}
 
 command_status() {
-	local running=false
+	local facts about=(show)
+	if ((${#operands[@]})); then find_run; else choose_run; fi
+	[[ ! $id ]] || about=(why "$id")
+	gather_facts
+	tc-ledger "${about[@]}" -j "$journal" "${facts[@]}" "${view[@]}"
+}
+
+# The latest comes last, next to the prompt.
+command_list() {
+	local facts journals=() status=0
+	((${#operands[@]} == 0)) || refuse 'list takes no run: see tc-run status RUN'
+	list_runs
+	mapfile -t -d '' journals < <(find "${folders[@]/%//journal.ndjson}" -size +0 -printf '%T@ %p\0' 2>/dev/null |
+		sort -zn | cut -zd ' ' -f 2-)
+	((${#journals[@]})) || say "there is no run in ${state:-$runs}"
+	for journal in "${journals[@]}"; do
+		run=${journal%/*}
+		gather_facts
+		tc-ledger summary -j "$journal" "${facts[@]}" "${view[@]}" || status=3
+	done
+	return "$status"
+}
+
+# A sed script by which each control character but tab and newline becomes a question mark.
+without_controls='s/[\x00-\x08\x0b-\x1f\x7f]|\xc2[\x80-\x9f]/?/g'
+
+# print_new FILE: what has been written to it since `printed` last noted its size.
+print_new() {
+	local size from=${printed[$1]-0}
+	size=$(stat -c %s -- "$1" 2>/dev/null) && ((size > from)) || return 0
+	printed[$1]=$size
+	# shellcheck disable=SC1003 # it ends the last line
+	dd "if=$1" iflag=skip_bytes,count_bytes "skip=$from" "count=$((size - from))" bs=64K status=none |
+		LC_ALL=C sed -E -e 's/\r$//; s/\x1b\[[0-9;]*m//g' -e "$without_controls" -e '$a\' || exit 3
+}
+
+print_calls() {
+	local folder heading
+	while read_fields folder heading; do
+		if [[ ! ${printed[$folder]-} ]]; then
+			make_printable heading
+			printf '== %s\n' "$heading"
+			[[ -d $folder ]] || echo "(cleaned away; tc-run status $run_id $id has its account)"
+			printed[$folder]=1
+		fi
+		print_new "$folder/stderr"
+		print_new "$folder/stdout"
+	done < <(tc-ledger calls "$id" -j "$journal" "running=$(yes_if is_running)" -z -r folder,text)
+}
+
+is_under_way() {
+	is_running &&
+		[[ $(tc-ledger why "$id" -j "$journal" running=true -r status) != @(green|quarantined|blocked|skipped) ]]
+}
+
+command_log() {
+	local -A printed=()
 	find_run
-	! is_running || running=true
-	if [[ $id ]]; then
-		tc-ledger why "$id" -j "$journal" "running=$running" "${view[@]}"
-	else
-		tc-ledger show -j "$journal" "running=$running" "${view[@]}"
+	take_only_task
+	need_task
+	while [[ $follow ]] && is_under_way; do
+		print_calls
+		sleep 0.5
+	done
+	print_calls
+	((${#printed[@]})) || { say "no agent has been called for $id" && return 1; }
+}
+
+# Git sends a pager what is in the files, so all escapes but those of its own colours are taken out.
+show_diff() {
+	local pager colours='s/\x1b\[((1|3[1-6]|41)?m)/\n\1/g' filter
+	pager=$(checkout_git var GIT_PAGER) || exit 3
+	filter=$(quoted sed -E "$colours; $without_controls"'; s/\n/\x1b[/g')
+	GIT_PAGER="LC_ALL=C $filter | $pager" checkout_git diff --no-ext-diff "$@" -- || (($? == 141)) || exit 3
+}
+
+command_diff() {
+	local commit work
+	open_run
+	take_only_task
+	[[ $tc_started == true ]] || { say "$run_id has not got past its baseline" && return 1; }
+	[[ $id ]] || { show_diff "$first_head" "${head:-$last_head}" && return; }
+	capture commit tc-ledger standing -j "$journal" "taskId=$id" -r commit
+	if ! stands_as landed && work=$(checkout_git rev-parse -q --verify "refs/tc/$run_id/$id/work"); then
+		commit=$work
 	fi
+	[[ $commit ]] || { say "no finished call has changed anything for $id" && return 1; }
+	show_diff "$commit^" "$commit"
 }
 
 replay_all() {
@@ -57,14 +159,21 @@ doctor_tools() {
 	fi
 }
 
-doctor_seats() {
-	local cli installed problem
+doctor_clis() {
+	local cli installed
 	while read_fields cli installed; do
 		if [[ $installed == true ]]; then finding ok cli "$cli"; else finding absent cli "$cli"; fi
 	done < <(tc-seat clis -z -r cli,installed)
+}
+
+# With workers, the CLIs need not be installed here.
+doctor_seats() {
+	local problem
 	task_classes=(implementation)
 	if problem=$(check_seats 2>&1 && echo "$preset_name; independent reviewer: $independent"); then
 		finding ok preset "$problem"
+	elif ((${#workers[@]})); then
+		finding absent preset "${problem#tc-*: }"
 	else
 		lacking preset "${problem#tc-*: }"
 	fi
@@ -85,7 +194,11 @@ doctor_gate() {
 command_doctor() {
 	local healthy=1
 	doctor_tools
-	doctor_seats
-	doctor_gate
+	doctor_clis
+	if [[ ! $as_worker ]]; then
+		doctor_seats
+		doctor_gate
+		((${#workers[@]} == 0)) || doctor_workers
+	fi
 	[[ $healthy ]]
 }

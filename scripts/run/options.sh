@@ -8,37 +8,71 @@ usage() {
 	done <"$self"
 }
 
+command_names=(status list log diff wake release skip stop reject rebase pr clean plan replay doctor job)
+
+# The commands that an option goes with, where not with all.
+declare -gA option_commands=(
+	[-n]=run [--land]=run [--push]='run pr' [--run-id]=run [--base]='run pr' [--until]=run
+	[--reserve]=run [--by-section]=run [-o]=plan [--set]=replay [--markdown]=status [-f]=log
+	[--onto]=rebase [--stack]=pr [--worker]='run doctor' [--send-copies]=run [--as-worker]=doctor
+)
+
 parse_options() {
-	action='' repo=. preset='' state='' jobs=1 proofs='' max_cost='' notify='' land='' remote=''
+	local given=() before_message=''
+	action='' repo=. preset='' state='' jobs='' proofs='' max_cost='' notify='' land='' remote=''
 	dry_run='' gate_command='' message='' operands=() changes=() view=()
-	reserve='' until='' by_section='' output='' hint='' before_message='' given_run_id='' base=''
+	reserve='' until='' by_section='' output='' hint='' given_run_id='' base='' onto='' follow='' stack=''
+	workers=() worker_slots='' worker_options=() send_copies='' as_worker=''
 	while (($#)); do
 		case $1 in
 		--?*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
 		-[Cjo]?*) set -- "${1:0:2}" "${1:2}" "${@:2}" && continue ;;
-		-C | -j | -m | -o | --proofs | --preset | --state | --max-cost | --notify | --push | --gate | --set | \
-			--reserve | --until)
+		-[Cjmo] | --proofs | --preset | --state | --max-cost | --notify | --push | --gate | --set | \
+			--reserve | --until | --run-id | --base | --onto | --worker)
 			[[ ${2-} ]] || refuse "$1 needs a value"
 			take_option "$1" "$2"
+			given+=("$1")
 			shift
 			;;
-		--land) land=1 ;;
-		--by-section) by_section=1 ;;
-		--json) view=(--json) ;;
-		-n) dry_run=1 ;;
+		-[nf] | --land | --by-section | --stack | --json | --markdown | --send-copies)
+			take_option "$1"
+			given+=("$1")
+			;;
+		--as-worker) as_worker=1 given+=("$1") ;;
 		-h | --help) usage && exit ;;
 		--) operands+=("${@:2}") && break ;;
-		-?*) refuse "unknown option $1: see tc-run --help" ;;
+		-?*) refuse_option "$1" ;;
 		*) operands+=("$1") ;;
 		esac
 		shift
 	done
 	choose_action
+	check_options "${given[@]}"
+}
+
+refuse_option() {
+	local known
+	mapfile -t known < <(usage | grep -oE -e '--[a-z-]+')
+	refuse "unknown option $1: $(did_you_mean "$1" "${known[@]}" || echo 'see tc-run --help')"
 }
 
 take_option() {
 	case $1 in
+	-n) dry_run=1 ;;
+	-f) follow=1 ;;
+	--land) land=1 ;;
+	--by-section) by_section=1 ;;
+	--stack) stack=1 ;;
+	--send-copies) send_copies=true ;;
+	--worker) take_worker "$2" ;;
+	--json | --markdown) view=("$1") ;;
 	-C) repo=$2 ;;
+	--base) base=$2 ;;
+	--onto) onto=$2 ;;
+	--run-id)
+		[[ $2 =~ ^[A-Za-z0-9][A-Za-z0-9_-]*$ ]] || refuse "--run-id: expected letters, digits, - and _, not $2"
+		given_run_id=$2
+		;;
 	-m) message=$2 before_message=${operands[0]-} ;;
 	-o) output=$2 ;;
 	--until) take_until "$2" ;;
@@ -80,20 +114,29 @@ take_until() {
 # After -m every operand is a path, unless a command that takes -m came first.
 choose_action() {
 	local word=${operands[0]-}
-	[[ ! $message || $before_message == @(plan|release) ]] || word=-m
-	[[ $word != plan || $message || ${#operands[@]} != 1 || ! -f plan ]] || word=./plan
-	case $word in
-	status | wake | release | stop | clean | replay | doctor | plan)
-		action=${operands[0]}
-		operands=("${operands[@]:1}")
-		;;
-	'') refuse "nothing to do: give a plan, or -m 'what to do'; see tc-run --help" ;;
-	*) action=run ;;
-	esac
-	[[ $action != release ]] || hint=$message message=''
-	[[ $action == plan || ! $output ]] || refuse '-o goes with plan'
-	[[ $action == replay || ${#changes[@]} == 0 ]] || refuse '--set goes with replay'
-	[[ $action == run || ! $dry_run$land$remote ]] || refuse "-n, --land and --push go with a run, not with $action"
+	action=run
+	[[ ! $message || $before_message == @(plan|release|reject) ]] || return 0
+	[[ $word ]] || refuse "nothing to do: give a plan, or -m 'what to do'; see tc-run --help"
+	[[ $word != plan || $message || ${#operands[@]} != 1 || ! -f plan ]] || return 0
+	if is_among "$word" "${command_names[@]}"; then
+		action=$word operands=("${operands[@]:1}")
+		[[ $action == plan ]] || hint=$message message=''
+	elif [[ $word == help && ! -e help ]]; then
+		usage && exit
+	elif [[ $word != - && ! -e $word ]]; then
+		refuse "$word is not a plan file or a command:" \
+			"$(did_you_mean "$word" "${command_names[@]}" || echo 'see tc-run --help')"
+	fi
+}
+
+check_options() {
+	local option commands
+	for option; do
+		commands=${option_commands[$option]-$action}
+		is_among "$action" "$commands" && continue
+		commands=${commands/ / or }
+		refuse "$option goes with ${commands/run/a run}, not with ${action/run/a run}"
+	done
 }
 
 # quoted WORD...: as a person could type them again.
@@ -110,8 +153,9 @@ quoted() {
 # --until, as it is for one night.
 same_command() {
 	local words=(tc-run -C "$repo" ${preset:+--preset "$preset"} ${state:+--state "$state"})
-	[[ $jobs == 1 ]] || words+=(-j "$jobs")
+	words+=(${jobs:+-j "$jobs"} "${worker_options[@]}" ${send_copies:+--send-copies})
 	words+=(${proofs:+--proofs "$proofs"} ${max_cost:+--max-cost "$max_cost"} ${land:+--land} ${remote:+--push "$remote"})
 	words+=(${reserve:+--reserve "$reserve"} ${by_section:+--by-section})
+	words+=(${given_run_id:+--run-id "$given_run_id"} ${base:+--base "$base"})
 	quoted "${words[@]}" ${gate_command:+--gate "$gate_command"} ${message:+-m "$message"} "${operands[@]}"
 }

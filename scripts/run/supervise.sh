@@ -7,23 +7,64 @@
 # 7 keeps the progress display going.
 
 command_run() {
+	[[ ! $notify || $dry_run ]] || watch_for_refusal
 	git_is_recent || refuse "this needs git 2.38 or later${git_version:+, not $git_version}: install a newer one"
 	find_repository
 	find_runs
 	load_plan
 	place_workspaces
 	check_state_folder
-	if [[ $dry_run ]]; then
-		preflight
-		return 0
-	fi
-	[[ ! -d $run ]] || hold_run
-	preflight 9>&-
-	[[ ${held-} ]] || hold_run
+	[[ $dry_run || ! -d $run ]] || hold_run
+	take_up_run 9>&-
+	[[ $finished_at ]] || preflight 9>&-
+	[[ ! $dry_run ]] || return 0
+	hold_run
+	[[ ! $notify ]] || end_watch 0
 	supervise 9>&-
 }
 
+# Any filter may refuse the run, so what is said is kept until it is known whether one has.
+watch_for_refusal() {
+	said=$(mktemp) && exec {real_stderr}>&2 2>"$said" || exit 3
+	trap 'end_watch $?' EXIT
+}
+
+# end_watch STATUS
+end_watch() {
+	local reasons=([2]=refused [3]=broken) last notice
+	trap - EXIT
+	exec 2>&"$real_stderr" {real_stderr}>&-
+	cat -- "$said" >&2
+	last=$(tail -n 1 -- "$said")
+	rm -f -- "$said"
+	[[ ${reasons[$1]-} ]] || return 0
+	notice=$(tc-ledger tell type=run.ended outcome=failed "reason=${reasons[$1]}" "exitCode=$1" \
+		"evidence=${last#tc-*: }" ${run_id:+"runId=$run_id"}) || return 0
+	send_notice "$notice" || say '--notify failed'
+}
+
+# Sets `finished_at` if the run has no work left, and so needs no session.
+take_up_run() {
+	local task planned
+	finished_at=''
+	[[ -s $journal ]] || return 0
+	read_standing
+	[[ $started == true ]] || return 0
+	finish_rewind
+	[[ ! $tc_droppedNames ]] ||
+		refuse "what was taken off $branch to land again has left the plan ($tc_droppedNames):" \
+			"put it back, or give it up with tc-run skip $run_id TASK"
+	[[ $tc_finishedAt && ! $dry_run ]] && is_ancestor "$last_head" "${head:-HEAD}" || return 0
+	read -r -a planned <<<"${waves[*]}"
+	for task in "${planned[@]}"; do
+		[[ -s $run/results/$task ]] || return 0
+	done
+	check_remote
+	finished_at=$tc_finishedAt
+}
+
 hold_run() {
+	[[ ! ${held-} ]] || return 0
 	mkdir -p -- "$run" && exec 9>>"$run/lock" 8>>"$run/busy" || exit 3
 	decided tc-park lock 9 -n ||
 		refuse "another tc-run holds the run $run_id: see tc-run status, or end it with tc-run stop"
@@ -33,25 +74,36 @@ hold_run() {
 }
 
 supervise() {
-	local status display journal_bytes
+	local status=0 display=''
 	stopped_by='' tether=''
 	trap 'stop_session 129' HUP
 	trap 'stop_session 130' INT
 	trap 'stop_session 143' TERM
-	: >>"$journal" && rm -rf -- "$run/results" && mkdir -- "$run/results" || exit 3
-	journal_bytes=$(stat -c %s -- "$journal") || exit 3
-	exec 7> >(trap '' INT TERM HUP && exec tc-ledger follow -j "$journal" "from=$journal_bytes" >&2)
-	display=$!
-	run_session
-	status=$?
+	if [[ ! $finished_at ]]; then
+		open_session
+		run_session
+		status=$?
+	fi
 	((status > 1)) || deliver "$status"
 	status=${stopped_by:-$((status > 1 ? status : $?))}
 	(end_run "$status") || status=3
 	(drain_workspaces) || status=3
 	exec 7>&-
-	wait "$display"
+	[[ ! $display ]] || wait "$display"
 	((status == 2)) || report || status=3
 	return "$status"
+}
+
+# Sets `display`.  The journal has the command too, but only after the baseline, and masked.
+open_session() {
+	local journal_bytes
+	: >>"$journal" && rm -rf -- "$run/results" && mkdir -- "$run/results" || exit 3
+	resume_command=$(same_command)
+	remember command "$resume_command"
+	[[ $started == true ]] || remember_trunk "${base:-HEAD}"
+	journal_bytes=$(stat -c %s -- "$journal") || exit 3
+	exec 7> >(trap '' INT TERM HUP && exec tc-ledger follow -j "$journal" "from=$journal_bytes" >&2)
+	display=$!
 }
 
 stop_session() {
@@ -61,7 +113,6 @@ stop_session() {
 
 run_session() {
 	local status
-	resume_command=$(same_command)
 	tc-park tether -- "$BASH" "$self" --session 7>&- >&2 < <(declare -p "${session_variables[@]}") &
 	tether=$!
 	[[ ! $stopped_by ]] || kill -TERM "$tether"
@@ -74,6 +125,7 @@ run_session() {
 # deliver STATUS: --land and --push.  Returns the run's status.
 deliver() {
 	local status=$1
+	[[ $head || ! $finished_at ]] || return 0
 	if [[ $land && $status == 0 ]]; then
 		land_branch || status=$?
 	elif [[ $land ]]; then
@@ -83,45 +135,11 @@ deliver() {
 	return "$status"
 }
 
-land_branch() {
-	local dirt refusal
-	! checkout_git merge-base --is-ancestor "refs/heads/$branch" HEAD || return 0
-	checkout_git merge-base --is-ancestor "$first_head" HEAD || {
-		say "not landing: the run began at ${first_head:0:12}, which the checkout no longer holds;" \
-			"switch back, then git merge $branch"
-		return 1
-	}
-	dirt=$(first_dirt) || return 3
-	[[ ! $dirt ]] || {
-		say "not landing: the checkout is dirty ($dirt); when it is clean, git merge --ff-only $branch"
-		return 1
-	}
-	(append_for_run step.started step=land "branch=$branch") || return 3
-	if refusal=$(checkout_git merge -q --ff-only --no-overwrite-ignore --no-autostash "refs/heads/$branch" 2>&1); then
-		(append_for_run step.ended step=land outcome=passed) || return 3
-	else
-		say "not landing: $refusal; to land it by hand, git merge $branch"
-		(append_for_run step.ended step=land outcome=failed "reason=$refusal") || return 3
-		return 1
-	fi
-}
-
-push_branch() {
-	append_for_run step.started step=push "branch=$branch"
-	if (cd "$repo" && exec tc-park tether -- git -c core.hooksPath=/dev/null push -q --no-follow-tags \
-		-- "$remote" "refs/heads/$branch:refs/heads/$branch" >&2 7>&- 8>&-); then
-		append_for_run step.ended step=push outcome=passed
-	else
-		append_for_run step.ended step=push outcome=failed
-		return 1
-	fi
-}
-
 # This also marks every step that is still open as cut off through no fault of its task's.
 end_run() {
 	local outcome=failed reason=stopped
 	case $1 in
-	0) outcome=passed reason=green ;;
+	0) outcome=passed reason=${finished_at:+nothing_to_do} reason=${reason:-green} ;;
 	1) reason=unfinished ;;
 	2) reason=refused ;;
 	3) reason=broken ;;
@@ -130,13 +148,27 @@ end_run() {
 	announce "$stored"
 }
 
-report() {
-	local wave task results=()
-	for wave in "${waves[@]}"; do
-		for task in $wave; do
-			[[ ! -s $run/results/$task ]] || results+=("$run/results/$task")
-		done
+# In the order of the waves, and then the tasks that were added while the run was going.
+list_results() {
+	local task planned
+	read -r -a planned <<<"${waves[*]}"
+	for task in "${planned[@]}"; do
+		[[ ! -s $run/results/$task ]] || results+=("$run/results/$task")
 	done
+	[[ ! $finished_at ]] || return 0
+	for task in "$run"/results/*; do
+		[[ ! -s $task ]] || is_among "${task##*/}" "${waves[@]}" || results+=("$task")
+	done
+}
+
+report() {
+	local results=() facts=()
+	list_results
 	((${#results[@]} == 0)) || cat -- "${results[@]}" || return
-	tc-ledger show --brief -j "$journal" >&2
+	if [[ $finished_at ]]; then
+		say "nothing to do: $run_id finished at $(date -d "$finished_at" '+%F %H:%M'); see tc-run status $run_id"
+	else
+		read_branch && compare_with_checkout
+		tc-ledger show --brief -j "$journal" "${facts[@]}" >&2
+	fi
 }

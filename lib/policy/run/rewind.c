@@ -46,19 +46,71 @@ add_word(json_t *answer, const char *key, const char *word)
 	put_string(answer, key, words);
 }
 
+/* The scheduler can take off only what it knows to have landed. */
 static void
-take_off(json_t *answer, const json_t *commit, const char *task)
+add_missing_receipt(json_t *answer, const json_t *commit)
 {
-	json_t *event = get(answer, "event"), *trees;
+	json_t *receipt =
+	    json_pack("{ss ss ss}", "type", "step.ended", "step", "commit", "outcome", "passed");
 
-	if (!task) {
-		add_word(answer, "carry", get_string(commit, "commit"));
-		return;
-	}
-	copy_members(trees = json_object(), commit, "baseHead baseTree taskHead");
+	copy_members(receipt, commit, "runId taskId commit");
+	if (!get(answer, "receipts"))
+		put_new(answer, "receipts", json_array());
+	json_array_append_new(get(answer, "receipts"), receipt);
+}
+
+/* The commit is NULL for a task that has none. */
+static void
+take_off(json_t *answer, const char *task, const json_t *commit)
+{
+	json_t *event = get(answer, "event"), *trees = json_object();
+
+	copy_members(trees, commit, "baseHead baseTree taskHead");
 	put_new(get(event, "unlanded"), task, trees);
 	if (!member_is(event, "rejected", task))
 		add_word(answer, "again", task);
+}
+
+static bool
+take_off_commits(
+    json_t *answer, const json_t *request, const json_t *standing, struct status *status)
+{
+	each_item (words, get(request, "commits")) {
+		json_auto_t *commit = read_commit(json_string_value(words));
+		const char *task = task_of(commit, standing, get_path(answer, "event.unlanded"));
+		bool stays = get(request, "onto") &&
+		    !array_holds(get(request, "missing"), get(commit, "commit"));
+
+		if (!get(commit, "baseTree"))
+			return bad_input(
+			    status, "commits: expected COMMIT TREE PARENT PARENT-TREE");
+		if (task && !array_holds_string(get(standing, "landed"), task))
+			add_missing_receipt(answer, commit);
+		if (equal(task, get_string(request, "rejected")))
+			put(answer, "target", get(commit, "baseHead"));
+		if (stays || !get(answer, "target"))
+			continue;
+		if (task)
+			take_off(answer, task, commit);
+		else
+			add_word(answer, "carry", get_string(commit, "commit"));
+	}
+	return true;
+}
+
+/* A task that was found done already may have been so only thanks to the rejected one. */
+static void
+take_off_already_done(json_t *answer, const json_t *standing, const char *rejected)
+{
+	bool is_after = false;
+
+	each_item (id, get(standing, "landed")) {
+		const char *task = json_string_value(id);
+
+		if (is_after && !get(get(standing, "commits"), task))
+			take_off(answer, task, NULL);
+		is_after |= equal(task, rejected);
+	}
 }
 
 static json_t *
@@ -75,7 +127,8 @@ new_event(const json_t *request, const json_t *standing)
 }
 
 static json_t *
-nothing_to_reject(const json_t *standing, const char *task, struct status *status)
+reject_without_commit(
+    json_t *answer, const json_t *standing, const char *task, struct status *status)
 {
 	const char *commit = get_string(get(standing, "commits"), task);
 
@@ -83,40 +136,27 @@ nothing_to_reject(const json_t *standing, const char *task, struct status *statu
 		status->code = EXIT_NO;
 		return json_object();
 	}
-	if (!commit)
+	if (commit)
 		return bad_input(status,
-		    "%.80s was done already, and has no commit to take off: give it a new id",
-		    task);
-	return bad_input(
-	    status, "%.80s is part of the run's base by now: use git revert %.12s", task, commit);
+		    "%.80s is part of the run's base by now: use git revert %.12s", task, commit);
+	take_off(answer, task, NULL);
+	return json_incref(answer);
 }
 
 json_t *
 rewind_decide(const json_t *request, struct status *status)
 {
 	const char *rejected = get_string(request, "rejected");
-	json_auto_t *standing = standing_decide(request, status), *answer = NULL;
+	json_auto_t *standing = standing_decide(request, status);
+	json_auto_t *answer = json_pack("{so}", "event", new_event(request, standing));
 
 	if (!rejected == !get(request, "onto"))
 		return bad_input(status, "expected either rejected, a task, or onto, a commit");
-	if (!get_flag(standing, "started"))
-		return bad_input(
-		    status, "the run has not got past its baseline: give its command again");
-	answer = json_pack("{so}", "event", new_event(request, standing));
 	put(answer, "target", get(request, "onto"));
-	each_item (words, get(request, "commits")) {
-		json_auto_t *commit = read_commit(json_string_value(words));
-		const char *task = task_of(commit, standing, get_path(answer, "event.unlanded"));
-
-		if (!get(commit, "baseTree"))
-			return bad_input(
-			    status, "commits: expected COMMIT TREE PARENT PARENT-TREE");
-		if (equal(task, rejected))
-			put(answer, "target", get(commit, "baseHead"));
-		if (rejected ? get(answer, "target") != NULL
-			     : array_holds(get(request, "missing"), get(commit, "commit")))
-			take_off(answer, commit, task);
-	}
-	return get(answer, "target") ? json_incref(answer)
-				     : nothing_to_reject(standing, rejected, status);
+	if (!take_off_commits(answer, request, standing, status))
+		return NULL;
+	if (!get(answer, "target"))
+		return reject_without_commit(answer, standing, rejected, status);
+	take_off_already_done(answer, standing, rejected);
+	return json_incref(answer);
 }

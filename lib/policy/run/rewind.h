@@ -6,17 +6,17 @@
  * them.  A request has `rejected`, a task; or `onto`, a commit, and `missing`, those of the
  * branch whose change that commit lacks.
  *
- * The answer has the `target` that the branch goes back to, and the commits of people to `carry`
- * over to it, as a word list; `again` is another, of the tasks to land again.  `event` is the
- * run.rewound but for where the branch then is.  The answer is no if the task to reject is not on
- * the branch.
+ * The answer has the `target` that the branch goes back to, if it moves, and two word lists: the
+ * commits of people to `carry` over to it, in order, and the tasks to land `again`.  `event` is
+ * the run.rewound but for where the branch then is.  Any `receipts` go into the journal before it.
+ * The answer is no if the task to reject has not landed.
  */
 #ifndef TC_REWIND_H
 #define TC_REWIND_H
 
 #include "base/json.h"
 
-#define REWIND_PRINTS "target carry again event"
+#define REWIND_PRINTS "target carry again event receipts"
 
 /* clang-format off */
 #define REWIND_FIELDS \

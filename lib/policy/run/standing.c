@@ -6,7 +6,8 @@
 struct fold {
 	json_t *answer;
 	json_t *landed; /* task: the receipt by which it did */
-	json_t *quarantined, *skipped, *parked;
+	json_t *quarantined, *skipped;
+	json_t *parked, *down; /* providers */
 	json_t *known, *to_land_again;
 	const json_t *finish; /* the first green end since anything changed */
 };
@@ -31,10 +32,9 @@ note_landing(struct fold *fold, const char *task, const json_t *receipt)
 	json_object_del(fold->skipped, task);
 	json_object_del(fold->quarantined, task);
 	json_object_del(fold->to_land_again, task);
-	if (!get(receipt, "commit"))
-		return;
 	put(get(fold->answer, "commits"), task, get(receipt, "commit"));
-	put(fold->answer, "headSha", get(receipt, "commit"));
+	if (get(receipt, "commit"))
+		put(fold->answer, "headSha", get(receipt, "commit"));
 }
 
 /* A person's commits may have been carried over, and the run does not insist on those. */
@@ -43,17 +43,31 @@ note_rewind(struct fold *fold, const json_t *event)
 {
 	const char *rejected = get_string(event, "rejected");
 	const json_t *unlanded = get(event, "unlanded");
+	const json_t *target = get(rejected ? get(unlanded, rejected) : event, "baseHead");
 
 	each_member (task, trees, unlanded) {
 		json_object_del(fold->landed, task);
-		if (!equal(task, rejected))
+		if (get(trees, "taskHead") && !equal(task, rejected))
 			put_flag(fold->to_land_again, task, true);
 	}
 	if (rejected && !get(event, "hint"))
 		put_flag(fold->quarantined, rejected, true);
-	put(fold->answer, "headSha", get(rejected ? get(unlanded, rejected) : event, "baseHead"));
+	if (target)
+		put(fold->answer, "headSha", target);
 	put_flag(fold->answer, "rewound", true);
 	copy_members(fold->answer, event, "baseHead oldHead branchHead savedRef");
+}
+
+/* In an outage, the wait for the next probe is part of that probe's step. */
+static void
+note_probe(struct fold *fold, const json_t *event)
+{
+	const char *provider = get_string_or(event, "provider", "");
+
+	if (event_is(event, "step.started") && member_is(event, "reason", "outage"))
+		put_flag(fold->down, provider, true);
+	else
+		json_object_del(fold->down, provider);
 }
 
 static void
@@ -84,7 +98,9 @@ note_event(struct fold *fold, const json_t *event)
 		put_flag(fold->parked, get_string(event, "provider"), true);
 	} else if (event_is(event, "park.woken")) {
 		json_object_del(fold->parked, get_string(event, "provider"));
-	} else if (get(event, "commit") || member_is(event, "reason", "already_done")) {
+	} else if (member_is(event, "step", "probe")) {
+		note_probe(fold, event);
+	} else if (event_lands(event)) {
 		note_landing(fold, task, event);
 	}
 }
@@ -140,10 +156,12 @@ json_t *
 standing_decide(const json_t *request, struct status *status)
 {
 	json_auto_t *landed = json_object(), *quarantined = json_object(), *parked = json_object();
+	json_auto_t *down = json_object();
 	json_auto_t *skipped = json_object(), *known = json_object(),
 		    *to_land_again = json_object();
 	json_t *answer = json_pack("{sb sb s{}}", "started", false, "rewound", false, "commits");
-	struct fold fold = { answer, landed, quarantined, skipped, parked, known, to_land_again };
+	struct fold fold = { answer, landed, quarantined, skipped, parked, down, known,
+		to_land_again };
 
 	(void)status;
 	each_item (event, get(request, "events"))
@@ -153,6 +171,7 @@ standing_decide(const json_t *request, struct status *status)
 	put_new(answer, "landed", keys_of(landed, NULL));
 	put_new(answer, "quarantined", keys_of(quarantined, skipped));
 	put_new(answer, "skipped", keys_of(skipped, NULL));
+	json_object_update(parked, down);
 	put_new(answer, "parked", keys_of(parked, NULL));
 	if (get(request, "taskId"))
 		put(answer, "commit", get(get(answer, "commits"), get_string(request, "taskId")));

@@ -2,6 +2,7 @@
  * How a run stands, as far as tc-run has to know to take it up again or to steer it.
  *
  * `taskIds` are the plan's as the run last read it, and `knownTasks` all that it has ever had.
+ * `parked` lists the providers that are waited for, be it at a limit or in an outage.
  * `headSha` is the last commit that the branch has to hold.  `commits` has each task's latest
  * commit, whether or not a rewind has taken it off since.  `rewound` is true from a run.rewound
  * until the next session, and `oldHead`, `branchHead` and `savedRef` are then that event's.
@@ -22,7 +23,7 @@
 #define STANDING_TYPES \
 	"run.started run.ended run.rewound park.parked park.woken task.quarantined task.released " \
 	"task.skipped"
-#define STANDING_NEEDLES "\"commit\":", "\"taskIds\":", "\"already_done\""
+#define STANDING_NEEDLES "\"commit\":", "\"taskIds\":", "\"already_done\"", "\"step\":\"probe\""
 
 /*
  * From the request's `events`, and its `taskHashes` as the plan has them now.  With a `taskId`,

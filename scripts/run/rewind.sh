@@ -1,0 +1,125 @@
+# shellcheck shell=bash
+# reject and rebase take commits off the run's branch, and the next session lands them again.
+#
+# Both tips go under refs, then run.rewound is journalled, then the branch moves.  If we die
+# before the event nothing has happened, and if after it, finish_rewind does the rest.
+
+command_reject() {
+	local commit
+	open_run
+	need_task
+	begin_rewind
+	capture commit tc-ledger standing -j "$journal" "taskId=$id" -r commit
+	[[ ! $commit ]] || ! stands_as landed || ! is_merged "$commit" ||
+		refuse "$id has been merged into the checkout's branch: use git revert ${commit:0:12}"
+	if ! rewind "rejected=$id" ${hint:+"hint=$hint"}; then
+		say "nothing to reject: $id is not on $branch; see tc-run status $run_id $id"
+		return 1
+	fi
+	if [[ $hint ]]; then say "rejected $id; it goes back to its coder"; else say "rejected $id"; fi
+	describe_rewind
+}
+
+command_rebase() {
+	local commit missing
+	open_run
+	[[ ! $id ]] || refuse "rebase moves the whole run: leave out $id"
+	commit=$(commit_named --onto "${onto:-HEAD}") || exit
+	begin_rewind
+	if is_ancestor "$first_head" "$commit" && is_ancestor "$commit" "$tip"; then
+		say "nothing to rebase: $branch holds ${onto:-HEAD} already"
+		return 0
+	fi
+	checkout_git merge-base "$commit" "$tip" >/dev/null ||
+		refuse "${onto:-HEAD} has no history in common with $branch: give another --onto"
+	missing=$(checkout_git rev-list --right-only --cherry-pick "$commit...$tip" "^$first_head") || exit 3
+	remember_trunk "${onto:-HEAD}"
+	rewind "onto=$commit" missing@=<(printf %s "$missing" | tr '\n' '\0') || exit 3
+	say "moved $run_id onto ${commit:0:12}"
+	describe_rewind
+}
+
+# Sets `tip`.  A branch that has been merged and deleted is where the run left it.
+begin_rewind() {
+	[[ ${held-} ]] || ! is_running || refuse "$run_id is going: end it with tc-run stop $run_id, and then $action"
+	hold_run
+	read_run
+	[[ $tc_started == true ]] || refuse "$run_id has not got past its baseline; $(how_to_carry_on)"
+	read_branch || exit 3
+	refuse_if_checked_out
+	tip=${head:-$last_head}
+	is_ancestor "$last_head" "$tip" ||
+		refuse "$branch no longer holds ${last_head:0:12}, where the run left it: put it back"
+}
+
+# rewind OPERAND...: those of tc-ledger rewind.  Returns 1 if there is nothing to take off.
+rewind() {
+	local commits commit new_head new_tree
+	commits=$(list_commits "$tip") || exit 3
+	ask tc-ledger rewind -j "$journal" commits@=<(printf %s "$commits" | tr '\n' '\0') "$@" || return
+	new_head=${tc_target:-$tip}
+	for commit in $tc_carry; do
+		carry_over "$commit"
+	done
+	new_tree=$(checkout_git rev-parse "$new_head^{tree}") || exit 3
+	saved_ref=refs/tc/$run_id/rewound.${tip:0:12}
+	write_ref "$saved_ref" "$tip"
+	write_ref "refs/tc/$run_id/held.${new_head:0:12}" "$new_head"
+	[[ ! $tc_receipts ]] || append <<<"{\"events\":$tc_receipts}"
+	append "branchHead=$new_head" "branchTree=$new_tree" "oldHead=$tip" "savedRef=$saved_ref" <<<"$tc_event"
+	write_ref "refs/heads/$branch" "$new_head" "$head"
+}
+
+describe_rewind() {
+	say "the old tip is kept as $saved_ref"
+	[[ ! $tc_again ]] || say "to be proved and landed again: ${tc_again// /, }"
+	say "$(how_to_carry_on)"
+}
+
+# carry_over COMMIT: puts a person's commit on `new_head`, as git cherry-pick would.
+carry_over() {
+	local ours tree name email date parents parent options=(-p "$new_head") subject
+	read_fields name email date parents subject < <(checkout_git log -1 -z --no-show-signature \
+		--format='%an%x00%ae%x00%aI%x00%P%x00%s' "$1") || exit 3
+	ours=$(checkout_git commit-tree -p "$1^" -m Ours "$new_head^{tree}") || exit 3
+	tree=$(checkout_git merge-tree --write-tree "$ours" "$1")
+	case $? in
+	0) ;;
+	1) leave_off "$1" "$subject" && return ;;
+	*) exit 3 ;;
+	esac
+	[[ $tree != "$(checkout_git rev-parse "$new_head^{tree}")" ]] || return 0
+	for parent in ${parents#"${parents%% *}"}; do
+		is_ancestor "$parent" "$new_head" || options+=(-p "$parent")
+	done
+	new_head=$(checkout_git log -1 --no-show-signature --pretty=format:%B "$1" |
+		GIT_AUTHOR_NAME=$name GIT_AUTHOR_EMAIL=$email GIT_AUTHOR_DATE=$date commit_tree "${options[@]}" "$tree") ||
+		exit 3
+	say "carried over ${1:0:12} ($subject), which is no task's, as ${new_head:0:12}"
+}
+
+# leave_off COMMIT SUBJECT: only if it is safe on a branch that no run writes.
+leave_off() {
+	local keeper
+	keeper=$(checkout_git for-each-ref --contains "$1" --format='%(refname:lstrip=2)' refs/heads | grep -v '^tc/')
+	[[ $keeper ]] || refuse "${1:0:12} ($2) is no task's, and conflicts with this $action: keep it with" \
+		"git branch NAME ${1:0:12}, give the same command again, and cherry-pick it after the run"
+	say "left off ${1:0:12} ($2), which conflicts; it is on ${keeper%%$'\n'*}, to cherry-pick after the run"
+}
+
+# Reads the branch, after moving it if the journal is ahead of it.  It needs the run's standing.
+finish_rewind() {
+	read_branch || exit 3
+	[[ $tc_rewound == true && $head != "$tc_branchHead" ]] || return 0
+	if [[ ! $head || $head == "$tc_oldHead" ]]; then
+		[[ ! $dry_run ]] || refuse "a reject or rebase of $run_id was cut off: tc-run status $run_id finishes it"
+		hold_run
+		refuse_if_checked_out
+		write_ref "refs/heads/$branch" "$tc_branchHead" "$head"
+		say "finished the reject or rebase that was cut off; the old tip is kept as $tc_savedRef"
+		read_branch || exit 3
+	elif is_ancestor "$tc_oldHead" "$head" && ! is_ancestor "$tc_oldHead" "$tc_branchHead"; then
+		refuse "$branch has new commits on a tip that was rewound: keep them with git branch NAME $branch," \
+			"and then git branch -f $branch ${tc_branchHead:0:12}"
+	fi
+}
