@@ -54,6 +54,17 @@ ignore() {
 	lacks "$(git show tc/r:src/b)" notes
 }
 
+@test "an edit in a task's workspace during its review does not land, and is kept" {
+	watched .
+	agent reviewer 'note reviewing; after edited; pass'
+	go_on
+	after reviewing
+	echo b >"$STATE/tasks/a/workspace/src/a"
+	note edited
+	ends 0
+	is "$(git show tc/r:src/a) $(git show "$(git for-each-ref --format='%(refname)' 'refs/tc/r/a/saved-*'):src/a")" 'a b'
+}
+
 @test "a file that the gate also makes is no escape and does not land" {
 	printf 'program: src/start\n\tcp src/start program\n' >Makefile
 	commit_all

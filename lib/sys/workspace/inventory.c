@@ -162,3 +162,23 @@ inventory_additions(const struct inventory *inventory, const struct workspace *w
 	stamps_walk(workspace->path, "", note_addition, &walk);
 	return walk.found;
 }
+
+static bool
+add_to_digest(void *hash, const char *path, const char *stamp)
+{
+	if (is_passed_over(path))
+		return false;
+	sha256_update(hash, strlen(path) + 1, (const uint8_t *)path);
+	sha256_update(hash, strlen(stamp) + 1, (const uint8_t *)stamp);
+	return true;
+}
+
+struct digest
+inventory_digest(const struct workspace *workspace)
+{
+	struct sha256_ctx hash;
+
+	sha256_init(&hash);
+	stamps_walk(workspace->path, "", add_to_digest, &hash);
+	return digest_finish(&hash);
+}

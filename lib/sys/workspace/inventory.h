@@ -5,6 +5,7 @@
 #ifndef TC_INVENTORY_H
 #define TC_INVENTORY_H
 
+#include "base/digest.h"
 #include "sys/workspace/workspace.h"
 
 #define auto_inventory __attribute__((cleanup(inventory_release)))
@@ -30,5 +31,7 @@ void inventory_release(struct inventory *);
 bool inventory_restore(const struct inventory *, const struct workspace *);
 /* The stamps of all that is new, and of what was `made` and has changed. */
 json_t *inventory_additions(const struct inventory *, const struct workspace *);
+/* It stays the same for as long as nothing in the workspace is touched. */
+struct digest inventory_digest(const struct workspace *);
 
 #endif

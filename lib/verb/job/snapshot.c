@@ -212,12 +212,52 @@ add_all(const struct workspace *workspace, const struct buf *pathspecs, struct s
 	return false;
 }
 
+/* The ignored files, the tree, and last the digest, so that a list that was cut short is void. */
+static bool
+remember(const struct snapshot *snapshot, const struct workspace *workspace, const char *digest,
+    struct status *status)
+{
+	auto_free char *file = workspace_file(workspace, "snapshot");
+	json_auto_t *list = json_copy(snapshot->ignored);
+	auto_buf struct buf bytes = { 0 };
+
+	push_string(list, snapshot->tree);
+	push_string(list, digest);
+	add_nul_list(&bytes, list);
+	return file_write(file, &bytes, status);
+}
+
+static bool
+pop_if_equal(json_t *list, const char *expected)
+{
+	size_t last = json_array_size(list) - 1;
+
+	return equal(json_string_value(json_array_get(list, last)), expected) &&
+	    !json_array_remove(list, last);
+}
+
+bool
+snapshot_recall(struct snapshot *snapshot, const char *tree, const struct workspace *workspace)
+{
+	auto_free char *file = workspace_file(workspace, "snapshot"),
+		       *generated = workspace_file(workspace, "generated");
+	json_auto_t *list = read_list(file);
+	struct digest now = inventory_digest(workspace);
+
+	if (!pop_if_equal(list, now.hex) || !pop_if_equal(list, tree))
+		return false;
+	*snapshot = (struct snapshot){ xstrdup(tree), json_array(), json_incref(list),
+		read_list(generated) };
+	return true;
+}
+
 bool
 snapshot_take(struct snapshot *snapshot, const struct job *job, const struct workspace *workspace,
     struct status *status)
 {
 	auto_free char *generated = workspace_file(workspace, "generated");
 	json_auto_t *untracked = NULL, *written = NULL, *left = NULL;
+	struct digest before = inventory_digest(workspace);
 	struct taking taking = { snapshot };
 	bool is_added;
 
@@ -239,7 +279,9 @@ snapshot_take(struct snapshot *snapshot, const struct job *job, const struct wor
 	    (json_array_size(left) && !json_array_size(snapshot->foreign) &&
 		!sort_out_ignored(snapshot, job, workspace, left, status)))
 		return false;
-	return (snapshot->tree = git_line(&workspace->git, WORDS("write-tree"), status));
+	return (snapshot->tree = git_line(&workspace->git, WORDS("write-tree"), status)) &&
+	    (json_array_size(snapshot->foreign) ||
+		remember(snapshot, workspace, before.hex, status));
 }
 
 char *

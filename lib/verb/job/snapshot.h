@@ -19,10 +19,12 @@ bool snapshot_prepare(const struct job *, const struct workspace *, struct statu
 /* Leaves our index describing exactly the tree.  Nested repositories are never entered. */
 bool snapshot_take(
     struct snapshot *, const struct job *, const struct workspace *, struct status *);
+/* Gives the last snapshot again, if it was of that tree and nothing has been touched since. */
+bool snapshot_recall(struct snapshot *, const char *tree, const struct workspace *);
 /*
- * The same, with the files of nested repositories as ordinary ones and their history among the
- * job's logs, and with submodules saved and put back.  A tree that is not the task's is kept under
- * a ref, whose name `saved_ref` gets and the caller frees.
+ * As snapshot_take(), with the files of nested repositories as ordinary ones and their history
+ * among the job's logs, and with submodules saved and put back.  A tree that is not the task's is
+ * kept under a ref, whose name `saved_ref` gets and the caller frees.
  */
 bool snapshot_save(struct snapshot *, const struct job *, const struct workspace *,
     char **saved_ref, struct status *);

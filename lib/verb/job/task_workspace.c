@@ -48,7 +48,8 @@ vacate(const struct job *job, char **saved_ref, struct status *status)
 	auto_snapshot struct snapshot snapshot = { 0 };
 
 	if (task_workspace_find(job, &workspace) && job->tree &&
-	    !(snapshot_save(&snapshot, job, &workspace, saved_ref, status) &&
+	    !((snapshot_recall(&snapshot, job->tree, &workspace) ||
+		  snapshot_save(&snapshot, job, &workspace, saved_ref, status)) &&
 		snapshot_keep_ignored(&snapshot, job, &workspace, status)))
 		return false;
 	return !workspace.path || pool_give_back(&workspace, link, status);
