@@ -19,6 +19,8 @@ const struct field site_fields[] = {
 	{ "repair", FIELD_STRING },
 	{ "copy", FIELD_STRINGS },
 	{ "writable", FIELD_STRINGS },
+	{ "workers", FIELD_STRINGS },
+	{ "sendCopies", FIELD_FLAG },
 	{ "globalIgnore", FIELD_STRING },
 	{ "hide", FIELD_STRINGS },
 	{ "inSight", FIELD_STRINGS },

@@ -23,12 +23,14 @@ const struct field site_request_fields[] = {
 	{ "repair", FIELD_STRING },
 	{ "copy", FIELD_STRINGS },
 	{ "writable", FIELD_STRINGS },
+	{ "workers", FIELD_STRINGS },
+	{ "sendCopies", FIELD_FLAG },
 	{ 0 },
 };
 
 /* Anyone could have made it first, or left a link there. */
-static char *
-private_folder(struct status *status)
+char *
+site_private_folder(struct status *status)
 {
 	const char *given = getenv("TC_WORKSPACES"), *parent = given && *given ? given : "/var/tmp";
 	auto_free char *folder = xformat("%s/trustcore-%lu", parent, (unsigned long)geteuid());
@@ -49,7 +51,7 @@ static char *
 place_of_workspaces(const json_t *request, struct status *status)
 {
 	const char *state = get_string(request, "state");
-	auto_free char *shared = get_flag(request, "apart") ? private_folder(status) : NULL;
+	auto_free char *shared = get_flag(request, "apart") ? site_private_folder(status) : NULL;
 
 	if (!get_flag(request, "apart"))
 		return xformat("%s/workspaces", state);
