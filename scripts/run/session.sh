@@ -8,6 +8,7 @@ session_variables=(
 	repo git_dir run run_id journal branch apart started first_head last_head plan_source settings
 	task_ids gate setup limits max_attempts backoff_seconds allow_red_base preset seats
 	fallback_after boundary jobs proofs max_cost notify resume_command plan reserve until
+	workers worker_slots send_copies
 )
 
 session() {
@@ -81,7 +82,8 @@ keep_earlier_work() {
 write_site() {
 	local site
 	capture site tc-park site - "repo=$repo" "gitDir=$git_dir" "state=$run" "apart=$apart" \
-		"runId=$run_id" "boundary=$boundary" "gate:=$gate" "setup=$setup" <<<"$settings"
+		"runId=$run_id" "boundary=$boundary" "gate:=$gate" "setup=$setup" "sendCopies=${send_copies:-false}" \
+		"${workers[@]/#/workers+=}" <<<"$settings"
 	settle site "$site"
 	capture proof_hash tc-ledger request "$run/settled/site" -r proofHash
 }
@@ -99,8 +101,9 @@ start_scheduler() {
 	rm -f -- "$run/endings" && mkfifo -m 600 -- "$run/endings" || exit 3
 	coproc scheduler {
 		exec tc-ledger schedule - -j "$journal" --record "$journal" --append "state=$run" \
-			"jobs=$jobs" "proofs=${proofs:-$jobs}" "limits:=$limits" "maxCost=$max_cost" \
-			"reserve=$reserve" "until=$until" -z -r act,name,line,step,folder,result,parked,exitCode \
+			"jobs=$jobs" "proofs=$proofs" "limits:=$limits" "maxCost=$max_cost" \
+			"reserve=$reserve" "until=$until" "workerSlots:=[${worker_slots%,}]" \
+			-z -r act,name,line,step,folder,result,parked,exitCode \
 			4<"$run/settled/tasks"
 	}
 	exec {questions}>&"${scheduler[1]}" {answers}<&"${scheduler[0]}" {endings}<>"$run/endings" || exit 3

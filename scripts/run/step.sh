@@ -4,7 +4,8 @@
 
 take_step() {
 	local logs=$run/$folder request=$run/$folder/request id='' task='' found=''
-	trap 'echo "$name $? $found" >&"$endings"' EXIT
+	[[ ! -e $logs/lost ]] || rm -- "$logs/lost"
+	trap end_step EXIT
 	[[ $name == *:* ]] || id=$name task=${task_lines[line]-}
 	case $step in
 	baseline) step_baseline ;;
@@ -32,6 +33,16 @@ take_step() {
 	exit
 }
 
+# A job that a worker lost is no failure of ours: the scheduler starts it again.
+end_step() {
+	local status=$?
+	if [[ -e $run/$folder/lost ]]; then
+		(finish --lost "$run/$folder/lost")
+		status=$?
+	fi
+	echo "$name $status $found" >&"$endings"
+}
+
 # need FIELD...: sets tc_FIELD to each of those of the request.
 need() {
 	local IFS=,
@@ -50,8 +61,10 @@ finish() {
 
 # cancellable COMMAND...: if the scheduler cancels the step, it ends here, with no receipt.
 cancellable() {
-	local tether
-	tc-park tether -- "$@" <&0 &
+	local tether on=(tc-park tether --)
+	# A worker's job ends when its input closes, and an ssh that other jobs share has to live on.
+	[[ ! ${workers[*]} || $step == park ]] || on=()
+	"${on[@]}" "$@" <&0 &
 	tether=$!
 	trap 'kill -TERM "$tether" 2>/dev/null; wait "$tether"; exit 0' USR1
 	[[ ! -e $TMPDIR/cancel.$BASHPID ]] || kill -USR1 "$BASHPID"

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "policy/run/workers.h"
 
 enum {
 	FIRST_WAIT = 60,
@@ -41,6 +42,7 @@ start(struct round *round, const json_t *seated, const char *reason, double wait
 	intent = json_copy(receipt);
 	put_string(intent, "type", "step.started");
 	put_new(act, "events", json_pack("[o]", intent));
+	workers_place(round, act, false);
 	put(round->run->probing, name, receipt);
 	return receipt;
 }

@@ -1,6 +1,7 @@
 #include "policy/run/proofs.h"
 
 #include "base/text.h"
+#include "policy/run/workers.h"
 
 const char *
 proofs_find(const struct round *round, const char *tree)
@@ -40,7 +41,7 @@ proofs_start_baseline(struct round *round, const char *commit, const char *tree)
 	json_t *act, *intent;
 
 	if (proofs_find(round, tree) || get(round->running, name) ||
-	    round->free_slots[SLOT_PROOF] <= 0)
+	    round->free_slots[SLOT_PROOF] <= 0 || !workers_have_room(round))
 		return;
 	round->free_slots[SLOT_PROOF]--;
 	act = start_run_proof(round, name, "rebaseline", commit, tree);
@@ -49,6 +50,7 @@ proofs_start_baseline(struct round *round, const char *commit, const char *tree)
 	intent = json_copy(get(act, "receipt"));
 	put_string(intent, "type", "step.started");
 	put_new(act, "events", json_pack("[o]", intent));
+	workers_place(round, act, true);
 }
 
 static json_t *
@@ -85,7 +87,7 @@ proofs_start_gate(struct round *round, struct run_task *task, const struct trans
 		task->wait = (struct wait){ "baseline" };
 		return;
 	}
-	if (!known && !round_take_slot(round, task, SLOT_PROOF))
+	if (!known && !round_take_slot(round, task, STEP_GATE))
 		return;
 	put_string(place, "proofId", id);
 	put_string(place, "proofFolder", folder);
@@ -139,14 +141,17 @@ proofs_open_session(struct round *round)
 	const json_t *opening = run->opening;
 	const char *tree = get_string(opening, "branchTree");
 	bool known = run_baseline(run, get_string(opening, "proofHash"), tree);
-	long long width = known || !get_flag(opening, "hasSetup") ? 0 : widest_wave(run);
+	bool warms = !known && get_flag(opening, "hasSetup") &&
+	    !json_array_size(get(round->request, "workerSlots"));
+	long long width = warms ? widest_wave(run) : 0;
+	json_t *act;
 
 	json_decref(run->head);
-	run->head = run->opening;
-	run->opening = NULL;
-	put_flag(start_run_proof(
-		     round, OPENING_NAME, "baseline", get_string(opening, "branchHead"), tree),
-	    "known", known);
+	run->head = json_incref(run->opening);
+	act = start_run_proof(
+	    round, OPENING_NAME, "baseline", get_string(opening, "branchHead"), tree);
+	put_flag(act, "known", known);
+	workers_place(round, act, true);
 	warm(round, "agent", 1, lesser(width, round->free_slots[SLOT_AGENT]));
 	run->proofs_to_warm = lesser(width, round->free_slots[SLOT_PROOF]);
 }

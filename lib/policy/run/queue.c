@@ -63,7 +63,7 @@ stack(struct round *round, struct run_task *task, struct position at)
 {
 	json_auto_t *place = json_pack("{ss ss}", "ontoHead", at.head, "ontoTree", at.onto);
 
-	if (round_take_slot(round, task, SLOT_PROOF))
+	if (round_take_slot(round, task, STEP_STACK))
 		round_start_step(round, task, &to_stack, place);
 }
 

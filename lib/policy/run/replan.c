@@ -49,4 +49,6 @@ run_carry_over(struct run *run, struct run *old)
 	}
 	json_object_update(run->probing, old->probing);
 	json_object_update(run->woken, old->woken);
+	json_object_update(run->placed, old->placed);
+	run->opening = json_incref(old->opening);
 }

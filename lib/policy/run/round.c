@@ -1,6 +1,7 @@
 #include "policy/run/round.h"
 
 #include "base/text.h"
+#include "policy/run/workers.h"
 #include "policy/task/next.h"
 
 static enum slot
@@ -12,10 +13,20 @@ slot_of_chore(const char *name)
 										  : SLOT_NONE;
 }
 
+static long long
+all_worker_slots(const json_t *request)
+{
+	long long slots = 0;
+
+	each_item (count, get(request, "workerSlots"))
+		slots += json_integer_value(count);
+	return slots > 0 ? slots : 1;
+}
+
 void
 round_init(struct round *round, struct run *run, const json_t *request)
 {
-	long long jobs = get_integer(request, "jobs", 1);
+	long long jobs = get_integer(request, "jobs", all_worker_slots(request));
 
 	*round = (struct round){ run, request, json_array(), json_object(), json_object(),
 		{ [SLOT_AGENT] = jobs, [SLOT_PROOF] = get_integer(request, "proofs", jobs) } };
@@ -140,6 +151,7 @@ round_start_chore(struct round *round, const char *name, const char *step, const
 	put_string(act, "folder", folder);
 	put_string(act, "runId", round->run->id);
 	put_flag(round->running, name, true);
+	json_object_del(round->run->placed, name);
 	return act;
 }
 
@@ -189,6 +201,8 @@ round_start_step(
 
 	json_object_update(act, request);
 	describe_task(round, task, act);
+	if (step_has_job(row->step))
+		workers_place(round, act, !get_flag(act, "known"));
 	task->last_step = row->step;
 	return act;
 }
@@ -207,10 +221,18 @@ round_cancel(struct round *round, const char *name)
 }
 
 bool
-round_take_slot(struct round *round, struct run_task *task, enum slot slot)
+round_take_slot(struct round *round, struct run_task *task, enum step step)
 {
+	enum slot slot = step_slot(step);
+
 	if (slot && round->free_slots[slot] <= 0) {
 		task->wait = (struct wait){ slot == SLOT_AGENT ? "slot" : "proof" };
+		return false;
+	}
+	if (step_has_job(step) && !workers_have_room(round)) {
+		/* It keeps its place at work, or new tasks would crowd in behind it. */
+		round->free_slots[slot] -= slot == SLOT_AGENT;
+		task->wait = (struct wait){ "worker" };
 		return false;
 	}
 	round->free_slots[slot]--;

@@ -39,7 +39,7 @@ void round_look(struct round *, struct run_task *);
 void round_journal(struct round *, const json_t *events);
 void round_cancel(struct round *, const char *name);
 
-/* Takes a slot, or else notes that the task waits for one. */
-bool round_take_slot(struct round *, struct run_task *, enum slot);
+/* Takes the slot that the step needs, or else notes that the task waits for one. */
+bool round_take_slot(struct round *, struct run_task *, enum step);
 
 #endif

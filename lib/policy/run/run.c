@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "policy/journal/event.h"
 #include "policy/manifest/scope.h"
+#include "policy/run/workers.h"
 
 struct run_task *
 run_find(const struct run *run, const char *id)
@@ -49,7 +50,8 @@ run_init(struct run *run, const json_t *tasks, struct status *status)
 {
 	*run = (struct run){ xcalloc(json_array_size(tasks) + 1, sizeof(*run->tasks)),
 		.task_numbers = json_object(), .own_heads = json_object(),
-		.baselines = json_object(), .probing = json_object(), .woken = json_object() };
+		.baselines = json_object(), .probing = json_object(), .woken = json_object(),
+		.workers = json_object(), .placed = json_object(), .conversations = json_object() };
 	run_facts_init(&run->facts);
 	each_item (entry, tasks) {
 		struct run_task *task = &run->tasks[run->task_count++];
@@ -76,7 +78,8 @@ void
 run_release(struct run *run)
 {
 	json_t *owned[] = { run->task_numbers, run->head, run->own_heads, run->baselines,
-		run->last_proof, run->opening, run->probing, run->woken };
+		run->last_proof, run->opening, run->probing, run->woken, run->workers, run->placed,
+		run->conversations };
 
 	each_run_task (task, run) {
 		json_decref(task->entry);
@@ -227,6 +230,8 @@ run_add(struct run *run, json_t *event)
 	if (!member_is(event, "runId", run->id) || event_is(event, "decision park.heartbeat"))
 		return;
 	run_facts_add(&run->facts, event);
+	if (get_integer(event, "seq", 0) > run->opened_at)
+		workers_add(run, event);
 	if (event_is(event, "run.started step.ended"))
 		note_head(run, event);
 	if (event_is(event, "step.ended") && get(event, "proofId"))

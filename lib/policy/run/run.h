@@ -70,10 +70,14 @@ struct run {
 	json_t *baselines;  /* "PROOF-HASH TREE": the id of its proof */
 	json_t *last_proof; /* the id of the last proof that was made */
 	bool has_tried_baseline;
-	json_t *opening;     /* of a session whose baseline has not begun, or NULL */
-	long long opened_at; /* the seq at which that was asked for */
-	json_t *probing;     /* name: the receipt that its last probe is to complete */
-	json_t *woken;       /* provider: the seq of the last park that a probe had woken */
+	json_t *opening;       /* of a session that has not yet started, or NULL */
+	long long opened_at;   /* the seq at which that was asked for */
+	json_t *probing;       /* name: the receipt that its last probe is to complete */
+	json_t *woken;         /* provider: the seq of the last park that a probe had woken */
+	json_t *workers;       /* number: how it has fared in this session */
+	json_t *placed;        /* name: the worker whose slot its last step took */
+	json_t *conversations; /* task: the worker that has its coder's conversation */
+	double time;           /* of the last event */
 	long long proofs_to_warm;
 };
 

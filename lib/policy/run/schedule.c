@@ -9,6 +9,7 @@
 #include "policy/run/probes.h"
 #include "policy/run/proofs.h"
 #include "policy/run/queue.h"
+#include "policy/run/workers.h"
 
 static const struct transition to_park = { NULL, STEP_PARK, "admit", "rate_limited" };
 
@@ -88,7 +89,7 @@ gather_evidence(struct round *round, struct run_task *task)
 	proofs_start_baseline(round, task->outlook.base, task->outlook.base_tree);
 	if (!proofs_find(round, task->outlook.base_tree))
 		task->wait = (struct wait){ "baseline" };
-	else if (round_take_slot(round, task, SLOT_PROOF))
+	else if (round_take_slot(round, task, STEP_EVIDENCE))
 		round_start_step(round, task, task->outlook.next, NULL);
 }
 
@@ -123,7 +124,7 @@ take_step(struct round *round, struct run_task *task)
 		prove_on_own_base(round, task);
 	} else if (step == STEP_EVIDENCE) {
 		gather_evidence(round, task);
-	} else if (round_take_slot(round, task, step_slot(step))) {
+	} else if (round_take_slot(round, task, step)) {
 		round_start_step(round, task, task->outlook.next, NULL);
 		task->has_workspace = step != STEP_MOVE;
 		task->was_idle = step == STEP_BACKOFF;
@@ -196,10 +197,11 @@ advance_run(struct round *round)
 	if (round->ask_again)
 		return;
 	cancel_skipped(round);
+	/* The queue is first to a worker's slot, since all else ends up waiting for it. */
+	queue_advance(round);
 	go_on_with_begun(round, true);
 	hold_slots_for_probes(round);
 	go_on_with_begun(round, false);
-	queue_advance(round);
 	admit_new(round);
 	proofs_warm(round);
 	probes_watch(round);
@@ -283,6 +285,9 @@ end_run(struct round *round, struct status *status)
 	int code = EXIT_YES;
 
 	each_run_task (task, round->run) {
+		if (!task->stopped && workers_are_spent(round))
+			return broken(status,
+			    "no worker is left: see tc-run status, mend them, and give the same command again");
 		if (!task->stopped && !get_flag(round->request, "stopping"))
 			return broken(status, "nothing runs, yet %s has not ended", task->id);
 		if (!task->landed && !task->skipped)
@@ -304,8 +309,12 @@ decide(struct round *round, struct status *status)
 		json_decref(run->opening);
 		run->opening = json_incref(opening);
 		run->opened_at = get_integer(round->request, "upTo", 0);
+		json_object_clear(run->workers);
+	} else if (get_integer(run->facts.session, "seq", 0) > run->opened_at) {
+		json_decref(run->opening);
+		run->opening = NULL;
 	}
-	if (get_flag(round->request, "stopping"))
+	if (get_flag(round->request, "stopping") || workers_are_spent(round))
 		cancel_waits(round);
 	else if (run->opening)
 		open_session(round);

@@ -96,6 +96,8 @@ on_receipt(struct task_state *state, const json_t *receipt)
 	set_heads(state, receipt);
 	state->spent.receipt = receipt;
 	state->uncounted = true;
+	if (step_has_job(step_of(receipt)))
+		state->spent.losses = 0;
 	if (get_integer(receipt, "serial", 0) > state->serial)
 		state->serial = (int)get_integer(receipt, "serial", 0);
 	if (rules->apply)

@@ -60,6 +60,7 @@ struct spending {
 	int calls;
 	int cut_offs; /* of the call in hand */
 	int escapes;
+	int losses;        /* of the job in hand, by workers that were well */
 	int excuses;       /* calls that failed while their provider was down */
 	int review_rounds; /* how often every reviewer was down */
 	bool has_failed;

@@ -32,6 +32,7 @@ static const struct {
 	[STEP_EDIT]       = { "edit",       &edit_step,       false },
 	[STEP_PROBE]      = { "probe",      &probe_step,      false },
 	[STEP_EXCUSE]     = { "excuse",     &excuse_step,     false },
+	[STEP_LOST]       = { "lost",       &lost_step,       false },
 	[STEP_RESERVE]    = { "reserve",    &reserve_step,    false },
 	[STEP_OUTAGE]     = { "outage",     &no_rules,        false },
 	[STEP_BACKOFF]    = { "backoff",    &backoff_step,    true,  SLOT_AGENT },
@@ -70,6 +71,13 @@ bool
 step_is_call(enum step step)
 {
 	return steps[step].rules == &call_step;
+}
+
+bool
+step_has_job(enum step step)
+{
+	return step_is_call(step) || step == STEP_REPAIR || step == STEP_GATE ||
+	    step == STEP_EVIDENCE;
 }
 
 bool

@@ -28,6 +28,7 @@ enum step {
 	STEP_EDIT,
 	STEP_PROBE,
 	STEP_EXCUSE,
+	STEP_LOST,
 	STEP_RESERVE,
 	STEP_OUTAGE,
 	STEP_BACKOFF,
@@ -62,8 +63,8 @@ struct step_rules {
 
 extern const struct step_rules appoint_step, backoff_step, block_step, call_step, checkpoint_step,
     collect_step, commit_step, done_step, edit_step, evidence_step, excuse_step, gate_step,
-    move_step, park_step, probe_step, quarantine_step, repair_step, reserve_step, rollback_step,
-    scope_step, stack_step;
+    lost_step, move_step, park_step, probe_step, quarantine_step, repair_step, reserve_step,
+    rollback_step, scope_step, stack_step;
 
 /* The step that an intent or a receipt names.  The event may be NULL. */
 enum step step_of(const json_t *event);
@@ -71,6 +72,8 @@ const char *step_name(enum step);
 /* Never NULL. */
 const struct step_rules *step_rules(enum step);
 bool step_is_call(enum step);
+/* Whether it runs an agent or a command of the plan's, and so needs a worker if the run has any. */
+bool step_has_job(enum step);
 /* Whether it is journalled before it is taken, as well as after. */
 bool step_has_intent(enum step);
 enum slot step_slot(enum step);

@@ -48,6 +48,7 @@ const struct field schedule_fields[] = {
 	{ "proofs", FIELD_COUNT },
 	{ "limits", FIELD_OBJECT, .members = limit_fields },
 	{ "maxCost", FIELD_NUMBER },
+	{ "workerSlots", FIELD_ANY },
 	{ "reserve", FIELD_NUMBER },
 	{ "until", FIELD_INSTANT },
 	{ "now", FIELD_NUMBER },
@@ -96,6 +97,7 @@ start_afresh(const char *journal, json_t *request, const struct run *old, struct
 		run_release(&run);
 		return false;
 	}
+	run.opened_at = get(request, "opening") ? 0 : old->opened_at;
 	follower = journal_follower_new(journal);
 	return true;
 }
@@ -203,7 +205,7 @@ static void
 add_facts(json_t *receipt, const json_t *facts)
 {
 	each_member (key, value, facts)
-		if (field_find(event_fields, key) && !among(key, "type journal") &&
+		if (field_find(event_fields, key) && !among(key, "type journal lost") &&
 		    !json_is_null(value))
 			put(receipt, key, value);
 }
@@ -227,7 +229,7 @@ json_t *
 ledger_finish(const struct call *call, const json_t *request, struct status *status)
 {
 	json_auto_t *act = ledger_request(call, request, status), *events = NULL, *clipped = NULL;
-	json_t *receipt = get(act, "receipt");
+	json_t *receipt = get(act, get_flag(request, "lost") ? "loss" : "receipt");
 
 	if (!act)
 		return NULL;

@@ -1,0 +1,92 @@
+#include "sys/remote/launch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "sys/file.h"
+
+enum {
+	CANNOT_RUN = 127,
+	GRACE_NAPS = 100,
+	NAP_MILLISECONDS = 20,
+};
+
+pid_t
+launch(const char *const *words, const int stdio[3], enum launching how, struct status *status)
+{
+	pid_t parent = getpid(), pid = fork();
+
+	if (pid < 0)
+		broken_errno(status, "cannot start %s", words[0]);
+	if (pid != 0)
+		return pid;
+	if (how == IN_OWN_GROUP)
+		setsid();
+	else if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
+		_exit(CANNOT_RUN);
+	signal(SIGPIPE, SIG_DFL);
+	for (int fd = 0; fd < 3; fd++)
+		dup2(stdio[fd], fd);
+	closefrom(3);
+	execvp(words[0], (char *const *)words);
+	perror(words[0]);
+	_exit(CANNOT_RUN);
+}
+
+int
+launch_wait(pid_t pid)
+{
+	int how = 0;
+
+	while (waitpid(pid, &how, 0) < 0 && errno == EINTR)
+		;
+	return WIFSIGNALED(how) ? 128 + WTERMSIG(how) : WEXITSTATUS(how);
+}
+
+bool
+launch_between(const char *const *words, int input, int output, int worst, struct status *status)
+{
+	auto_close int errors = file_in_memory(NULL);
+	pid_t pid = launch(
+	    words, (int[]){ input, output < 0 ? errors : output, errors }, DIES_WITH_US, status);
+	auto_buf struct buf said = { 0 };
+
+	if (pid < 0)
+		return false;
+	if (launch_wait(pid) <= worst)
+		return true;
+	if (lseek(errors, 0, SEEK_SET) == 0)
+		file_read_more(errors, &said);
+	return broken(status, "%.*s", (int)strcspn(buf_string(&said), "\n"),
+	    said.length ? said.data : "a program ended with no word of why");
+}
+
+static bool
+ends_soon(pid_t pid, int naps)
+{
+	siginfo_t info = { 0 };
+
+	while (waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && !info.si_pid &&
+	    naps--)
+		poll(NULL, 0, NAP_MILLISECONDS);
+	return info.si_pid;
+}
+
+/* One that is ending by itself is given time to say why, and srun time to cancel its job. */
+int
+launch_end_group(pid_t pid)
+{
+	if (!ends_soon(pid, GRACE_NAPS / 4)) {
+		kill(-pid, SIGTERM);
+		ends_soon(pid, GRACE_NAPS);
+	}
+	kill(-pid, SIGKILL);
+	return launch_wait(pid);
+}

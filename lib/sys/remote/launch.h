@@ -1,0 +1,24 @@
+/* Starting a program with no boundary around it: a launcher, git, or one of our own. */
+#ifndef TC_LAUNCH_H
+#define TC_LAUNCH_H
+
+#include <sys/types.h>
+
+#include "sys/git.h"
+
+enum launching {
+	DIES_WITH_US,
+	IN_OWN_GROUP, /* it may outlive us, as an ssh that others share has to */
+};
+
+/* `stdio` becomes its descriptors 0 to 2.  Returns its id, or -1. */
+pid_t launch(const char *const *words, const int stdio[3], enum launching, struct status *);
+/* Waits for it.  Returns its exit code, or 128 + its signal. */
+int launch_wait(pid_t);
+/* Runs it from one file into another, and fails with its first complaint if it exits over `worst`.
+ */
+bool launch_between(const char *const *words, int input, int output, int worst, struct status *);
+/* Ends the group of one that was launched IN_OWN_GROUP, and returns as launch_wait() does. */
+int launch_end_group(pid_t);
+
+#endif

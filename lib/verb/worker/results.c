@@ -1,0 +1,144 @@
+#include "verb/worker/results.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "sys/file.h"
+#include "sys/folder.h"
+#include "sys/remote/pack.h"
+#include "sys/remote/parcel.h"
+#include "verb/worker/terms.h"
+
+enum {
+	MOST_REFS = 16
+};
+
+/* What has come so far.  Files wait in a folder of their own. */
+struct delivery {
+	const struct job *job;
+	char *folder;
+	json_t *paths;
+	int pack;
+};
+
+static bool
+take_progress(
+    struct channel *channel, const json_t *header, const struct job *job, struct status *status)
+{
+	auto_free char *path = job_file(job, "stderr");
+	auto_close int log = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+
+	return channel_take_body(channel, header, log, status);
+}
+
+static bool
+take_file(
+    struct channel *channel, const json_t *header, struct delivery *delivery, struct status *status)
+{
+	const char *path = get_string(header, "path");
+
+	if (!exchange_takes_file(delivery->job->request, path) || get(header, "target"))
+		return broken(status, "it sent a file that no job leaves: %.80s", path ? path : "");
+	if (json_object_size(delivery->paths) >= MOST_FILES_BACK)
+		return broken(status, "it sent more files than a job may");
+	put_flag(delivery->paths, path, true);
+	return parcel_take(channel, header, delivery->folder, status);
+}
+
+/* Returns the last message, which is the receipt. */
+static json_t *
+take_all(struct channel *channel, struct delivery *delivery, struct status *status)
+{
+	for (bool goes_on = true; goes_on;) {
+		json_auto_t *header = channel_receive(channel, status);
+
+		if (!header || member_is(header, "kind", "receipt"))
+			return json_incref(header);
+		if (member_is(header, "kind", "progress"))
+			goes_on = take_progress(channel, header, delivery->job, status);
+		else if (member_is(header, "kind", "file"))
+			goes_on = take_file(channel, header, delivery, status);
+		else if (member_is(header, "kind", "pack"))
+			goes_on = channel_take_body(channel, header, delivery->pack, status);
+		else
+			return broken(status, "%.600s",
+			    get_string_or(header, "error", "it sent a message of no known kind"));
+	}
+	return NULL;
+}
+
+/* Only the tree of each commit is taken, and it is held here as a job of our own would hold it. */
+static bool
+hold_work(const struct job *job, const json_t *refs, const json_t *receipt, struct status *status)
+{
+	const char *claimed = get_string_or(receipt, "taskHead", job->tree);
+	bool is_there = equal(claimed, job->tree);
+
+	if (json_object_size(refs) > MOST_REFS)
+		return broken(status, "it sent more work than a job may");
+	each_member (name, commit, refs) {
+		auto_free char *of_commit = xformat("%s^{tree}", get_string_or(refs, name, "")),
+			       *tree = NULL, *held = NULL;
+
+		if (!exchange_takes_ref(name))
+			return broken(status, "it sent work that no job keeps: %.80s", name);
+		if (!(tree = git_line(&job->store,
+			  WORDS("rev-parse", "--verify", "--end-of-options", of_commit), status)) ||
+		    !(held = job_hold(job, job->base, tree, name, status)))
+			return false;
+		is_there |= equal(name, "work") && equal(tree, claimed);
+	}
+	return is_there || broken(status, "its receipt names work that it did not send");
+}
+
+/* An earlier job's ignored files may hold links, so these never join them. */
+static char *
+place_for(const struct job *job, const char *attempt, const char *path)
+{
+	const char *state = get_string(job->site, "state"), *inside = strchr(path, '/') + 1;
+
+	if (starts_with(path, SENT_JOB_FOLDER "/"))
+		return job_file(job, inside);
+	if (!starts_with(path, SENT_IGNORED_FOLDER "/"))
+		return xformat("%s/%s", state, path);
+	return xformat("%s/ignored/%s.%.8s%s", state, get_string(job->request, "taskId"), attempt,
+	    strchr(inside, '/'));
+}
+
+static bool
+place_files(const struct delivery *delivery, const char *attempt, struct status *status)
+{
+	each_member (path, value, delivery->paths) {
+		auto_free char *from = xformat("%s/%s", delivery->folder, path);
+		auto_free char *to = place_for(delivery->job, attempt, path);
+
+		unlink(to);
+		if (!move_tree(from, to, status))
+			return false;
+	}
+	return true;
+}
+
+json_t *
+results_receive(struct channel *channel, const struct job *job, const struct job_kind *kind,
+    struct status *status)
+{
+	auto_free char *folder = job_file(job, "incoming");
+	auto_close int pack = worker_scratch_file(job->folder, status);
+	json_auto_t *paths = json_object(), *last = NULL, *receipt = NULL;
+	struct delivery delivery = { job, folder, paths, pack };
+	bool is_taken = pack >= 0 && (last = take_all(channel, &delivery, status)) &&
+	    (receipt = exchange_receipt(kind, get(last, "answer"),
+		 get_string_or(last, "folder", "/"), job->folder, status)) &&
+	    (!kind->edits ||
+		(pack_take(&job->store, pack, true, status) &&
+		    hold_work(job, get(last, "refs"), receipt, status))) &&
+	    place_files(&delivery, channel->attempt, status);
+
+	remove_tree(folder);
+	return is_taken ? json_incref(receipt) : NULL;
+}

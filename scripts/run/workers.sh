@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# Other machines, as the command line knows them.  See tc-worker(7).
+
+# take_worker [N/]COMMAND
+take_worker() {
+	[[ $1 =~ ^(([0-9]+)/)?(.*)$ ]]
+	set -- "${BASH_REMATCH[2]:-1}" "${BASH_REMATCH[3]}"
+	[[ $1 =~ ^[1-9][0-9]{0,2}$ && $2 == *[![:space:]]* ]] ||
+		refuse "--worker: expected [N/]COMMAND with N from 1 to 999, such as '4/ssh host'"
+	workers+=("$2") worker_slots+=$1,
+	worker_options+=(--worker "$1/$2")
+}
+
+command_job() {
+	unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_NAMESPACE
+	exec tc-park serve
+}
+
+describe_workers() {
+	local i
+	for i in "${!workers[@]}"; do
+		say "worker $((i + 1)): ${worker_options[2 * i + 1]}"
+	done
+	[[ ! ${workers[*]} || ! ${copies[*]} || $send_copies ]] ||
+		say "workers get none of the plan's copy files: give --send-copies if they need them"
+}
+
+# Each worker's own doctor knows its boundary and its CLIs.  It is asked outside any repository.
+doctor_workers() {
+	local i launch version line ours
+	ours=$(tc-run --version)
+	for i in "${!workers[@]}"; do
+		launch=${workers[i]}
+		[[ $launch != local ]] || launch=''
+		version=$(timeout 120 sh -c "$launch tc-run --version" 2>&1 </dev/null | tail -n 1)
+		make_printable version
+		echo "worker $((i + 1)), ${workers[i]}: $version"
+		if [[ $version != "$ours" ]]; then
+			echo "  it has to answer as this machine does, with $ours: put that on its PATH"
+			healthy=''
+			continue
+		fi
+		while IFS= read -r line; do
+			make_printable line
+			echo "  $line"
+		done < <(timeout 120 sh -c "$launch tc-run doctor --as-worker" 2>&1 </dev/null)
+		wait $! || healthy=''
+	done
+}

@@ -1,0 +1,134 @@
+#!/usr/bin/env bats
+# Jobs on workers, whose launchers are scripts here.  t/cluster has Slurm and ssh.
+# shellcheck disable=SC2016,SC2154 # scripts are expanded where they run; bats sets $stderr
+
+load run
+
+# launcher NAME SCRIPT: a worker's command.  Its script has the number of the job in $n.
+launcher() {
+	printf '#!/usr/bin/env bash\necho >>"$0.count"; n=$(wc -l <"$0.count")\n%s\n' "$2" >"$AGENTS/$1"
+	chmod +x "$AGENTS/$1"
+	export TC_WORKSPACES=$BATS_TEST_TMPDIR
+}
+
+losses() {
+	jq -r 'select(.step == "lost") | "\(.worker) \(.reason)"' "$JOURNAL"
+}
+
+attempts() {
+	jq -s 'map(select(.type | IN("retry.attempt", "fallback.attempt", "fix.rung"))) | length' "$JOURNAL"
+}
+
+@test "every job runs on a worker, and its work, logs and ignored files come back" {
+	plan '.tasks = [task("a", "b")] | .setup = "pwd >made.ignored" | .repair = "rm -f src/b"'
+	agent a.coder 'pwd >&2; echo a >src/a; echo note >mine.ignored; ((n > 1)) || echo stray >stray'
+	agent b.coder 'echo broken >src/b'
+	agent b.fixer 'echo b >src/b'
+	launcher one 'echo Welcome; exec "$@"'
+	go 0 --worker "2/$AGENTS/one" --worker local
+	is "$(git ls-tree -r --name-only tc/r | xargs)" '.gitignore check.sh src/a src/b src/start'
+	has "$(cat "$STATE"/tasks/a/*/stderr)" /worker/
+	is "$(cat "$STATE"/ignored/a.*/mine.ignored | uniq)" note
+	is "$(git show "$(events retry.attempt .savedRef)":stray)" stray
+	silent jq 'select(.type == "step.ended" and (.step | IN("baseline", "code", "review", "fix", "repair")) and
+		(.bytesSent | not))' "$JOURNAL"
+	silent find "$STATE" -name made.ignored
+	silent losses
+}
+
+@test "no key is sent, and no copy unless that is asked for" {
+	echo copied-secret >env.ignored
+	plan '.copy = ["env.ignored"]'
+	preset '.seats.coder.env = {MY_API_KEY: "key-secret", COLOUR: "green"}'
+	agent coder 'echo "${MY_API_KEY-none} $COLOUR $(cat env.ignored)" >src/a'
+	launcher one 'tee -a "$0.sent" | "$@"'
+	go 0 --worker "$AGENTS/one"
+	has "$stderr" --send-copies
+	is "$(git show tc/r:src/a)" 'none green '
+	run -1 grep -a -e -secret -e "$STATE" "$AGENTS/one.sent"
+
+	plan '.copy = ["env.ignored"] | .tasks += [task("b")]'
+	agent coder 'cat env.ignored >src/b'
+	go 0 --worker "$AGENTS/one" --send-copies
+	is "$(git show tc/r:src/b), $(grep -ac copied-secret "$AGENTS/one.sent")" 'copied-secret, 1'
+}
+
+@test "a job that is lost in any way runs again, lands once and costs no attempt" {
+	launcher one 'case $n in
+		1) echo "no route to host" >&2; exit 255 ;;
+		3) "$@" | sed -u "/\"kind\":\"receipt\"/{s/.\{40\}$//;q}" ;;
+		4) "$@" | sed -u "/\"kind\":\"receipt\"/s/^tc-job [0-9a-f]*/tc-job 0123456789abcdef/" ;;
+		6) "$@" | sed -u "/\"kind\":\"receipt\"/Q" ;;
+		*) exec "$@" ;;
+		esac'
+	go 0 --worker "$AGENTS/one"
+	is "$(landed), $(attempts)" 'a, 0'
+	is "$(losses | tail -n 3)" '0 it sent a message that is cut short or garbled
+0 it answered for another attempt
+0 its output ended before its receipt'
+	is "$(jq -rs 'first(.[] | select(.step == "lost")) | "\(.exitCode) \(.evidence)"' "$JOURNAL")" '255 no route to host'
+}
+
+@test "what a worker sends back is checked before it is used" {
+	launcher one 'edit() { exec sed -u "$1" < <(exec "${@:2}" <&0); }
+		case $n in
+		2) edit "s|\"logFile\":\"[^\"]*\"|\"logFile\":\"/etc/passwd\"|" "$@" ;;
+		3) edit "s|\"path\":\"job/stdout\"|\"path\":\"job/answer\"|" "$@" ;;
+		5) edit "s|\"outcome\":|\"commit\":\"abc\",\"taskId\":\"b\",&|" "$@" ;;
+		7) edit "s|\"path\":\"job/gate/|&../../../../|" "$@" ;;
+		*) exec "$@" ;;
+		esac'
+	launcher two 'case $n in
+		2) exec sed -u "s|\"taskHead\":\"[0-9a-f]*\"|\"taskHead\":\"$(git mktree </dev/null)\"|" < <(exec "$@" <&0) ;;
+		3) exec env LC_ALL=C sed -u "s|^PACK\(.\{20\}\)...|PACK\1xxx|" < <(exec "$@" <&0) ;;
+		*) exec "$@" ;;
+		esac'
+	go 0 --worker "$AGENTS/one"
+	has "$(losses)" "its logFile is not in the job's folder"
+	has "$(losses)" 'a file that no job leaves: job/answer'
+	has "$(losses)" 'a file that has no place here'
+	is "$(events step.ended '.commit | values')" "$(git rev-parse tc/r)"
+
+	plan '.tasks += [task("b")]'
+	echo >"$AGENTS/two.count"
+	go 0 --worker "$AGENTS/two"
+	has "$(losses)" 'names work that it did not send'
+	is "$(losses | wc -l), $(landed), $(attempts)" '5, a b, 0'
+	git fsck --no-dangling --no-progress
+}
+
+@test "a worker of another version or with no boundary is left out, and with none the run exits 3" {
+	launcher old 'sed -u "s/\"version\":\"[^\"]*\"/\"version\":\"0.9\"/" | "$@"'
+	launcher bare 'TC_SANDBOX=none exec "$@"'
+	launcher down 'exit 255'
+	go 3 --worker "$AGENTS/old" --worker "$AGENTS/bare" --worker "$AGENTS/down"
+	has "$stderr" 'no worker is left'
+	is "$(cat "$AGENTS"/{old,bare,down}.count | wc -l), $(calls)" '5, 0'
+	run --separate-stderr tc-run --state "$STATE" status
+	has "$output" 'install the same on both'
+	has "$output" 'neither bubblewrap nor Landlock'
+	go 0 --worker "$AGENTS/down" --worker local
+	is "$(landed), $(attempts)" 'a, 0'
+}
+
+@test "a job ends when tc-run is killed, and the same command carries on" {
+	meeting alive
+	launcher one 'exec "$@"'
+	agent coder '((n > 1)) || { exec 5>"$AGENTS/log/alive"; echo >&5; exec sleep 600; }; echo a >src/a'
+	go_on --worker "$AGENTS/one"
+	exec 5<"$AGENTS/log/alive"
+	read -r -t 60 -u 5
+	kill -KILL "$BACKGROUND"
+	run -0 timeout 60 cat <&5
+	go 0 --worker "$AGENTS/one"
+	is "$(landed), $(attempts)" 'a, 0'
+}
+
+@test "a worker is asked for in plain words, and doctor asks each" {
+	go 2 --worker 0/ssh
+	has "$stderr" '[N/]COMMAND'
+	launcher down 'echo "no route to host" >&2; exit 255'
+	run -1 tc-run --preset "$PRESET" --worker env --worker "$AGENTS/down" doctor
+	has "$output" "worker 1, env: $(tc-run --version)"
+	has "$output" "worker 2, $AGENTS/down: no route to host"
+}
