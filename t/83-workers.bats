@@ -75,7 +75,7 @@ attempts() {
 		2) edit "s|\"logFile\":\"[^\"]*\"|\"logFile\":\"/etc/passwd\"|" "$@" ;;
 		3) edit "s|\"path\":\"job/stdout\"|\"path\":\"job/answer\"|" "$@" ;;
 		5) edit "s|\"outcome\":|\"commit\":\"abc\",\"taskId\":\"b\",&|" "$@" ;;
-		7) edit "s|\"path\":\"job/gate/|&../../../../|" "$@" ;;
+		6) edit "s|\"path\":\"job/gate/|&../../../../|" "$@" ;;
 		*) exec "$@" ;;
 		esac'
 	launcher two 'case $n in
@@ -99,7 +99,8 @@ attempts() {
 
 @test "a worker of another version or with no boundary is left out, and with none the run exits 3" {
 	launcher old 'sed -u "s/\"version\":\"[^\"]*\"/\"version\":\"0.9\"/" | "$@"'
-	launcher bare 'TC_SANDBOX=none exec "$@"'
+	mkdir "$AGENTS/bin" && ln -s "$(type -P false)" "$AGENTS/bin/bwrap"
+	launcher bare 'PATH=$AGENTS/bin:$PATH TC_SANDBOX=bwrap exec "$@"'
 	launcher down 'exit 255'
 	go 3 --worker "$AGENTS/old" --worker "$AGENTS/bare" --worker "$AGENTS/down"
 	has "$stderr" 'no worker is left'

@@ -10,14 +10,14 @@ take_step() {
 	case $step in
 	baseline) step_baseline ;;
 	rebaseline) step_rebaseline ;;
-	prepare | repair | rollback | move) job tc-park workspace | finish /dev/stdin ;;
+	prepare | repair | rollback | move) finish_job tc-park workspace ;;
 	code | fix | resolve) step_work ;;
 	collect) collect tc-park ;;
 	scope) step_scope ;;
 	evidence) step_evidence ;;
 	appoint) step_appoint ;;
 	review) step_review ;;
-	stack) decided job tc-review stack | finish /dev/stdin || (($? == 1)) ;;
+	stack) finish_job tc-review stack ;;
 	gate) step_gate ;;
 	checkpoint) step_checkpoint ;;
 	commit) step_commit ;;
@@ -45,8 +45,13 @@ end_step() {
 
 # need FIELD...: sets tc_FIELD to each of those of the request.
 need() {
-	local IFS=,
-	read_fields "${@/#/tc_}" < <(exec tc-ledger request "$request" -z -r "$*,name") || exit 3
+	local field value
+	for field; do
+		printf -v "tc_$field" ''
+	done
+	while read_fields field value; do
+		[[ " $* " != *" $field "* ]] || printf -v "tc_$field" %s "$value"
+	done <"$run/$folder/fields" || exit 3
 }
 
 # job PROGRAM VERB [OPERAND...]: gives it the request.
@@ -57,6 +62,12 @@ job() {
 # finish [FILE...] [OPERAND...]: journals the receipt, with those facts.
 finish() {
 	tc-ledger finish -j "$journal" "$request" "$@" >"${stored_in:-/dev/null}" || exit 3
+}
+
+# finish_job PROGRAM VERB: the job's answer is all the facts.
+finish_job() {
+	decided job "$@" >"$logs/facts"
+	finish "$logs/facts"
 }
 
 # cancellable COMMAND...: if the scheduler cancels the step, it ends here, with no receipt.
@@ -78,7 +89,7 @@ step_scope() {
 	local facts=()
 	decided job tc-review changes
 	if ! ask recorded tc-manifest scope - "changedPaths@=$logs/changed" <"$request"; then
-		job tc-park workspace | finish /dev/stdin
+		finish_job tc-park workspace
 		return
 	fi
 	ask recorded tc-review required - "changedPaths@=$logs/changed" "addedPaths@=$logs/added" \
@@ -102,7 +113,7 @@ step_park() {
 }
 
 step_quarantine() {
-	job tc-park workspace | stored_in=$logs/quarantined finish /dev/stdin || return
+	stored_in=$logs/quarantined finish_job tc-park workspace
 	announce "$(<"$logs/quarantined")"
 }
 

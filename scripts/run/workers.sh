@@ -18,10 +18,11 @@ command_job() {
 
 describe_workers() {
 	local i
+	[[ ${workers[*]} ]] || return 0
 	for i in "${!workers[@]}"; do
 		say "worker $((i + 1)): ${worker_options[2 * i + 1]}"
 	done
-	[[ ! ${workers[*]} || ! ${copies[*]} || $send_copies ]] ||
+	[[ $send_copies || ! $(tc-manifest settings "${plan_source[@]}" -r copy.0) ]] ||
 		say "workers get none of the plan's copy files: give --send-copies if they need them"
 }
 

@@ -1,5 +1,7 @@
 #include "verb/ledger/schedule.h"
 
+#include <string.h>
+
 #include "base/secret.h"
 #include "base/text.h"
 #include "filter/journal.h"
@@ -165,24 +167,44 @@ ledger_schedule(const json_t *request, struct status *status)
 	return schedule_decide(&run, request, status);
 }
 
+/* Names and values with a NUL after each, which a shell reads with no process and no parsing. */
+static void
+add_fields(struct buf *text, const json_t *act)
+{
+	each_member (name, value, act) {
+		buf_add(text, name, strlen(name) + 1);
+		if (json_is_string(value))
+			buf_puts(text, json_string_value(value));
+		else if (!json_is_null(value))
+			add_json(text, value);
+		buf_putc(text, '\0');
+	}
+}
+
+static bool
+store_request(const char *state, const json_t *act, struct status *status)
+{
+	auto_free char *folder = xformat("%s/%s", state, get_string(act, "folder"));
+	auto_free char *as_json = xformat("%s/request", folder),
+		       *as_list = xformat("%s/fields", folder);
+	json_auto_t *kept = json_copy((json_t *)act);
+	auto_buf struct buf text = { 0 }, fields = { 0 };
+
+	json_object_del(kept, "events");
+	add_json(&text, kept);
+	add_fields(&fields, kept);
+	return make_folders(folder, status) && file_write(as_json, &text, status) &&
+	    file_write(as_list, &fields, status);
+}
+
 bool
 ledger_store_requests(
     const struct call *call, const json_t *request, const json_t *acts, struct status *status)
 {
 	(void)call;
-	each_item (act, get(request, "state") ? acts : NULL) {
-		auto_free char *folder = xformat(
-		    "%s/%s", get_string(request, "state"), get_string_or(act, "folder", ""));
-		auto_free char *file = xformat("%s/request", folder);
-		json_auto_t *kept = json_copy(act);
-		auto_buf struct buf text = { 0 };
-
-		json_object_del(kept, "events");
-		add_json(&text, kept);
-		if (get(act, "folder") &&
-		    !(make_folders(folder, status) && file_write(file, &text, status)))
+	each_item (act, get(request, "state") ? acts : NULL)
+		if (get(act, "folder") && !store_request(get_string(request, "state"), act, status))
 			return false;
-	}
 	return true;
 }
 

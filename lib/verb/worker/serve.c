@@ -264,7 +264,7 @@ worker_serve(const struct call *call, const json_t *request, struct status *stat
 		store_release(&service.store);
 		if (channel_send(&service.channel, last ? last : failure_message(status), -1,
 			&(struct status){ 0 }))
-			status->code = EXIT_YES;
+			*status = (struct status){ 0 };
 	}
 	for (size_t i = 0; i < COUNT(files); i++)
 		close_indirect(files[i]);
