@@ -48,9 +48,9 @@ attempts() {
 	run -1 grep -a -e -secret -e "$STATE" "$AGENTS/one.sent"
 
 	plan '.copy = ["env.ignored"] | .tasks += [task("b")]'
-	agent coder 'cat env.ignored >src/b'
+	agent coder 'tr a-z A-Z <env.ignored >src/b'
 	go 0 --worker "$AGENTS/one" --send-copies
-	is "$(git show tc/r:src/b), $(grep -ac copied-secret "$AGENTS/one.sent")" 'copied-secret, 1'
+	is "$(git show tc/r:src/b), $(grep -ac copied-secret "$AGENTS/one.sent")" 'COPIED-SECRET, 1'
 }
 
 @test "a job that is lost in any way runs again, lands once and costs no attempt" {
