@@ -102,6 +102,7 @@ static const struct field gate_fields[] = {
 	{ "gate", FIELD_OBJECTS, .members = gate_members },
 	{ "setup", FIELD_STRING },
 	{ "checks", FIELD_OBJECTS, .members = check_members },
+	{ "earlierChecks", FIELD_OBJECTS, .members = check_members },
 	{ "allowRedBase", FIELD_FLAG },
 	{ "survey", FIELD_OBJECT },
 	{ 0 },
@@ -177,6 +178,7 @@ static const struct field evidence_fields[] = {
 	{ "oldTestsChecksAgain", FIELD_OBJECTS, .members = check_members },
 	{ "setupOpened", FIELD_STRINGS },
 	{ "knownFlaky", FIELD_STRINGS },
+	{ "companyFailures", FIELD_COUNT },
 	{ "asksForRuns", FIELD_FLAG },
 	{ 0 },
 };
@@ -188,7 +190,8 @@ static const struct field flakes_fields[] = {
 	{ "site", FIELD_OBJECT },
 	{ "proofs", FIELD_OBJECTS, .members = proof_members },
 	{ "baseline", FIELD_FLAG },
-	{ "repaired", FIELD_FLAG },
+	{ "known", FIELD_FLAG },
+	{ "proofFolder", FIELD_STRING },
 	{ "baseSha", FIELD_STRING },
 	{ "targets", FIELD_STRINGS },
 	{ "allowFewerTests", FIELD_FLAG },
@@ -322,7 +325,7 @@ static const struct verb verbs[] = {
 	    .name = "gate",
 	    .summary = "propose a run's gate and setup, or settle them after a first run",
 	    .fields = gate_fields,
-	    .prints = "gate setup redChecks knownRed reason logFile",
+	    .prints = "gate setup redChecks knownRed reason logFile evidence",
 	    .rules = 2,
 	    .input = INPUT_OPTIONAL,
 	    .gather = gather_gate,
@@ -408,7 +411,7 @@ static const struct verb verbs[] = {
 	    .summary = "tell a gate's new failures from those of the baseline",
 	    .fields = attribute_fields,
 	    .prints = "pre_red pre_red_checks introduced_checks baseline_line failureClass "
-		      "failedCheck failureFingerprint failingIds logFile reason notProven",
+		      "failedCheck failureFingerprint failingIds logFile reason notProven evidence",
 	    .rules = 2,
 	    .settings = "LOKI_DIR",
 	    .gather = gather_whole_record,
@@ -435,8 +438,9 @@ static const struct verb verbs[] = {
 	    .name = "evidence",
 	    .summary = "say what a change's green proves, and what in it to read",
 	    .fields = evidence_fields,
-	    .prints = "proof provenBy attention sharedPaths failureClass failedCheck reason "
-		      "failingIds failureFingerprint nextRun",
+	    .prints =
+		"outcome proof provenBy attention sharedPaths evidence failureClass failedCheck "
+		"reason failingIds failureFingerprint nextRun",
 	    .settings = "LOKI_DIR",
 	    .gather = gather_change,
 	    .decide = evidence_decide,
@@ -445,7 +449,8 @@ static const struct verb verbs[] = {
 	    .name = "flakes",
 	    .summary = "say whether a red is proved again, and what is flaky",
 	    .fields = flakes_fields,
-	    .prints = "verdict reason flaky knownFlaky companyFailures oneAtATime",
+	    .prints = "outcome again reason flaky knownFlaky companyFailures oneAtATime timedOut "
+		      "seconds failureClass failedCheck failingIds failureFingerprint logFile",
 	    .settings = "LOKI_DIR",
 	    .gather = gather_change,
 	    .decide = flakes_decide,

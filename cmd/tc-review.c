@@ -5,6 +5,7 @@
 #include "sys/file.h"
 #include "sys/sandbox/watcher.h"
 #include "verb/job/call.h"
+#include "verb/job/extra_run.h"
 #include "verb/job/prove.h"
 #include "verb/job/trees.h"
 #include "verb/ledger/gather.h"
@@ -133,6 +134,13 @@ static const struct verb verbs[] = {
 	    .fields = prove_fields,
 	    .prints = PROVE_PRINTS,
 	    .act = prove,
+	},
+	{
+	    .name = "try",
+	    .summary = "run a task's tests on the old code, or the old tests on its code",
+	    .fields = extra_run_fields,
+	    .prints = PROVE_PRINTS,
+	    .act = make_extra_run,
 	},
 	{
 	    .name = "changes",

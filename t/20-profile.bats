@@ -96,8 +96,8 @@ script.lint=npm run lint package.json'
 		is "$(tail -n 1 ../text)" '- (truncated)'
 	done
 	is "$(LOKI_REPO_PROFILE_MAX_CHARS=$whole tc-profile fragment repo=. | wc -c)" "$whole"
-	is "$(LOKI_REPO_PROFILE_MAX_CHARS=58 tc-profile fragment repo=.)" ''
-	is "$(LOKI_REPO_PROFILE_MAX_CHARS=0 tc-profile fragment repo=.)" ''
+	LOKI_REPO_PROFILE_MAX_CHARS=58 silent tc-profile fragment repo=.
+	LOKI_REPO_PROFILE_MAX_CHARS=0 silent tc-profile fragment repo=.
 }
 
 @test "with no facts there is no fragment" {

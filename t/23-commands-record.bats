@@ -67,7 +67,7 @@ Known red (failing before any change of yours):
 
 @test "there is no brief from a record that is missing, corrupt or of another version" {
 	local change
-	is "$(tc-profile brief repo=.)" ''
+	silent tc-profile brief repo=.
 	for change in '.schema_version = 2' '.commands = [7]' '"text"'; do
 		store "$change"
 		run -0 tc-profile brief repo=.

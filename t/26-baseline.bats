@@ -22,7 +22,8 @@ run_id() {
 	is "$(field .revision)" "$(git rev-parse HEAD)"
 	is "$(field '.baseline | [.ran, .exit_code, .timed_out, .attributable, .tests_run]')" '[true,2,false,true,1]'
 	is "$(field '[.commands[] | [.kind, .validated]][:2]')" '[["test",true],["lint",null]]'
-	is "$(git status --porcelain)$(ls -A "$TMPDIR")" ''
+	silent git status --porcelain
+	silent ls -A "$TMPDIR"
 }
 
 @test "the same hash and HEAD are reused, and a new HEAD is run with the same commands" {
@@ -79,7 +80,7 @@ run_id() {
 	LOKI_DIR=state run_id
 	git worktree add -q ../linked
 	tc-profile baseline repo=../linked
-	is "$(git -C ../linked status --porcelain)" ''
+	silent git -C ../linked status --porcelain
 }
 
 @test "what the run made is removed, and the user's files are as they were" {

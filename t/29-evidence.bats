@@ -206,40 +206,43 @@ setup() {
 	known=$(flakes '-a b' 'a b' -- -r knownFlaky)
 	while IFS='|' read -r proofs expected; do
 		run eval "flakes $proofs"
-		is "$proofs: $status $(field '[.verdict, .reason // empty, .flaky[]] | join(";")')" "$proofs: $expected"
+		is "$proofs: $status $(field '[.outcome // (select(.again) | "again"), .reason // empty, .flaky[]] | join(";")')" "$proofs: $expected"
 	done <<-END
-		'a b'|0 green
+		'a b'|0 passed
 		'-a b'|1 again
-		'-a b' 'a b'|0 green;t/a.bats > a
-		'-a b' '-a b'|1 red;failed_again
+		'-a b' 'a b'|0 passed;t/a.bats > a
+		'-a b' '-a b'|1 failed;failed_again
 		'-a b' 'a -b'|1 again;t/a.bats > a;t/b.bats > b
-		'-a -b' '-a b'|1 red;failed_again;t/b.bats > b
+		'-a -b' '-a b'|1 failed;failed_again;t/b.bats > b
 		'-a b' '-a b' '-a b' '-a b' -- knownFlaky+=$known|1 again
-		'-a b' '-a b' '-a b' '-a b' '-a b' -- knownFlaky+=$known|1 red;retries_spent
-		'-a -b' '-a -b' -- knownFlaky+=$known|1 red;failed_again
-		'a b -c'|1 red;own_test
+		'-a b' '-a b' '-a b' '-a b' '-a b' -- knownFlaky+=$known|1 failed;retries_spent
+		'-a -b' '-a -b' -- knownFlaky+=$known|1 failed;failed_again
+		'a b -c'|1 failed;own_test
 		'+a b -c'|1 again
-		'+a b -c' 'a b -c'|1 red;own_test
-		'-a b' -- changedPaths+=t/a.bats|1 red;own_test
-		'a b' -- markedPaths+=x|1 red;conflict_markers
-		-- 'proofs+={"checks":[{"name":"test","timedOut":true}]}'|1 red;timed_out
-		-- 'proofs+={"checks":[$(ended test 9)]}' 'proofs+={"checks":[$(tap test a b)]}'|0 green;test
+		'+a b -c' 'a b -c'|1 failed;own_test
+		'+a b -c' 'a b c'|0 passed;t/c.bats > c
+		'a b -c' 'a b c'|1 failed;test: t/c.bats > c is flaky: it both failed and passed on this code;t/c.bats > c
+		'-a b' -- changedPaths+=t/a.bats|1 failed;own_test
+		'a b' -- markedPaths+=x|1 failed;conflict_markers
+		-- 'proofs+={"checks":[{"name":"test","timedOut":true}]}'|1 failed;timed_out
+		-- 'proofs+={"checks":[$(ended test 9)]}' 'proofs+={"checks":[$(tap test a b)]}'|0 passed;test
 	END
 	edit t/a.bats 1 '1\n2'
-	is "$(flakes '-a b' -- -r verdict)" again
+	is "$(flakes '-a b' -- -r again)" true
 }
 
 @test "a gate that keeps failing in company and passing alone is run one at a time" {
-	is "$(flakes '+-a b' 'a b' -- companyFailures=1 | jq -c '[.companyFailures, .oneAtATime]')" '[2,false]'
+	is "$(flakes '+-a b' 'a b' -- companyFailures=1 | jq -c '[.companyFailures, .oneAtATime]')" '[2,null]'
 	is "$(flakes '+-a b' 'a b' -- companyFailures=2 | jq -c '[.companyFailures, .oneAtATime]')" '[3,true]'
-	is "$(flakes '+-a b' '-a b' -- companyFailures=2 -r companyFailures)" 2
+	is "$(flakes '+-a b' '-a b' -- companyFailures=2 | jq .companyFailures)" null
+	is "$(flakes '+-a b' 'a b' -- known=true | jq .companyFailures)" null
 	is "$(flakes '-a b' 'a b' -- companyFailures=2 -r companyFailures)" 0
 }
 
 @test "at the baseline only what fails twice is excused" {
 	local first second expected
-	is "$(flakes '-a -b' -- baseline=true -r verdict)" again
-	is "$(flakes '-a b' 'a -b' -- baseline=true -r verdict)" red
+	is "$(flakes '-a -b' -- baseline=true -r again)" true
+	is "$(flakes '-a b' 'a -b' -- baseline=true -r outcome)" failed
 	while IFS='|' read -r first second expected; do
 		run -0 tc-profile baseline revision=abc 'gate:=[{"name":"test","cmd":"t"}]' \
 			"earlierChecks+=$(eval "$first")" "checks+=$(eval "$second")"

@@ -134,7 +134,7 @@ load run
 	plan '.gate[0].cmd = "test -e pass.ignored || sh check.sh"'
 	agent coder 'echo broken >src/a; touch pass.ignored'
 	go 1
-	is "$(events step.ended 'select(.step == "gate" or .step == "checkpoint") | .outcome')" 'failed failed failed'
+	is "$(events step.ended 'select(.step == "gate" or .step == "checkpoint") | .outcome // empty')" 'failed failed failed'
 	silent landed
 }
 

@@ -6,10 +6,34 @@ about_change() {
 	recorded tc-profile "$1" - "site@=$run/settled/site" "${@:2}" <"$request"
 }
 
+# judge VERB [OPERAND...]: the same, with the answer in $logs/VERB, which joins `answers`.
+judge() {
+	[[ ${answers[*]: -1} == "$logs/$1" ]] || answers+=("$logs/$1")
+	(about_change "$@" >"$logs/$1")
+	yes_or_no $?
+}
+
 # After `tc-review required`.  Sets `facts` to what a scope that passed adds to its receipt.
 plan_evidence() {
 	facts=()
 	ask about_change experiments
 	[[ $tc_needsEvidence == false ]] || facts+=(needsEvidence=true)
 	[[ $tc_required == true || ! $tc_reviewReason ]] || facts+=(reviewRequired=true "reason=$tc_reviewReason")
+}
+
+# A no without a reason asks for an extra run.  Each is made, until the judgement has them all.
+weigh_evidence() {
+	local reason
+	until judge evidence; do
+		capture reason tc-ledger request "$logs/evidence" -r reason
+		[[ ! $reason ]] || return 0
+		cancellable tc-review try - "site@=$run/settled/site" "asked@=$logs/evidence" <"$request" >/dev/null
+		yes_or_no $?
+	done
+}
+
+step_evidence() {
+	local answers=()
+	weigh_evidence
+	finish "${answers[@]}"
 }

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "policy/evidence/demonstrated.h"
 #include "policy/evidence/experiments.h"
+#include "policy/evidence/next_run.h"
 #include "policy/evidence/weakened.h"
 #include "policy/path_kind.h"
 #include "policy/profile/commands_record.h"
@@ -62,11 +63,19 @@ add_attention(json_t *answer, const char *kind, const json_t *items)
 	    json_pack("{ss so}", "kind", kind, "detail", string_from_buf(&detail)));
 }
 
+/* Jest reads every file once to map the modules, and again only if a test loads it. */
 static void
-add_paths(json_t *set, const json_t *paths)
+add_paths(json_t *set, const json_t *paths, const json_t *baseline)
 {
-	each_item (path, paths)
-		put_flag(set, json_string_value(path), true);
+	json_auto_t *seen = json_object();
+
+	each_item (item, paths) {
+		const char *path = json_string_value(item);
+
+		if (get(seen, path) || !member_is(baseline, "runner", "jest"))
+			put_flag(set, path, true);
+		put_flag(seen, path, true);
+	}
 }
 
 /* What setup and the tests opened, or NULL if that was not watched. */
@@ -75,7 +84,7 @@ opened_paths(const json_t *request, const struct change *change)
 {
 	json_auto_t *opened = json_object();
 
-	add_paths(opened, get(request, "setupOpened"));
+	add_paths(opened, get(request, "setupOpened"), NULL);
 	each_item (check, get(request, "checks")) {
 		const char *name = get_string(check, "name");
 
@@ -84,7 +93,7 @@ opened_paths(const json_t *request, const struct change *change)
 			continue;
 		if (!get(check, "opened"))
 			return NULL;
-		add_paths(opened, get(check, "opened"));
+		add_paths(opened, get(check, "opened"), get(get(change->record, "checks"), name));
 	}
 	return json_incref(opened);
 }
@@ -138,54 +147,145 @@ protect_tests(json_t *answer, const json_t *changed, const json_t *gone)
 	send_back(answer, "protect-tests", why, json_array_size(changed) ? changed : gone);
 }
 
+/* Of a run that was made twice, what failed less is believed. */
+static json_t *
+readings_of_run(const json_t *request, const char *run)
+{
+	auto_free char *first = xformat("%sChecks", run), *second = xformat("%sChecksAgain", run);
+	json_auto_t *again = readings_of(get(request, second));
+	json_t *readings = readings_of(get(request, first));
+
+	each_member (name, reading, again) {
+		const json_t *other = get(readings, name);
+
+		if (other && !get_flag(other, "green") &&
+		    (get_flag(reading, "green") ||
+			(get_flag(reading, "complete") &&
+			    (!get_flag(other, "complete") ||
+				json_object_size(get(reading, "failures")) <
+				    json_object_size(get(other, "failures"))))))
+			put(readings, name, reading);
+	}
+	return readings;
+}
+
+/* Before the gate, it is taken that only what failed on the parent will fail. */
+static json_t *
+readings_expected(const struct change *change, const json_t *new_tests, const json_t *old_tests)
+{
+	json_auto_t *ran = json_copy((json_t *)new_tests);
+	json_t *readings = json_object();
+
+	json_object_update(ran, (json_t *)old_tests);
+	each_member (name, reading, ran) {
+		json_t *failures = json_object();
+
+		each_item (id, get(get(get(change->record, "checks"), name), "failing_ids"))
+			if (json_is_string(id))
+				put_flag(failures, json_string_value(id), true);
+		put_new(readings, name, json_pack("{so}", "failures", failures));
+	}
+	return readings;
+}
+
 static void
+note_shared(const struct change *change, json_t *answer, json_t *changed)
+{
+	const char *path = json_string_value(json_array_get(change->shared, 0));
+	auto_free char *words = NULL, *lost = NULL;
+
+	if (!path)
+		return;
+	words = xformat(
+	    "tests share a file with the code (%.200s), so they were not tried apart", path);
+	lost = xformat("tests inside %.150s were edited, and cannot be tried apart", path);
+	put_string(answer, "evidence", words);
+	if (change->shared_lost)
+		push_string(changed, lost);
+}
+
+/* Returns the name of an extra run whose red something rests on, and which is in doubt. */
+static const char *
 judge_tests(const json_t *request, const struct change *change, json_t *answer)
 {
-	json_auto_t *proof = readings_of(get(request, "checks"));
-	json_auto_t *new_tests = readings_of(get(request, "newTestsChecks"));
-	json_auto_t *old_tests = readings_of(get(request, "oldTestsChecks"));
+	bool is_gated = get(request, "checks"), old_tests_fail;
+	json_auto_t *new_tests = readings_of_run(request, "newTests");
+	json_auto_t *old_tests = readings_of_run(request, "oldTests");
+	json_auto_t *proof = is_gated ? readings_of(get(request, "checks"))
+				      : readings_expected(change, new_tests, old_tests);
 	json_auto_t *all_changed = json_array(), *all_gone = json_array(), *proven = NULL;
 	json_auto_t *changed = tests_changed(request, proof, old_tests, all_changed);
-	json_auto_t *gone = tests_gone(change, proof, all_gone), *index = index_new(changed);
+	json_auto_t *gone = is_gated ? tests_gone(change, proof, all_gone) : NULL;
+	json_auto_t *index = index_new(changed);
 	struct trial trial = { request, change, proof, new_tests, index };
 
 	json_array_extend(all_changed, changed);
 	json_array_extend(all_gone, gone);
-	trial.weakened = json_array_size(all_changed) || change->shared_lost;
+	old_tests_fail = json_array_size(all_changed);
+	note_shared(change, answer, all_changed);
+	trial.weakened = json_array_size(all_changed);
 	proven = experiments_are_on(request) ? demonstrated_by(&trial) : NULL;
 	put_new(answer, "provenBy", shown(proven, MOST_IDS));
 	add_attention(answer, "tests_changed", all_changed);
 	add_attention(answer, "tests_gone", all_gone);
-	if (get_flag(request, "protectTests"))
+	if (is_gated && get_flag(request, "protectTests"))
 		protect_tests(answer, changed, gone);
+	return run_in_doubt(request, json_array_size(proven), old_tests_fail);
+}
+
+static void
+judge_green(const json_t *request, const struct change *change, json_t *answer)
+{
+	json_auto_t *unread = json_array(), *opened = opened_paths(request, change);
+
+	if (opened)
+		put_string(answer, "proof", judge_reading(request, opened, unread));
+	add_attention(answer, "unread", unread);
+	if (get_path(answer, "provenBy.0"))
+		put_string(answer, "proof", "demonstrated");
+	else if (get_flag(request, "requireTest") && !get(answer, "reason") &&
+	    get_path(request, "changedPaths.0"))
+		send_back(answer, "require-test",
+		    "no test fails without this change and passes with it; add one, in a test file",
+		    NULL);
+}
+
+static bool
+has_all_runs(const json_t *request, const struct change *change, struct status *status)
+{
+	bool asks = get_flag(request, "asksForRuns");
+
+	return was_run(request, "checks",
+		   asks || !get(request, "checks") ? NULL : json_incref(change->test_checks),
+		   status) &&
+	    was_run(request, "newTestsChecks", asks ? NULL : checks_for_new_tests(change, request),
+		status) &&
+	    was_run(request, "oldTestsChecks", asks ? NULL : checks_for_old_tests(change, request),
+		status);
 }
 
 json_t *
 evidence_decide(const json_t *request, struct status *status)
 {
 	auto_change struct change change = { 0 };
-	json_auto_t *unread = json_array(), *opened = NULL;
-	json_t *answer;
+	json_auto_t *answer = NULL;
+	const char *in_doubt;
+	json_t *next;
 
-	if (!change_read(&change, request, status) ||
-	    !was_run(request, "checks", json_incref(change.test_checks), status) ||
-	    !was_run(request, "newTestsChecks", checks_for_new_tests(&change, request), status) ||
-	    !was_run(request, "oldTestsChecks", checks_for_old_tests(&change, request), status))
+	if (!change_read(&change, request, status) || !has_all_runs(request, &change, status))
 		return NULL;
-	answer = json_pack(
-	    "{sn s[] s[] sO}", "proof", "provenBy", "attention", "sharedPaths", change.shared);
-	judge_tests(request, &change, answer);
-	if ((opened = opened_paths(request, &change)))
-		put_string(answer, "proof", judge_reading(request, opened, unread));
+	answer = json_pack("{sn sn s[] s[] sO}", "outcome", "proof", "provenBy", "attention",
+	    "sharedPaths", change.shared);
+	in_doubt = judge_tests(request, &change, answer);
+	if (get_flag(request, "asksForRuns") && (next = next_run(&change, request, in_doubt))) {
+		status->code = EXIT_NO;
+		return json_pack("{so}", "nextRun", next);
+	}
 	add_attention(answer, "gate_changed", change.gate_changed);
-	add_attention(answer, "unread", unread);
-	if (get_path(answer, "provenBy.0"))
-		put_string(answer, "proof", "demonstrated");
-	else if (get_flag(request, "requireTest") && !get(answer, "reason"))
-		send_back(answer, "require-test",
-		    "no test fails without this change and passes with it; add one, in a test file",
-		    NULL);
+	if (get(request, "checks"))
+		judge_green(request, &change, answer);
+	put_string(answer, "outcome", get(answer, "reason") ? "failed" : "passed");
 	if (get(answer, "reason"))
 		status->code = EXIT_NO;
-	return answer;
+	return json_incref(answer);
 }

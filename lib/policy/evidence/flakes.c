@@ -33,6 +33,13 @@ is_known_flaky(const json_t *request, const char *id)
 	return array_holds_string(get(request, "knownFlaky"), key_of(id).hex);
 }
 
+bool
+gate_runs_one_at_a_time(const json_t *request)
+{
+	return get_flag(request, "oneAtATime") ||
+	    get_integer(request, "companyFailures", 0) > COMPANY_FAILURES_ALLOWED;
+}
+
 /* What is held against one proof: the verdict of each test by its id, else of a check by its name.
  */
 static json_t *
@@ -152,35 +159,118 @@ why_red_stands(const json_t *request, const json_t *reds, const json_t *flaky)
 	return all_flaky ? "retries_spent" : "failed_again";
 }
 
-/* A flake fails alone too, so that starts the count again. */
-static long long
-count_company_failures(const json_t *request, const json_t *proofs, const json_t *flaky)
+static bool
+was_alone(const json_t *request, size_t proof)
 {
-	const json_t *given = get(request, "proofs");
-	long long count = get_integer(request, "companyFailures", 0);
+	return !get_flag(json_array_get(get(request, "proofs"), proof), "inCompany");
+}
+
+/*
+ * Only news is told, since other steps count too: one more, or 0 after a flake that failed alone.
+ * It is told with the proof that shows it, which is the last.
+ */
+static void
+put_company_failures(
+    json_t *answer, const json_t *request, const json_t *proofs, const json_t *flaky)
+{
+	each_item (proof, proofs)
+		each_member (id, red, get(proof, "reds"))
+			if (was_alone(request, proof_index) && get(flaky, id))
+				put_number(answer, "companyFailures", 0);
+	if (json_array_size(proofs) == 2 && !was_alone(request, 0) &&
+	    json_object_size(get_path(proofs, "0.reds")) &&
+	    !json_object_size(get_path(proofs, "1.reds")))
+		put_number(
+		    answer, "companyFailures", get_number(request, "companyFailures", 0) + 1);
+	if (get_flag(request, "known"))
+		json_object_del(answer, "companyFailures");
+	if (gate_runs_one_at_a_time(answer))
+		put_flag(answer, "oneAtATime", true);
+}
+
+/* The task's own tests that failed alone, though they may have passed since: id to verdict. */
+static json_t *
+own_flakes(const json_t *request, const json_t *proofs, const json_t *flaky)
+{
+	json_auto_t *texts = diff_texts(get(request, "diff"));
+	json_t *own = json_object();
 
 	each_item (proof, proofs)
 		each_member (id, red, get(proof, "reds"))
-			if (!get_flag(json_array_get(given, proof_index), "inCompany") &&
-			    get(flaky, id))
-				return 0;
-	return count +
-	    (get_flag(json_array_get(given, 0), "inCompany") &&
-		json_object_size(get_path(proofs, "0.reds")) && get_path(proofs, "1.reds") &&
-		!json_object_size(get_path(proofs, "1.reds")));
+			if (was_alone(request, proof_index) && get(flaky, id) &&
+			    is_tasks_own(request, texts, id, red))
+				put(own, id, red);
+	return own;
 }
 
+/* A task's own flake is for it to mend, so the run does not learn to excuse it. */
 static void
-put_flaky(json_t *answer, const json_t *request, const json_t *flaky)
+put_flaky(json_t *answer, const json_t *request, const json_t *flaky, const json_t *own)
 {
 	json_auto_t *ids = ids_of(flaky), *known = json_array();
 
 	json_array_extend(known, get(request, "knownFlaky"));
 	each_member (id, present, flaky)
-		if (!is_known_flaky(request, id))
+		if (!is_known_flaky(request, id) && !get(own, id))
 			push_string(known, key_of(id).hex);
 	put_new(answer, "flaky", json_masked(ids));
 	put(answer, "knownFlaky", known);
+}
+
+static void
+blame_own_flakes(json_t *answer, const json_t *own)
+{
+	json_auto_t *ids = ids_of(own), *shown = json_masked(ids);
+	const json_t *check = get(get(own, json_string_value(json_array_get(ids, 0))), "check");
+	auto_free char *line =
+	    xformat("%s: %.300s is flaky: it both failed and passed on this code",
+		get_string(check, "name"), json_string_value(json_array_get(shown, 0)));
+	auto_buf struct buf reason = { 0 };
+
+	add_printable(&reason, line, strlen(line));
+	put_string(answer, "outcome", "failed");
+	put_new(answer, "reason", string_from_buf(&reason));
+	put_string(answer, "failureClass", "gate");
+	put(answer, "failedCheck", get(check, "name"));
+	put(answer, "logFile", get(check, "outputFile"));
+	put(answer, "failingIds", shown);
+	put_string(answer, "failureFingerprint", digest_json(shown).hex);
+}
+
+static void
+put_time_lost(json_t *answer, const json_t *verdicts)
+{
+	each_item (verdict, verdicts) {
+		const json_t *check = get(verdict, "check");
+
+		if (!get_flag(check, "timedOut"))
+			continue;
+		put_flag(answer, "timedOut", true);
+		put_number(answer, "seconds",
+		    get_number(answer, "seconds", 0) + get_number(check, "seconds", 0));
+	}
+}
+
+static json_t *
+judge_proofs(const json_t *request, const json_t *proofs)
+{
+	const json_t *last = json_array_get(proofs, json_array_size(proofs) - 1);
+	json_auto_t *flaky = find_flaky(proofs), *own = NULL;
+	bool is_red = json_object_size(get(last, "reds"));
+	const char *stands = is_red ? why_red_stands(request, get(last, "reds"), flaky) : NULL;
+	json_t *answer = json_object();
+
+	own = get_flag(request, "baseline") ? NULL : own_flakes(request, proofs, flaky);
+	put_string(answer, "outcome", !is_red ? "passed" : stands ? "failed" : NULL);
+	put_string(answer, "reason", stands);
+	if (is_red && !stands)
+		put_flag(answer, "again", true);
+	if (!is_red && json_object_size(own))
+		blame_own_flakes(answer, own);
+	put_flaky(answer, request, flaky, own);
+	put_company_failures(answer, request, proofs, flaky);
+	put_time_lost(answer, get(last, "verdicts"));
+	return answer;
 }
 
 json_t *
@@ -188,38 +278,24 @@ flakes_decide(const json_t *request, struct status *status)
 {
 	json_auto_t *record =
 	    get_flag(request, "baseline") ? json_null() : record_of(request, status);
-	json_auto_t *proofs = json_array(), *flaky = NULL;
-	const json_t *reds = NULL;
-	const char *stands;
-	long long in_company;
+	json_auto_t *proofs = json_array();
 	json_t *answer;
 
 	if (!record)
 		return NULL;
 	each_item (proof, get(request, "proofs")) {
-		json_auto_t *blame = NULL;
+		json_t *blame;
 
 		if (!checks_have_ended(get(proof, "checks"), status))
 			return NULL;
 		blame = blame_checks(request, record, get(proof, "checks"));
 		put_new(blame, "reds", reds_of(get(blame, "verdicts")));
-		json_array_append(proofs, blame);
-		reds = get(blame, "reds");
+		json_array_append_new(proofs, blame);
 	}
-	if (!reds)
+	if (!json_array_size(proofs))
 		return bad_input(status, "proofs: expected at least one");
-	flaky = find_flaky(proofs);
-	stands = json_object_size(reds) ? why_red_stands(request, reds, flaky) : NULL;
-	in_company = count_company_failures(request, proofs, flaky);
-	answer = json_pack("{ss ss?}", "verdict",
-	    !json_object_size(reds) ? "green"
-		: stands            ? "red"
-				    : "again",
-	    "reason", stands);
-	put_flaky(answer, request, flaky);
-	put_number(answer, "companyFailures", (double)in_company);
-	put_flag(answer, "oneAtATime", in_company > COMPANY_FAILURES_ALLOWED);
-	if (json_object_size(reds))
+	answer = judge_proofs(request, proofs);
+	if (!member_is(answer, "outcome", "passed"))
 		status->code = EXIT_NO;
 	return answer;
 }

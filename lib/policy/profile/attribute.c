@@ -10,9 +10,11 @@
 #include "policy/runner/failures.h"
 
 static void
-describe_first(json_t *answer, const json_t *check, const char *why)
+describe_first(json_t *answer, const json_t *verdict)
 {
-	auto_free char *line = xformat("%s: %s", get_string(check, "name"), why);
+	const json_t *check = get(verdict, "check");
+	auto_free char *line =
+	    xformat("%s: %s", get_string(check, "name"), get_string(verdict, "why"));
 	auto_buf struct buf reason = { 0 };
 
 	add_printable(&reason, line, strlen(line));
@@ -20,6 +22,8 @@ describe_first(json_t *answer, const json_t *check, const char *why)
 	put(answer, "failedCheck", get(check, "name"));
 	put(answer, "logFile", get(check, "outputFile"));
 	put_new(answer, "reason", string_from_buf(&reason));
+	if (get(check, "output") && !check_is_green(check) && !get_path(verdict, "ids.0"))
+		put_new(answer, "evidence", check_last_lines(check));
 }
 
 /* An answer goes into prompts and reports. */
@@ -50,7 +54,7 @@ report(const json_t *verdict, json_t *answer, json_t *prints)
 
 	if (get(verdict, "why")) {
 		if (!get(answer, "failedCheck"))
-			describe_first(answer, check, get_string(verdict, "why"));
+			describe_first(answer, verdict);
 		json_array_append(get(answer, "introduced_checks"), get(check, "name"));
 		show_ids(get(answer, "failingIds"), get(verdict, "ids"));
 		put(prints, get_string(check, "name"), print_of(verdict));

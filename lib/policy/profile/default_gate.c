@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "policy/discover/discover.h"
 #include "policy/profile/commands_record.h"
+#include "policy/runner/failures.h"
 
 const json_t *
 get_check(const json_t *checks, const char *name)
@@ -98,15 +99,21 @@ note_red(json_t *answer, const json_t *result, const char *why)
 		return;
 	put_string(answer, "reason", reason);
 	put(answer, "logFile", get(result, "outputFile"));
+	put_new(answer, "evidence", check_last_lines(result));
 }
 
 /* `excused` is a record of the red checks whose failures can be told from new ones. */
 static void
-keep_check(json_t *answer, json_t *excused, const json_t *check, const json_t *result)
+keep_check(json_t *answer, json_t *excused, const json_t *check, const json_t *result,
+    const json_t *earlier)
 {
-	json_auto_t *baseline = record_baseline(get_string(check, "cmd"), result);
-	json_t *kept = json_deep_copy(check);
+	json_auto_t *record = json_object();
+	json_t *kept = json_deep_copy(check), *baseline;
 
+	record_note(record, get_string(check, "cmd"), result, true);
+	if (earlier)
+		record_note_earlier(record, get_string(check, "cmd"), earlier);
+	baseline = get(record, "baseline");
 	json_object_del(kept, "optional");
 	json_array_append_new(get(answer, "gate"), kept);
 	if (get_flag(baseline, "attributable"))
@@ -142,7 +149,8 @@ settle(const json_t *request, struct status *status)
 		if (get_flag(check, "optional") &&
 		    (get_integer(result, "exitCode", -1) != 0 || get_flag(result, "timedOut")))
 			continue;
-		keep_check(answer, excused, check, result);
+		keep_check(answer, excused, check, result,
+		    get_check(get(request, "earlierChecks"), get_string(check, "name")));
 	}
 	put_setup(answer, request, NULL);
 	put_new(answer, "knownRed", record_known_red(excused));

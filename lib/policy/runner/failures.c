@@ -61,6 +61,34 @@ check_is_green(const json_t *check)
 	return get_integer(check, "exitCode", -1) == 0 && !get_flag(check, "timedOut");
 }
 
+json_t *
+check_last_lines(const json_t *check)
+{
+	enum {
+		MOST_READ = 16384,
+		MOST_LINES = 5,
+		MOST_BYTES = 600
+	};
+	size_t length = json_string_length(get(check, "output")), start, lines = 0;
+	size_t skipped = length > MOST_READ ? length - MOST_READ : 0;
+	auto_buf struct buf plain = { 0 }, masked = { 0 }, kept = { 0 };
+	char *rest;
+
+	add_plain(&plain, get_string_or(check, "output", "") + skipped, length - skipped,
+	    get_string(check, "root"));
+	add_masked(&masked, buf_string(&plain), plain.length);
+	rest = masked.data;
+	for (char *line; (line = strsep(&rest, "\n"));)
+		if (!says_nothing(line))
+			buf_printf(&kept, "%s%s", kept.length ? "\n" : "", line);
+	for (start = kept.length; start && kept.length - start < MOST_BYTES; start--)
+		if (kept.data[start - 1] == '\n' && ++lines == MOST_LINES)
+			break;
+	while (start < kept.length && (kept.data[start] & 0xc0) == 0x80)
+		start++;
+	return string_new(kept.length ? kept.data + start : NULL);
+}
+
 bool
 checks_have_ended(const json_t *checks, struct status *status)
 {

@@ -19,6 +19,8 @@
 json_t *failures_read(const json_t *check);
 /* Whether one of those `failures` lies in one of the files, as far as its runner lets on. */
 bool failure_lies_in_any(const json_t *failure, const json_t *paths);
+/* The last few lines of its `output`, masked, for a red that names no test. */
+json_t *check_last_lines(const json_t *check);
 bool check_is_green(const json_t *check);
 /* Refuses a check that does not say how it ended. */
 bool checks_have_ended(const json_t *checks, struct status *);

@@ -20,6 +20,7 @@ enum {
 enum use {
 	LOOKS_UP,
 	LISTS,
+	OPENS,
 	EXECUTES,
 };
 
@@ -29,12 +30,14 @@ static const struct row {
 	int folder, path;
 	enum use use;
 } rows[] = {
-	{ "open creat stat lstat stat64 lstat64 access readlink chdir chroot truncate chmod chown "
+	{ "open", NO_ARGUMENT, 0, OPENS },
+	{ "openat openat2", 0, 1, OPENS },
+	{ "creat stat lstat stat64 lstat64 access readlink chdir chroot truncate chmod chown "
 	  "lchown utime utimes unlink rmdir mkdir mknod statfs getxattr lgetxattr listxattr "
 	  "llistxattr setxattr lsetxattr rename link",
 	    NO_ARGUMENT, 0 },
 	{ "rename link symlink inotify_add_watch", NO_ARGUMENT, 1 },
-	{ "openat openat2 newfstatat fstatat64 statx faccessat faccessat2 readlinkat fchmodat "
+	{ "newfstatat fstatat64 statx faccessat faccessat2 readlinkat fchmodat "
 	  "fchmodat2 fchownat utimensat futimesat unlinkat mkdirat mknodat name_to_handle_at "
 	  "renameat renameat2 linkat",
 	    0, 1 },
@@ -62,27 +65,47 @@ number_calls(void)
 }
 
 static int
-attach(void)
+attach_to_uses(enum use least)
 {
+	unsigned wanted = 0;
 	scmp_filter_ctx filter = listener_filter();
 
+	for (size_t i = 0; i < COUNT(rows); i++)
+		wanted |= (unsigned)(rows[i].use >= least) << i;
 	seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_NOTIFY);
 	for (size_t number = 0; number < COUNT(rows_of_call); number++)
-		if (rows_of_call[number] &&
+		if (rows_of_call[number] & wanted &&
 		    seccomp_rule_add(filter, SCMP_ACT_NOTIFY, (int)number, 0))
 			return -1;
 	return listener_attach(filter);
 }
 
+static int
+attach_to_all(void)
+{
+	return attach_to_uses(LOOKS_UP);
+}
+
+static int
+attach_to_openings(void)
+{
+	return attach_to_uses(OPENS);
+}
+
 static void
 note(struct lookups *lookups, json_t *set, const char *path)
 {
-	const char *inside = path_within(path, lookups->root);
+	const char *root = set == lookups->opened ? lookups->opened_root : lookups->root;
+	const char *inside = root ? path_within(path, root) : NULL;
 
-	if (inside && json_object_size(set) < MOST_PATHS)
-		put_flag(set, *inside ? inside : ".", true);
-	else if (inside)
+	if (!inside)
+		return;
+	if (json_object_size(set) >= MOST_PATHS)
 		lookups->was_blind = true;
+	else if (set == lookups->opened)
+		put_number(set, inside, get_number(set, inside, 0) + 1);
+	else
+		put_flag(set, *inside ? inside : ".", true);
 }
 
 /* Goes down the path as the kernel would, noting each name on the way.  `at` is where it got. */
@@ -150,7 +173,9 @@ hear(struct lookups *lookups, struct heard *heard, const struct row *row)
 		return;
 	if (row->use == LISTS)
 		note(lookups, lookups->listed, buf_string(&at));
-	else if (row->use == EXECUTES)
+	if (row->use >= OPENS)
+		note(lookups, lookups->opened, buf_string(&at));
+	if (row->use == EXECUTES)
 		follow_interpreter(lookups, heard, buf_string(&at));
 }
 
@@ -174,10 +199,11 @@ serve(struct observer *observer, int listener)
 }
 
 void
-lookups_init(struct lookups *lookups, const char *root)
+lookups_init(struct lookups *lookups, const char *root, const char *opened_root)
 {
 	number_calls();
-	*lookups = (struct lookups){ { attach, serve }, root, json_object(), json_object() };
+	*lookups = (struct lookups){ { root ? attach_to_all : attach_to_openings, serve }, root,
+		opened_root, json_object(), json_object(), json_object() };
 }
 
 void
@@ -185,6 +211,7 @@ lookups_release(struct lookups *lookups)
 {
 	json_decref(lookups->paths);
 	json_decref(lookups->listed);
+	json_decref(lookups->opened);
 }
 
 bool

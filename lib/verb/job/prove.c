@@ -4,11 +4,13 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
+#include "policy/evidence/flakes.h"
 #include "sys/file.h"
-#include "sys/sandbox/lookups.h"
+#include "sys/turn.h"
 #include "sys/workspace/inventory.h"
+#include "verb/job/proof_files.h"
 #include "verb/job/ready.h"
-#include "verb/review/gate.h"
+#include "verb/job/witness.h"
 
 const struct field prove_fields[] = {
 	JOB_FIELDS,
@@ -20,6 +22,10 @@ const struct field prove_fields[] = {
 	{ "repaired", FIELD_FLAG },
 	{ "watchCheckout", FIELD_FLAG },
 	{ "showCheckout", FIELD_FLAG },
+	{ "earlierFolder", FIELD_STRING },
+	{ "oneAtATime", FIELD_FLAG },
+	{ "companyFailures", FIELD_COUNT },
+	{ "alone", FIELD_FLAG },
 	{ 0 },
 };
 
@@ -59,28 +65,64 @@ sought_in_checkout(const struct job *job, const struct lookups *lookups, bool gr
 	return sought;
 }
 
+static bool
+runs_repair(const struct job *job)
+{
+	return get_flag(job->request, "repaired") && !says_nothing(get_string(job->site, "repair"));
+}
+
+/* Results are judged from their file alone, so each says how it came about. */
+static void
+mark_checks(json_t *answer, const char *circumstance, bool holds)
+{
+	each_item (check, holds ? get(answer, "checks") : NULL)
+		put_flag(check, circumstance, true);
+}
+
 static json_t *
 run_checks(const struct job *job, const struct workspace *workspace, const json_t *confinement,
     struct status *status)
 {
 	bool watches = get_flag(job->request, "watchCheckout");
-	json_auto_t *request = json_copy((json_t *)confinement);
+	json_auto_t *request = json_copy((json_t *)confinement), *answer = NULL;
 	auto_free char *logs = job_file(job, "gate"), *sought = NULL;
-	struct lookups lookups;
-	json_t *answer;
+	auto_witness struct proof_witness witness = { 0 };
 
 	copy_members(request, job->site, "gate writable");
 	copy_members(request, job->request, "check");
 	put_string(request, "outputDir", logs);
-	lookups_init(&lookups, get_string(job->site, "repo"));
+	witness_init(&witness, workspace->path, watches ? get_string(job->site, "repo") : NULL);
 	answer = gate_run_in(request,
 	    (struct gate_setting){
-		workspace->git, GATE_KEEPS_NEW, watches ? &lookups.observer : NULL },
+		workspace->git, GATE_KEEPS_NEW, &witness.lookups.observer, &witness.hooks },
 	    status);
-	if (answer && watches &&
-	    (sought = sought_in_checkout(job, &lookups, get_flag(answer, "green"))))
+	if (!answer || !witness_keep_opened(&witness, job, workspace, status))
+		return NULL;
+	if (watches &&
+	    (sought = sought_in_checkout(job, &witness.lookups, get_flag(answer, "green"))))
 		put_string(answer, "checkoutPath", sought);
-	lookups_release(&lookups);
+	return json_incref(answer);
+}
+
+static json_t *
+run_checks_in_turn(const struct job *job, const struct workspace *workspace,
+    const json_t *confinement, struct status *status)
+{
+	auto_free char *place = path_parent(get_string(job->site, "workspaces"));
+	auto_free char *file = xformat("%s/turns", place);
+	bool one_at_a_time = gate_runs_one_at_a_time(job->request);
+	auto_turn struct turn turn = { .fd = -1 };
+	json_t *answer;
+
+	if (!turn_take(&turn, file,
+		one_at_a_time || get_flag(job->request, "alone") ||
+		    get(job->request, "earlierFolder"),
+		status) ||
+	    !(answer = run_checks(job, workspace, confinement, status)))
+		return NULL;
+	mark_checks(answer, "inCompany", turn_had_company(&turn));
+	if (one_at_a_time)
+		put_flag(answer, "oneAtATime", true);
 	return answer;
 }
 
@@ -118,8 +160,7 @@ prove_in(const struct job *job, const struct workspace *workspace, const char *c
     struct status *status)
 {
 	bool shows = get_flag(job->request, "showCheckout");
-	bool repairs =
-	    get_flag(job->request, "repaired") && !says_nothing(get_string(job->site, "repair"));
+	bool repairs = runs_repair(job);
 	json_auto_t *confinement = job_confinement(job, !shows), *answer = NULL;
 	struct readying readying = { FOR_PROOF, commit, get_string(job->request, "movedTree"),
 		confinement, get_flag(job->request, "cold") || repairs || shows };
@@ -132,11 +173,24 @@ prove_in(const struct job *job, const struct workspace *workspace, const char *c
 		return NULL;
 	if (!answer &&
 	    ((repairs && !run_repair(job, workspace, confinement, status)) ||
-		!(answer = run_checks(job, workspace, confinement, status)) ||
+		!(answer = run_checks_in_turn(job, workspace, confinement, status)) ||
 		!note_generated(job, workspace, status)))
 		return NULL;
+	mark_checks(answer, "repaired", repairs);
 	put_flag(answer, "setupRan", readying.setup_ran);
 	return json_incref(answer);
+}
+
+static bool
+leave_results(const struct job *job, const json_t *checks, struct status *status)
+{
+	auto_free char *file = job_file(job, CHECKS_FILE), *earlier = job_file(job, EARLIER_FILE);
+	const char *earlier_folder = get_string(job->request, "earlierFolder");
+	auto_buf struct buf text = { 0 };
+
+	add_json(&text, checks);
+	return (!earlier_folder || file_write_text(earlier, earlier_folder, status)) &&
+	    file_write(file, &text, status);
 }
 
 json_t *
@@ -144,8 +198,7 @@ prove(const struct call *call, const json_t *request, struct status *status)
 {
 	const char *onto = get_string(request, "ontoHead");
 	auto_workspace struct workspace workspace = { .lock = -1 };
-	auto_free char *commit = NULL, *file = NULL;
-	auto_buf struct buf checks = { 0 };
+	auto_free char *commit = NULL;
 	auto_job struct job job = { 0 };
 	json_auto_t *answer = NULL;
 
@@ -159,8 +212,6 @@ prove(const struct call *call, const json_t *request, struct status *status)
 	if (!commit || !job_take_workspace(&job, &workspace, "proof", status) ||
 	    !(answer = prove_in(&job, &workspace, commit, status)))
 		return NULL;
-	file = job_file(&job, "checks");
-	add_json(&checks, get(answer, "checks"));
 	status->code = get_flag(answer, "green") ? EXIT_YES : EXIT_NO;
-	return file_write(file, &checks, status) ? json_incref(answer) : NULL;
+	return leave_results(&job, get(answer, "checks"), status) ? json_incref(answer) : NULL;
 }

@@ -101,6 +101,12 @@ write_set(
 	return stamps_write(file, marked, status);
 }
 
+json_t *
+workspace_setup_opened(const struct workspace *workspace)
+{
+	return read_set(workspace, "opened");
+}
+
 static bool
 setup_holds_for(
     const struct job *job, const struct workspace *workspace, const json_t *note, const char *tree)
@@ -155,7 +161,7 @@ run_setup(const struct job *job, const struct workspace *workspace, struct ready
 	struct lookups lookups;
 	bool went_on = true;
 
-	lookups_init(&lookups, workspace->path);
+	lookups_init(&lookups, workspace->path, workspace->path);
 	readying->setup_ran = readying->purpose != FOR_REVIEW && get(job->site, "setup");
 	if (readying->setup_ran) {
 		result = workspace_run(
@@ -166,7 +172,8 @@ run_setup(const struct job *job, const struct workspace *workspace, struct ready
 		readying->failed_setup = json_incref(result);
 	put_flag(note, "seenWhole", !readying->setup_ran || lookups_are_whole(&lookups));
 	went_on = went_on && write_set(workspace, "looked-up", lookups.paths, status) &&
-	    write_set(workspace, "listed", lookups.listed, status);
+	    write_set(workspace, "listed", lookups.listed, status) &&
+	    write_set(workspace, "opened", lookups.opened, status);
 	lookups_release(&lookups);
 	return went_on;
 }

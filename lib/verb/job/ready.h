@@ -29,6 +29,8 @@ bool workspace_make_ready(
 /* Runs a command of the plan's for what it leaves, and returns its result as a check. */
 json_t *workspace_run(const struct job *, const struct workspace *, const json_t *confinement,
     const char *name, struct observer *, struct status *);
+/* The set of paths that the setup whose work it holds opened, or NULL if that is not known. */
+json_t *workspace_setup_opened(const struct workspace *);
 /* Undoes what has been done to tracked files since the checkout. */
 bool workspace_undo_edits(const struct workspace *, struct status *);
 /* A set of stamps as a short list of paths, in which a folder that a tool fills ends in a slash. */

@@ -100,7 +100,7 @@ read_checks(const struct job *job, const char *folder, struct status *status)
 	return file_read_json(file, status);
 }
 
-/* Each proof that is a retry names the one before it. */
+/* A retry names the proof before it.  One from before a repair says nothing of flakes. */
 static bool
 gather_proofs(const struct job *job, json_t *request, struct status *status)
 {
@@ -116,6 +116,10 @@ gather_proofs(const struct job *job, json_t *request, struct status *status)
 
 		if (!checks)
 			return false;
+		if (json_array_size(proofs) &&
+		    !same_member(
+			json_array_get(checks, 0), get_path(proofs, "0.checks.0"), "repaired"))
+			break;
 		json_array_insert_new(proofs, 0,
 		    json_pack("{sO sO*}", "checks", checks, "inCompany",
 			get_path(checks, "0.inCompany")));

@@ -38,8 +38,8 @@ read_verdict(json_t *result, const char *file)
 }
 
 static void
-judge(json_t *result, const struct watcher *watcher, const struct tree_guard *guard,
-    const json_t *request)
+judge(
+    json_t *result, const struct watcher *watcher, const struct tree_guard *guard, const char *file)
 {
 	json_auto_t *attempts = git_visible(&guard->git, watcher->attempts);
 	json_auto_t *changes = tree_guard_changes(guard);
@@ -53,8 +53,8 @@ judge(json_t *result, const struct watcher *watcher, const struct tree_guard *gu
 		fail(result, "write_attempt", first_path(attempts));
 	else if (first_path(changes))
 		fail(result, "tree_changed", first_path(changes));
-	else if (member_is(result, "outcome", "passed") && !member_is(request, "seatName", "planner"))
-		read_verdict(result, get_string(request, "stdoutFile"));
+	else if (member_is(result, "outcome", "passed"))
+		read_verdict(result, file);
 }
 
 json_t *
@@ -77,7 +77,7 @@ review_call_in(const struct call *call, const json_t *given, struct git git, str
 	if ((result = dispatch(call, request, &watcher.observer, status))) {
 		tree_guard_forget(&guard, get_string(request, "stdoutFile"));
 		tree_guard_forget(&guard, get_string(request, "stderrFile"));
-		judge(result, &watcher, &guard, request);
+		judge(result, &watcher, &guard, get_string(request, "stdoutFile"));
 		status->code = member_is(result, "outcome", "passed") ? EXIT_YES : EXIT_NO;
 	}
 	tree_guard_release(&guard);

@@ -11,7 +11,6 @@
 #include "sys/tree_guard.h"
 
 enum {
-	USUAL_TIMEOUT = 3600,
 	GRACE_SECONDS = 1,
 };
 
@@ -95,18 +94,24 @@ run_check(const json_t *check, const struct boundary *boundary, struct gate_sett
 	json_auto_t *argv = json_pack("[ss O]", "/bin/sh", "-c", get(check, "cmd"));
 	json_auto_t *env = environment_for_check(boundary, cwd);
 	struct child child = { argv, env, cwd, NULL, file, file,
-		get_number(check, "timeoutSeconds", USUAL_TIMEOUT), GRACE_SECONDS, boundary,
+		get_number(check, "timeoutSeconds", GATE_USUAL_TIMEOUT), GRACE_SECONDS, boundary,
 		setting.observer };
+	json_auto_t *answer = NULL;
 	struct child_result result;
 
+	if (setting.witness)
+		setting.witness->before(setting.witness, check, boundary, env);
 	if (!child_run(&child, &result, status))
 		return NULL;
 	/* One that answers its TERM with 0 has not passed. */
 	if (result.timed_out && result.exit_code == 0)
 		result.exit_code = 124;
-	return json_pack("{sO si sb so so so}", "name", get(check, "name"), "exitCode",
+	answer = json_pack("{sO si sb so so so}", "name", get(check, "name"), "exitCode",
 	    result.exit_code, "timedOut", result.timed_out, "outputFile", string_new(file), "root",
 	    string_new(cwd), "seconds", number_new(result.seconds));
+	if (setting.witness && !setting.witness->after(setting.witness, answer, status))
+		return NULL;
+	return json_incref(answer);
 }
 
 /* Each check may use what the one before it built.  `guard` is NULL if nothing is to be undone. */

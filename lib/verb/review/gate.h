@@ -6,6 +6,8 @@
 #include "sys/child.h"
 #include "sys/git.h"
 
+#define GATE_USUAL_TIMEOUT 3600
+
 extern const struct field gate_fields[];
 
 /* Returns {green, boundary, checks}, with a status of EXIT_NO if it is red.  See tc-review(1). */
@@ -19,10 +21,17 @@ enum gate_keeping {
 	GATE_KEEPS_ALL,
 };
 
+/* For those who want more of each check than its output.  `after` may add to the result. */
+struct witness {
+	void (*before)(struct witness *, const json_t *check, const struct boundary *, json_t *env);
+	bool (*after)(struct witness *, json_t *result, struct status *);
+};
+
 struct gate_setting {
 	struct git git; /* its folder is where the checks run */
 	enum gate_keeping keeping;
 	struct observer *observer; /* or NULL */
+	struct witness *witness;   /* or NULL */
 };
 
 /* The same, with these in place of the request's `cwd`, `keep` and `keepIgnored`. */

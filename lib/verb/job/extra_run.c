@@ -1,0 +1,101 @@
+#include "verb/job/extra_run.h"
+
+#include "base/text.h"
+#include "sys/git_tree.h"
+#include "verb/job/job.h"
+#include "verb/job/proof_files.h"
+#include "verb/job/prove.h"
+#include "verb/review/gate.h"
+
+static const struct field run_members[] = {
+	{ "name", FIELD_STRING, true, "newTests newTestsAgain oldTests oldTestsAgain" },
+	{ "code", FIELD_STRING, true, "old new" },
+	{ "paths", FIELD_STRINGS },
+	{ "checks", FIELD_STRINGS, true },
+	{ "alone", FIELD_FLAG },
+	{ "timeoutSeconds", FIELD_NUMBER },
+	{ 0 },
+};
+
+static const struct field asked_members[] = {
+	{ "nextRun", FIELD_OBJECT, true, .members = run_members },
+	{ 0 },
+};
+
+const struct field extra_run_fields[] = {
+	JOB_FIELDS,
+	{ "asked", FIELD_OBJECT, true, .members = asked_members },
+	{ "baseTree", FIELD_STRING },
+	{ "ontoHead", FIELD_STRING },
+	{ "ontoTree", FIELD_STRING },
+	{ "movedTree", FIELD_STRING },
+	{ "check", FIELD_STRING },
+	{ "repaired", FIELD_FLAG },
+	{ "oneAtATime", FIELD_FLAG },
+	{ "companyFailures", FIELD_COUNT },
+	{ 0 },
+};
+
+/* The tree `code`, with the paths as the tree `tests` has them. */
+static char *
+mixed_tree(const struct job *job, const char *code, const char *tests, const json_t *paths,
+    struct status *status)
+{
+	json_auto_t *changes = git_changes(&job->store, tests, code, status);
+	json_auto_t *wanted = json_object(), *chosen = json_array();
+	auto_free char *scratch = job_file(job, "index");
+
+	each_item (path, paths)
+		put_flag(wanted, json_string_value(path), true);
+	each_item (change, changes)
+		if (get(wanted, get_string(change, "path")))
+			json_array_append(chosen, change);
+	return changes ? git_tree_without(&job->store, code, chosen, scratch, status) : NULL;
+}
+
+/* The site with only the run's checks in its gate.  The task's own check is not among those. */
+static json_t *
+site_for_run(const struct job *job, const json_t *run)
+{
+	json_t *site = json_copy((json_t *)job->site), *gate = json_array();
+	double most = get_number(run, "timeoutSeconds", 0);
+
+	each_item (check, get(job->site, "gate")) {
+		json_auto_t *bounded = json_copy(check);
+
+		if (most && most < get_number(check, "timeoutSeconds", GATE_USUAL_TIMEOUT))
+			put_number(bounded, "timeoutSeconds", most);
+		if (array_holds(get(run, "checks"), get(check, "name")))
+			json_array_append(gate, bounded);
+	}
+	if (json_array_size(gate) || array_holds_string(get(run, "checks"), "task-check"))
+		put(site, "gate", gate);
+	json_decref(gate);
+	return site;
+}
+
+json_t *
+make_extra_run(const struct call *call, const json_t *request, struct status *status)
+{
+	const json_t *run = get_path(request, "asked.nextRun");
+	bool on_old_code = member_is(run, "code", "old");
+	struct span span = span_of_change(request);
+	auto_free char *tree = NULL, *folder = NULL;
+	auto_job struct job job = { 0 };
+	json_auto_t *proof = NULL;
+
+	if (!span.from || !span.to || !span.head)
+		return bad_input(status, "baseTree is missing: give an act of tc-ledger schedule");
+	if (!job_init(&job, request, status) ||
+	    !(tree = mixed_tree(&job, on_old_code ? span.from : span.to,
+		  on_old_code ? span.to : span.from, get(run, "paths"), status)))
+		return NULL;
+	folder = xformat("%s/%s", get_string(request, "folder"), get_string(run, "name"));
+	proof = json_pack("{so ss ss ss}", "site", site_for_run(&job, run), "folder", folder,
+	    "ontoHead", span.head, "movedTree", tree);
+	copy_members(proof, request, "taskId repaired oneAtATime companyFailures");
+	copy_members(proof, run, "alone");
+	if (array_holds_string(get(run, "checks"), "task-check"))
+		copy_members(proof, request, "check");
+	return prove(call, proof, status);
+}
