@@ -16,6 +16,7 @@
 #include "sys/workspace/submodules.h"
 #include "verb/job/site.h"
 #include "verb/review/gate.h"
+#include "verb/worker/send.h"
 
 json_t *
 workspace_run(const struct job *job, const struct workspace *workspace, const json_t *confinement,
@@ -162,7 +163,9 @@ run_setup(const struct job *job, const struct workspace *workspace, struct ready
 	bool went_on = true;
 
 	lookups_init(&lookups, workspace->path, workspace->path);
-	readying->setup_ran = readying->purpose != FOR_REVIEW && get(job->site, "setup");
+	/* With workers, a workspace here is only for undoing edits and for a person to look at. */
+	readying->setup_ran =
+	    readying->purpose != FOR_REVIEW && get(job->site, "setup") && !job_is_sent(job);
 	if (readying->setup_ran) {
 		result = workspace_run(
 		    job, workspace, readying->confinement, "setup", &lookups.observer, status);

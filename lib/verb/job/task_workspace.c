@@ -7,6 +7,7 @@
 #include "sys/file.h"
 #include "sys/git_tree.h"
 #include "verb/job/ready.h"
+#include "verb/worker/send.h"
 
 const struct field workspace_fields[] = {
 	JOB_FIELDS,
@@ -90,6 +91,14 @@ task_workspace_open(const struct job *job, struct workspace *workspace, struct s
 		workspace_check_out(workspace, job->tree, status));
 }
 
+json_t *
+task_send_job(const struct job *job, const char *kind, struct status *status)
+{
+	auto_free char *saved_ref = NULL;
+
+	return vacate(job, &saved_ref, status) ? job_send(job, kind, status) : NULL;
+}
+
 static bool
 keep_as_work(const struct job *job, const char *parent, const char *tree, struct status *status)
 {
@@ -132,6 +141,8 @@ step_prepare(struct job *job, json_t *receipt, struct status *status)
 	json_object_update_new(receipt,
 	    json_pack("{ss ss ss ss ss}", "baseHead", head, "baseTree", tree, "taskHead", tree,
 		"branchHead", head, "branchTree", tree));
+	if (job_is_sent(job))
+		return true;
 	put_link(receipt, job);
 	job->base = get_string(receipt, "baseHead");
 	job->tree = get_string(receipt, "taskHead");
@@ -192,6 +203,9 @@ step_repair(struct job *job, json_t *receipt, struct status *status)
 
 	if (says_nothing(get_string(job->site, "repair")))
 		return true;
+	if (job_is_sent(job))
+		return (result = task_send_job(job, "repair", status)) &&
+		    !json_object_update(receipt, result);
 	if (!task_workspace_open(job, &workspace, status) ||
 	    !(result = workspace_run(job, &workspace, confinement, "repair", NULL, status)) ||
 	    !task_workspace_note(job, &workspace, &snapshot, status))
