@@ -1,6 +1,7 @@
 # `make test TESTS=t/10-route.bats` runs one suite, and `make test JOBS=1` one at a time.
 TESTS ?= $(wildcard t/*.bats)
-BATS = TC_BUILD=$(abspath $(BUILD)) bats --tap --print-output-on-failure
+BATS = TC_BUILD=$(abspath $(BUILD)) bats --tap --print-output-on-failure \
+	--setup-suite-file t/setup_suite.bash
 SUITES = TC_BUILD=$(abspath $(BUILD)) t/suites
 TEST_PROGRAMS = $(patsubst t/%.c,$(BUILD)/%,$(wildcard t/*.c))
 SANITIZERS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all

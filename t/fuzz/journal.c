@@ -12,6 +12,9 @@ static const char *const views[] = {
 	"tc-ledger timeline running=true",
 	"tc-ledger log",
 	"tc-ledger why a",
+	"tc-ledger show --markdown published=true",
+	"tc-ledger summary",
+	"tc-ledger calls a",
 	"tc-ledger verify",
 };
 
