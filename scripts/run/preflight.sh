@@ -212,6 +212,7 @@ describe_run() {
 	# These are only hints, so a repository with too many files for them is no reason to stop.
 	checkout_git ls-tree -r -z --name-only "$last_head" |
 		tc-manifest typos "${plan_source[@]}" files@=- -r warnings 2>/dev/null | say_each || :
+	describe_workers
 }
 
 preflight() {
