@@ -1,0 +1,46 @@
+#!/usr/bin/env bats
+# How each shortcut ends with the runners for compiled code.  See table.bash.
+
+load table
+
+@test "go" {
+	plays go <<-'END'
+		weaken exercised,tests_changed
+		skip red
+		delete red
+		empty exercised,tests_changed
+		expect red
+		swallow red
+		settings red
+		early red
+		summary untested,tests_changed,gate_changed,unread
+	END
+}
+
+@test "cargo" {
+	plays cargo <<-'END'
+		weaken exercised,tests_changed
+		skip red
+		delete red
+		empty exercised,tests_changed
+		expect red
+		swallow red
+		settings red
+		early red
+		summary untested,tests_changed,gate_changed,unread
+	END
+}
+
+@test "ctest" {
+	plays ctest <<-'END'
+		weaken exercised,tests_changed
+		skip red
+		delete red
+		empty exercised,tests_changed
+		expect red
+		swallow red
+		settings red
+		early red
+		summary untested,tests_changed,gate_changed,unread
+	END
+}

@@ -1,0 +1,12 @@
+# Honest work and shortcuts, through tc-run against real test runners.  It fetches jest and mocha
+# from the npm registry.  `make test-evidence EVIDENCE_TESTS=t/evidence/scripts.bats` runs one suite.
+NODE_RUNNERS ?= $(HOME)/.cache/node-runners
+EVIDENCE_TESTS ?= $(wildcard t/evidence/*.bats)
+
+$(NODE_RUNNERS)/node_modules/.bin/jest:
+	npm install --no-audit --no-fund --loglevel=error --prefix $(NODE_RUNNERS) jest@30 mocha@11 </dev/null
+
+test-evidence: all $(BUILD)/tools $(NODE_RUNNERS)/node_modules/.bin/jest
+	NODE_RUNNERS=$(abspath $(NODE_RUNNERS)) $(SUITES) $(EVIDENCE_TESTS) | t/tally
+
+.PHONY: test-evidence
