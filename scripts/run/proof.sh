@@ -64,7 +64,7 @@ step_baseline() {
 	append_for_run run.started "repo=$repo" "state=$run" "branch=$branch" "baseHead=$first_head" \
 		"branchHead=$tc_ontoHead" "branchTree=$tc_movedTree" "proofHash=$proof_hash" \
 		"command=$resume_command" "boundary=$boundary" "gate:=$gate" "setup=$setup" \
-		"seats:=$seats" "fallbackAfterParkSeconds=$fallback_after" taskIds@=<(echo "$task_ids")
+		"seats:=$seats" "fallbackAfterParkSeconds=$fallback_after" taskIds@=<(echo "$task_ids") "${workers[@]/#/workers+=}"
 	[[ $head ]] || write_ref "refs/heads/$branch" "$last_head" ''
 }
 

@@ -93,7 +93,8 @@ make_extra_run(const struct call *call, const json_t *request, struct status *st
 	folder = xformat("%s/%s", get_string(request, "folder"), get_string(run, "name"));
 	proof = json_pack("{so ss ss ss}", "site", site_for_run(&job, run), "folder", folder,
 	    "ontoHead", span.head, "movedTree", tree);
-	copy_members(proof, request, "taskId repaired oneAtATime companyFailures");
+	copy_members(proof, request,
+	    "taskId repaired oneAtATime companyFailures worker workerWait lostFile");
 	copy_members(proof, run, "alone");
 	if (array_holds_string(get(run, "checks"), "task-check"))
 		copy_members(proof, request, "check");

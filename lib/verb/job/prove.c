@@ -11,6 +11,7 @@
 #include "verb/job/proof_files.h"
 #include "verb/job/ready.h"
 #include "verb/job/witness.h"
+#include "verb/worker/send.h"
 
 const struct field prove_fields[] = {
 	JOB_FIELDS,
@@ -209,8 +210,11 @@ prove(const struct call *call, const json_t *request, struct status *status)
 	commit = get(request, "taskId")
 	    ? job_hold(&job, onto, get_string(request, "movedTree"), NULL, status)
 	    : xstrdup(onto);
-	if (!commit || !job_take_workspace(&job, &workspace, "proof", status) ||
-	    !(answer = prove_in(&job, &workspace, commit, status)))
+	if (commit && job_is_sent(&job))
+		answer = job_send(&job, "proof", status);
+	else if (commit && job_take_workspace(&job, &workspace, "proof", status))
+		answer = prove_in(&job, &workspace, commit, status);
+	if (!answer)
 		return NULL;
 	status->code = get_flag(answer, "green") ? EXIT_YES : EXIT_NO;
 	return leave_results(&job, get(answer, "checks"), status) ? json_incref(answer) : NULL;

@@ -7,7 +7,7 @@
 
 #include "filter/filter.h"
 
-#define PROVE_PRINTS "green boundary checks setupRan checkoutPath oneAtATime"
+#define PROVE_PRINTS "green boundary checks setupRan checkoutPath oneAtATime bytesSent"
 
 extern const struct field prove_fields[];
 
