@@ -158,13 +158,15 @@ morning() {
 	happen 'start("a", "b"), {type: "retry.attempt", taskId: "a", outcome: "failed", exitCode: 2,
 			failureClass: "crash", reason: "transient:crash", evidence: "no such flag"},
 		held("a"; "stop_loss:crash"),
-		ended("b"; "gate") + {outcome: "failed", failedCheck: "test", reason: "test: exited 1",
+		ended("b"; "gate") + {outcome: "failed", failedCheck: "test",
+			reason: "test: ended with 1, and not by named tests alone",
 			evidence: "a.c:3: error\nmake: stop"},
 		held("b"; "ladder_exhausted") + {failedCheck: "test"}'
 	run -0 tc-ledger journal
 	has "$output" $'  the agent ended with an error (exit 2)\n    no such flag\n'
-	has "$output" $'  test: exited 1\n    a.c:3: error\n    make: stop\n'
+	has "$output" $'  test: failed with exit status 1\n    a.c:3: error\n    make: stop\n'
 	lacks "$output$(tc-ledger why a journal)$(tc-ledger log journal)" transient
+	lacks "$output$(tc-ledger why b journal)$(tc-ledger log journal)" 'named tests'
 }
 
 @test "tell gives an event one line for people, and leaves the rest as it was" {

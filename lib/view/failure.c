@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "view/words.h"
 
@@ -74,6 +75,20 @@ is_fault(const json_t *event)
 	return meaning_of(faults, get_string(event, "failureClass"));
 }
 
+/* What blame says of the tests' names is for the ladder.  A person is shown the check's lines. */
+void
+add_plain_reason(struct buf *out, const json_t *event)
+{
+	static struct pattern aside = { ", and not by named tests alone" };
+	static struct pattern status = { "\\bended with (?=\\d+\\b)" };
+	const char *reason = get_string_or(event, "reason", "");
+	auto_buf struct buf shorter = { 0 };
+
+	pattern_replace(&aside, reason, strlen(reason), "", &shorter);
+	pattern_replace(
+	    &status, buf_string(&shorter), shorter.length, "failed with exit status ", out);
+}
+
 void
 add_finding(struct buf *out, const json_t *finding)
 {
@@ -100,7 +115,7 @@ add_failure(struct buf *out, const json_t *event)
 	} else if (check && !json_array_size(ids) && get(event, "reason") &&
 	    !member_is(event, "type", "task.quarantined")) {
 		/* It may have timed out, or passed with fewer tests. */
-		buf_puts(out, get_string(event, "reason"));
+		add_plain_reason(out, event);
 	} else if (check || json_array_size(ids)) {
 		buf_printf(out, "%s is red%s", check ? check : "the gate",
 		    json_array_size(ids) ? ": " : "");

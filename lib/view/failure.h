@@ -6,6 +6,8 @@
 
 /* The failing tests, findings, paths or evidence that an event holds, if any. */
 void add_failure(struct buf *, const json_t *event);
+/* Its `reason`, which is a sentence about a check. */
+void add_plain_reason(struct buf *, const json_t *event);
 void add_finding(struct buf *, const json_t *finding);
 /* Whether it tells of a call that failed.  Its `reason` is then tc-recover's, and not for people.
  */

@@ -57,11 +57,13 @@ note_failed_step(json_t *notes, const json_t *receipt)
 		{ 0 },
 	};
 	const char *label = meaning_of(labels, get_string(receipt, "step"));
+	auto_buf struct buf reason = { 0 };
 
 	if (!member_is(receipt, "outcome", "failed"))
 		return;
+	add_plain_reason(&reason, receipt);
 	add_note(notes, INK_RED, label ? label : "a step failed",
-	    get_string_or(receipt, "reason", "see tc-run's messages"));
+	    reason.length ? reason.data : "see tc-run's messages");
 	if (!says_nothing(get_string(receipt, "evidence")))
 		add_note(notes, INK_FAINT, "it said", get_string(receipt, "evidence"));
 	if (get(receipt, "logFile"))

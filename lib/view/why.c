@@ -108,8 +108,8 @@ draw_failure(struct canvas *canvas, const json_t *failure)
 		add_fault(&summary, failure);
 	} else if (!event_is(failure, "task.quarantined") && !member_is(failure, "step", "block") &&
 	    get(failure, "reason")) {
-		buf_printf(
-		    &summary, "%s%s", summary.length ? ": " : "", get_string(failure, "reason"));
+		buf_puts(&summary, summary.length ? ": " : "");
+		add_plain_reason(&summary, failure);
 	} else if (get(failure, "failedCheck")) {
 		buf_printf(&summary, ": %s is red", get_string(failure, "failedCheck"));
 	}
