@@ -6,6 +6,8 @@ morning() {
 		ended("shown"; "code") + {costUsd: 1, tokens: 1200000, account: "Rounds half up.\n\nWith a test."},
 		ended("ask"; "code") + {costUsd: 0.5, tokens: 300000, claim: "question"},
 		held("ask"; "needs_answer") + {account: "Which is it?\n(a) or (b)"},
+		ended("run"; "gate") + {outcome: null, again: true, failedCheck: "test"},
+		ended("run"; "gate") + {evidence: "tests share a file with the code"},
 		lands("shown"; "demonstrated") + {provenBy: ["t.js > rounds"]},
 		lands("weak"; "exercised") + {attention: [{kind: "tests_changed", detail: "t.js > sums"},
 			{kind: "undone", detail: "package.json"}]},
@@ -56,6 +58,9 @@ morning() {
 	has "$output" $'proof      demonstrated: a test fails without the change\nproven by  t.js > rounds'
 	lacks "$output" 'to read'
 	has "$(tc-ledger why weak journal)" 'attention  the old tests fail on its code (tests_changed)'
+	run -0 tc-ledger why run journal
+	has "$output" 'gate is run again, in case it is a flake: test is red'
+	has "$output" $'the tests load what changed\n           tests share a file with the code'
 	has "$(tc-ledger why ask journal)" 'question   Which is it?'
 	is "$(tc-ledger --json journal | jq -sc 'map([.reason, .proof, .attention[0].kind, .tokens])')" \
 		'[["needs_answer",null,null,300000],[null,"exercised","tests_changed",null],[null,"demonstrated",null,1200000],[null,"exercised",null,null],[null,"untested",null,null],["already_done",null,null,null]]'

@@ -94,6 +94,8 @@ on_receipt(struct run_view *run, struct task_view *task, json_t *event)
 		put(task->facts, "account", get(event, "account"));
 		put(task->facts, "claim", get(event, "claim"));
 	}
+	if (equal(step, "gate") && member_is(event, "outcome", "passed"))
+		put(task->facts, "proofNote", get(event, "evidence"));
 	if (among(step, "code fix resolve"))
 		keep_event(&task->ignored, get(event, "ignored"));
 	if (event_lands(event)) {

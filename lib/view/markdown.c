@@ -84,13 +84,19 @@ add_command(const struct page *page, const char *heading, char *command)
 }
 
 static void
+add_item(const struct page *page, const char *label, const char *text)
+{
+	add_span(page, label, text);
+	buf_puts(page->out, says_nothing(text) ? "" : "\n");
+}
+
+static void
 add_list(const struct page *page, const char *label, const json_t *strings)
 {
 	auto_buf struct buf text = { 0 };
 
 	add_some(&text, strings, LISTED);
-	add_span(page, label, text.data);
-	buf_puts(page->out, says_nothing(text.data) ? "" : "\n");
+	add_item(page, label, text.data);
 }
 
 static void
@@ -119,6 +125,7 @@ add_landing(const struct page *page, const struct subject *subject)
 	buf_putc(page->out, '\n');
 	if (say_proof(proof) && *short_hash)
 		buf_printf(page->out, "- Proof: %s, as %s\n", proof, say_proof(proof));
+	add_item(page, "- Of its proof: ", get_string(subject->task->facts, "proofNote"));
 	add_list(page, "- Proven by ", get(commit, "provenBy"));
 	add_list(page, "- Not proven: ", get(commit, "notProven"));
 }
@@ -136,8 +143,9 @@ add_unlanded(const struct page *page, const struct subject *subject)
 	add_failure(&text, failure);
 	if (!text.length)
 		add_fault(&text, failure);
-	add_span(page, "- Failure: ", text.data);
-	buf_puts(page->out, says_nothing(text.data) ? "" : "\n");
+	add_item(page, "- Failure: ", text.data);
+	if (!equal(text.data, get_string(failure, "evidence")))
+		add_fence(page, "The error's last lines:", get_string(failure, "evidence"));
 }
 
 static void

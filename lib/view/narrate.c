@@ -84,6 +84,13 @@ tell_unjudged(struct buf *out, const json_t *event)
 }
 
 static void
+tell_rerun(struct buf *out, const json_t *event)
+{
+	buf_puts(out, "gate is run again, in case it is a flake");
+	add_cause(out, event);
+}
+
+static void
 tell_conflict(struct buf *out, const json_t *event)
 {
 	buf_puts(out, "does not fit on others' work");
@@ -257,6 +264,12 @@ is_unjudged(const json_t *gate)
 }
 
 static bool
+is_rerun(const json_t *gate)
+{
+	return get_flag(gate, "again");
+}
+
+static bool
 blames_nobody(const json_t *gate)
 {
 	return get_flag(gate, "speculative") && is_failure(gate);
@@ -304,6 +317,7 @@ static const struct telling {
 	{ "step.ended", "edit", tell_edit, WEIGHT_OUTCOME },
 	{ "step.ended", "rebaseline", tell_rebaseline, WEIGHT_OUTCOME },
 	{ "step.ended", "stack", tell_conflict, WEIGHT_OUTCOME, INK_YELLOW, is_failure },
+	{ "step.ended", "gate", tell_rerun, WEIGHT_OUTCOME, INK_YELLOW, is_rerun },
 	{ "step.ended", "gate", tell_unjudged, WEIGHT_DETAIL, INK_FAINT, is_unjudged },
 	{ "step.ended", "gate", tell_receipt, WEIGHT_OUTCOME, INK_YELLOW, blames_nobody },
 	{ "step.ended", "checkpoint", tell_drop_out, WEIGHT_OUTCOME, INK_YELLOW, drops_out },

@@ -70,7 +70,8 @@ struct task_view {
 	json_t *failure; /* the last one */
 	json_t *commit;  /* the receipt that made it green; it has no commit if none was needed */
 	json_t *rewind;  /* what took its commit off the branch, until it takes a step */
-	json_t *facts;   /* the latest workspace, workRef, savedRef, account, claim and hint */
+	json_t
+	    *facts; /* the latest workspace, workRef, savedRef, account, claim, hint, proofNote */
 	json_t *rungs;
 	json_t *rescue;        /* the fix.rung that turned its gate green */
 	bool fix_was_empty;    /* the last fixer left the tree as it found it */

@@ -9,7 +9,7 @@
 	"runId taskId status reason failureClass attempts parks calls costUsd unpricedCalls seconds " \
 	"step resetAt commit review rungs notProven failedCheck failingIds findings outOfScope " \
 	"evidence logFile workspace workRef next verified waitsFor queuePosition ignored " \
-	"proof provenBy attention account claim hint tokens worker lost"
+	"proof provenBy attention account claim hint tokens proofNote worker lost"
 
 /* A task in its place.  All is lent by the overview. */
 struct subject {

@@ -105,6 +105,8 @@ subject_json(const struct subject *subject)
 	copy_members(line, task->park, "resetAt");
 	copy_members(line, task->commit, "commit review notProven proof provenBy attention");
 	copy_members(line, task->facts, "account claim hint");
+	if (task->commit)
+		copy_members(line, task->facts, "proofNote");
 	copy_members(line, subject_failure(subject),
 	    "failureClass failedCheck failingIds findings outOfScope evidence logFile");
 	if (subject_workspace(subject))

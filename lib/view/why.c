@@ -159,6 +159,8 @@ draw_landing(struct canvas *canvas, const struct subject *subject)
 	if (say_proof(proof))
 		buf_printf(&text, "%s: %s", proof, say_proof(proof));
 	draw_text(canvas, "proof", text.data);
+	draw_text(
+	    canvas, text.length ? "" : "proof", get_string(subject->task->facts, "proofNote"));
 	draw_items(canvas, "proven by", get(commit, "provenBy"));
 	draw_items(canvas, "not proven", get(commit, "notProven"));
 	each_item (item, get(commit, "attention")) {
