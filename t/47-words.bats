@@ -15,3 +15,41 @@ load run
 	is "$(git show tc/r:src/a | xargs) $(<AGENTS.md)" 'Mine. Ours. Ours.'
 	is "$(jq -c '.ignored // empty' "$JOURNAL" | sort -u)" '["AGENTS.md"]'
 }
+
+@test "each outcome has its end, and a question is answered in the same conversation" {
+	plan '.tasks = [task("done", "partial", "question", "declined", "already-done"), task("next") + {blockedBy: ["done"]}]'
+	agent coder 'result "{\"sessionId\":\"of-$TC_TASK\",\"tokens\":5}"
+		[[ $TC_TASK == already-done ]] || echo "$TC_SESSION" >"src/$TC_TASK"
+		[[ $TC_TASK != next && ! $TC_SESSION ]] || exit 0
+		printf "Words of %s; \$(date).\r\n\r\n**Tc-Subject:** Say %s\r\n**Tc-Outcome:** %s\r\n" "$TC_TASK"{,,}'
+	go 1
+	is "$(ended 'done'), $(ended question), $(ended declined), $(ended already-done)" \
+		'green, quarantined needs_answer, quarantined declined, green already_done'
+	is "$(field 'select(.taskId == "partial") | [.attention[].kind] | index("partial") != null')" true
+	is "$(git log --format=%s main..tc/r | sort | paste -sd ,)" 'Say done,Say partial,Write next.'
+	has "$(git log main..tc/r)" 'Words of done; $(date).'
+	has "$(told done.reviewer.1)" 'Words of done'
+	has "$(told next.coder.1)" 'Words of done'
+	has "$(told already-done.reviewer.1)" 'There is no diff'
+	is "$(events task.quarantined .account) $(calls question)" 'Words of question; $(date). Words of declined; $(date). 1'
+	tc-run release --state "$STATE" r question -m 'Use `tea`.'
+	go 1
+	has "$(told question.coder.2)" $'You asked:\n\n```\nWords of question'
+	has "$(told question.coder.2)" 'Use `tea`.'
+	is "$(ended question) $(git show tc/r:src/question) $(calls declined)" 'green of-question 1'
+}
+
+@test "a park and a FAIL resume the conversation, a crash does not, and each call is told what is left to spend" {
+	agent coder 'echo "$TC_SESSION:$TC_MAX_COST" >>"$AGENTS/log/given"
+		result "{\"sessionId\":\"s$n\",\"costUsd\":1,\"resetAt\":\"2030-01-01T00:01:00Z\"}"
+		case $n in 1) exit 1 ;; 2) exit 75 ;; esac; echo "$n" >src/a'
+	agent reviewer 'if ((n == 1)); then fail No; else pass; fi'
+	go 0 --max-cost 9
+	is "$(xargs <"$AGENTS/log/given")" ':9.000000 :8.000000 s2:7.000000 s3:6.000000'
+}
+
+@test "the stop-loss names its binding" {
+	agent coder 'exit 1'
+	go 1
+	is "$(events stop.loss .binding.model)" c
+}

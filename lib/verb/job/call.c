@@ -1,5 +1,6 @@
 #include "verb/job/call.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -43,7 +44,10 @@ dispatch_request(const struct job *job, const char *folder)
 {
 	json_t *request = job_confinement(job, false);
 
-	copy_members(request, job->request, "binding taskId attempt sessionId maxCost");
+	copy_members(request, job->request, "binding taskId attempt sessionId");
+	/* A wrapper is told whole millionths of a dollar, and a run may have less left. */
+	if (get(job->request, "maxCost"))
+		put_number(request, "maxCost", fmax(get_number(job->request, "maxCost", 0), 1e-6));
 	put(request, "seatName", get(job->request, "seat"));
 	put_string(request, "cwd", folder);
 	put_flag(request, "once", true);
