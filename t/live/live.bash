@@ -47,6 +47,31 @@ call() {
 	is "$(field .boundary)" "$3"
 }
 
+# night STATUS USER BOUNDARY BEHAVIOUR ARGUMENT...: of tc-run.  Under TC_NOW a park is over at once.
+night() {
+	live "$1" "$2" "$4" "TC_SANDBOX=$3" "TC_NOW=$(date -u +%FT%TZ)" env "${ENV[@]}" tc-run --state /home/user/state "${@:5}"
+}
+
+# go STATUS USER BOUNDARY BEHAVIOUR PRESET [OPTION...]: a night of one task.
+go() {
+	night "${@:1:4}" --preset "${@:5}" --gate 'test ! -e hello.txt || grep hello hello.txt' -m 'Write hello.txt'
+}
+
+# journal FILTER: a jq filter over the array of events, with a word for each result.
+journal() {
+	jq -rs "[$1 | tostring] | join(\" \")" ~/state/journal.ndjson
+}
+
+# Who was called, in order.
+calls() {
+	journal '.[] | select(.type == "step.started" and .seat and .taskId and .step != "park") | "\(.seat):\(.binding.provider)"'
+}
+
+probes() {
+	journal '.[] | select(.type == "step.ended" and .step == "probe") | "\(.provider):\(.reason):\(.outcome)"' |
+		tr ' ' '\n' | sort -u | xargs
+}
+
 teardown() {
 	[[ ! -e ~/stderr ]] || tail -c 3000 ~/stderr
 	validate_journals

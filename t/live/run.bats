@@ -1,22 +1,7 @@
 #!/usr/bin/env bats
 # tc-run with the shipped presets and the real Claude Code and Codex.
+# shellcheck disable=SC2016 # it is for the inner shells
 load live
-
-# go STATUS USER BOUNDARY BEHAVIOUR PRESET.  Under TC_NOW a park is over at once.
-go() {
-	live "$1" "$2" "$4" "TC_SANDBOX=$3" "TC_NOW=$(date -u +%FT%TZ)" tc-run --preset "$5" --state /home/user/state \
-		--gate 'test ! -e hello.txt || grep hello hello.txt' -m 'Write hello.txt'
-}
-
-# journal FILTER: a jq filter over the array of events, with a word for each result.
-journal() {
-	jq -rs "[$1 | tostring] | join(\" \")" ~/state/journal.ndjson
-}
-
-# Who was called, in order.
-calls() {
-	journal '.[] | select(.type == "step.started" and .seat and .step != "park") | "\(.seat):\(.binding.provider)"'
-}
 
 has_landed() {
 	is "$(field '"\(.status) \(.review)"')" 'green independent'
@@ -55,17 +40,36 @@ has_landed() {
 	is "$(journal 'first(.[] | select(.type == "park.parked")) | .resetAt | fromdate')" "$(requests '.[0].reset')"
 }
 
-@test "a bad key stops the run after one call" {
-	go 1 user bwrap anthropic=bad_key claude-codex
-	is "$(field .status)" blocked
-	has "$(field .reason)" auth
-	is "$(calls)" coder:claude
+@test "a bad key is found by a probe, before any work is paid for" {
+	go 1 user bwrap bad_key claude
+	is "$(field '"\(.status) \(.reason)"')" 'blocked provider_fault:claude:auth'
+	is "$(calls)$(probes)" claude:opening:failed
 }
 
-@test "a refused connection falls back" {
+@test "a provider that refuses connections is passed over for its fallback" {
 	go 0 user bwrap anthropic=down claude-codex
 	has_landed
-	is "$(calls)" 'coder:claude coder:codex reviewer:codex'
+	is "$(calls)" 'coder:codex reviewer:codex'
+}
+
+@test "--reserve holds calls back until the allowance resets" {
+	go 0 user landlock healthy claude-codex --reserve 60
+	has_landed
+	is "$(journal '.[] | select(.type == "park.parked") | [.provider, .reason, (.resetAt | fromdate)]')" \
+		"$(requests 'first.reset | [["claude", "reserve", .], ["codex", "reserve", .]] | map(tojson) | join(" ")')"
+}
+
+@test "a call that hangs after its result is judged" {
+	local cli
+	mkdir ~/slow
+	for cli in claude codex; do
+		printf '#!/bin/sh\n/mnt/clis/%s/node_modules/.bin/%s "$@"\ntest "$TC_SEAT" = probe || tail -f /dev/null\n' "$cli"{,} >~/slow/"$cli"
+	done
+	chmod +x ~/slow/*
+	ENV=(sh -c 'PATH=$HOME/slow:$PATH exec "$@"' sh)
+	go 0 user bwrap healthy claude-codex
+	has_landed
+	is "$(journal '.[] | select(.type == "step.ended" and .taskId and .seconds and .seat) | .seconds > 10')" 'true true'
 }
 
 @test "nothing lands on the word of a reviewer that tried to edit" {
