@@ -76,6 +76,7 @@ static struct phrase phrases[] = {
 	"Your sign-in was not accepted\\. |AWS credentials expired or invalid" STOP "|"
 	"OAuth token does not meet scope requirement)" } },
 { "auth", BANNER, "codex", { "^(?:Your access token could not be refreshed|"
+	"(?:Failed to refresh token|Token refresh failed): 40[013]\\b|"
 	"Missing environment variable: `\\w+`\\.)" } },
 { "auth", BANNER, "gemini", { "^(?:Please set an Auth method in|Invalid auth method selected|"
 	"When using (?:Gemini API|Vertex AI), you must specify|Failed to (?:login|"
@@ -127,6 +128,7 @@ static struct phrase phrases[] = {
 { SPENT, PROVIDER, "openrouter opencode litellm", { "requires more credits, or fewer max_tokens|"
 	"Insufficient credits.{0,120}openrouter|(?:Insufficient balance|"
 	"No payment method)\\. .*opencode|Budget has been exceeded!|\\bCreditsError|"
+	"suspended due to insufficient balance|deactivated_workspace|"
 	"no resource package|draw from your extra usage|ExceededBudget|You have no quota|\\bArrearage\\b" } },
 { LIMITED, PROVIDER, "google", { "Quota exceeded for (?:quota )?metric|RetryInfo|"
 	"exceeded your current quota.{0,160}(?:ai\\.google\\.dev|RESOURCE_EXHAUSTED|retry in \\d)|"
@@ -155,14 +157,15 @@ static struct phrase phrases[] = {
 	"model is not supported when using Codex|^model: claude-\\S+$" } },
 { "unknown_model", PROVIDER, "google gateways", { "is not found for API version|"
 	"ProviderModelNotFoundError|is not a valid model ID|No endpoints found for|"
-	"LLM Provider NOT provided|provided model identifier is invalid|DeploymentNotFound" } },
+	"LLM Provider NOT provided|provided model identifier is invalid|DeploymentNotFound|"
+	"with on-demand throughput isn.{1,3}t supported" } },
 { DOWN, PROVIDER, "anthropic openai google", { "\\boverloaded_error|^Overloaded$|"
 	"server_is_overloaded|The model is overloaded|servers are currently overloaded|"
 	"server had an error while processing" } },
 { DOWN, PROVIDER, "anthropic", { "\"type\": ?\"api_error\", ?\"message\": ?\"Internal server error" } },
 { "transient", PROVIDER, "codex cursor", { "^(?:request timed out|Connection stalled)$" } },
 { "bad_request", PROVIDER, "anthropic google", { "^messages\\.\\d+[.:]|"
-	"^Request contains an invalid argument" } },
+	"^Request contains an invalid argument|^Malformed input request|violate our Usage Policy" } },
 
 { SPENT, LOOSE, "gateways", { "(?i)insufficient[ _](?:account |user[ _])?(?:credit|balance|funds|"
 	"quota)|"

@@ -13,7 +13,7 @@
 #define IS "(?:is |are |was |has |have )?(?:been )?"
 #define USED_UP "(?:reached|exceeded|exhausted|used up|depleted)"
 #define ALLOWANCE "(?:(?:usage|rate|requests?|tokens?|messages?|plan|tier|session|hour|hourly|" \
-	"daily|weekly|monthly|concurrency|[RT]P[MD])\\)?[ -](?:limits?|cap|allowance)|quota|usage)"
+	"daily|weekly|monthly|subscription|concurrency|[RT]P[MD])\\)?[ -](?:limits?|cap|allowance)|quota|usage)"
 #define MONEY "(?:credits?|balance|funds|budget|spend(?:ing)? (?:limit|cap))"
 #define NO_WAIT "(?!(?is:.*(?:\\bresets?\\b|refresh|renew|try again (?:in|at|later)|retry|\\bwait)))"
 #define LOG_IN "(?=(?s:.*)(?:(?i:\\blog ?in\\b|\\bsign[ -]in|re-?authenticate)|/auth|_API_KEY|_TOKEN))"
@@ -28,7 +28,7 @@ static struct {
 	SOME_WORDS "context (?:window|length|limit|size)|(?:the |maximum )?context (?:window|length|"
 	"limit) " IS "(?:exceeded|reached|full)|(?:the |your )?(?:input|prompt|conversation|context) "
 	"(?:is )?too (?:long|large)(?= for (?:the|this) model|: \\d| \\(\\d))" ENDS } },
-{ "quota_exhausted", { "^(?=[A-Z])" NO_WAIT "(?i:insufficient (?:account )?(?:credits?|balance|quota)|"
+{ "quota_exhausted", { "^(?=[A-Z])" NO_WAIT "(?i:insufficient (?:account |credit )?(?:credits?|balance|quota)|"
 	"(?:you(?:'re| are|'ve run| have run) )?out of (?:\\w+ )?credits|"
 	"you have no (?:\\w+ )?(?:quota|credits)(?: left| remaining)?|"
 	"no (?:\\w+ )?credits (?:left|remaining)|" SOME_WORDS MONEY " " IS "(?:" USED_UP
@@ -46,7 +46,7 @@ static struct {
 	"(?:logged in|signed in|authenticated)|authentication (?:is )?(?:required|failed)|" SOME_WORDS
 	"(?:token|session|login|credentials|api key) " IS "(?:expired|revoked|invalid|missing|"
 	"not set))" ENDS } },
-{ "unknown_model", { "^(?:(?:The m|The requested m|M)odel " MODEL_ID " " IS "(?:not (?:found|"
+{ "unknown_model", { "^(?:(?:The m|The requested m|M|m(?=odel ['\"]))odel " MODEL_ID " " IS "(?:not (?:found|"
 	"available|supported)|does not exist|no longer (?:available|supported)|retired)|"
 	"(?:Unknown|Invalid|Unsupported) model:? " MODEL_ID "|" SOME_WORDS
 	"(?:don't|do not|does not) have access to (?:(?:the )?model " MODEL_ID "|"

@@ -53,7 +53,8 @@ static struct shape own_frames[] = {
 
 static struct shape trailers[] = {
 { "all", { "^(?:[ \\t]++(?!" TICK_OR_CROSS "|\\d+ (?:passing|failing|passed|failed))|[]{}\"'<]|"
-	"\\[(?![A-Z]+\\])|\\xe2[\\x94\\x95]|https?://|(?:Request URL|Request ID|url): )" } },
+	"\\[(?![A-Z]+\\])|\\xe2[\\x94\\x95]|https?://|(?:Request URL|Request ID|url|Details?|Reason|"
+	"Caused? by|Missing scopes|Failed to connect to api\\.\\S+): )" } },
 { "all", { "^(?:/[a-z-]+ (?:to|for) |(?:Please|Try|Run|See|Visit|Check|Learn more|Contact|Upgrade|"
 	"Switch|Press|Set|Use|Get|Did you mean|Available models|For (?:more|details|help)|"
 	"To (?:continue|increase|fix|get|keep|use)|You can|Your admin|After \\w+ing|Note|"
@@ -135,8 +136,10 @@ has_client_label(const char *line)
 	static struct pattern client = {
 		"^(?:(?:Internal|Execution|Agent|Session|Inference|Completion|Stream|Upstream)"
 		"(?: \\w+)? (?:error|failed)|Failed to (?:load|list|fetch) models|"
-		"Ran into this error|Error calling \\w+|HTTP response error[^:]{0,40}): |"
+		"(?:Error|Failed to) (?:stream|generat|get|send)\\w* (?:response|content|completion|"
+		"message)|Ran into this error|Error calling \\w+|HTTP response error[^:]{0,40}): |"
 		"^(?:Error: )?(?:HTTP [45]\\d\\d\\b(?: [\\w ]+)?:|400:? (?:- )?\\[?\\{)|"
+		"^(?:40[123]|429|(?:Error: )?5\\d\\d):? (?:- )?(?:[A-Z][a-z]|\\{)|"
 		"^\\[(?:unauthenticated|resource_exhausted|unavailable)\\] "
 	};
 
