@@ -56,7 +56,9 @@ probing() {
 	probing '.seats.coder.fallback = seat("second"; "three")'
 	plan '.tasks = [task("a"), task("b") + {blockedBy: ["a"]}]'
 	meeting back
-	agent a.coder '[[ $TC_MODEL == second ]] || exit 1; echo a >src/a; echo >"$AGENTS/log/back"'
+	agent a.coder '[[ $TC_MODEL == second ]] || exit 1; echo a >src/a; echo >"$AGENTS/log/back"
+		jq -n "first(inputs | select(.reason == \"outage\" and .outcome))" < <(tail -n +1 -f "$JOURNAL") >&2'
+	export JOURNAL
 	agent probe '((n != 3)) || exit 1; ((n != 4)) || read -r <"$AGENTS/log/back"'
 	go 0
 	is "$(grep coder "$AGENTS/log/calls" | cut -d ' ' -f 1,3 | xargs)" 'a c a second b c'

@@ -61,6 +61,13 @@ static struct {
 const char *
 class_of_sentence(const char *error)
 {
+	static struct pattern goes_on = {
+		"(?i)\\b(?:switched (?:you )?to|now using|f[ae]ll(?:ing)? back to)\\b"
+	};
+
+	/* A limit that moves the call to another model has not ended it. */
+	if (pattern_matches(&goes_on, error))
+		return NULL;
 	for (size_t i = 0; i < COUNT(sentences); i++)
 		if (pattern_matches(&sentences[i].pattern, error))
 			return sentences[i].class;

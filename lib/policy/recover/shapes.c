@@ -31,9 +31,10 @@ static struct pattern label = { "^(?:(?:[A-Za-z][\\w.-]* ){0,3}[\\w.]*(?i:error|
 static struct shape own_frames[] = {
 { "claude", { "^(?:  )?API Error(?::| \\() ?" } },
 { "gateways", { "^(?:(?:OpenAI|Anthropic|Gemini|OpenRouter|Bedrock|Azure|Provider|LLM|Model) "
-	"(?:API |[Ss]treaming |request )?(?:[Ee]rror|failed): |Provider returned error:? |"
+	"(?:(?:CLI )?API |[Ss]treaming |request )?(?:[Ee]rror|failed): |Provider returned error:? |"
+	"API error (?=[45]\\d\\d [\\w ]+: \\{)|"
 	" *API [Ee]rror: (?=[45]\\d\\d (?:- )?\\{))" } },
-{ "copilot", { "^(?: ?" CROSS " )?Model call failed: " } },
+{ "copilot", { "^(?:(?: ?" CROSS " )?Model call failed: | ?" CROSS " (?=Sorry, you.*Copilot))" } },
 { "anthropic openai", { "^(?=\\{\"type\": ?\"error\", ?(?:\"status\": ?\\d+, ?)?\"error\": ?\\{\"type\")" } },
 { "codex", { "^(?:stream error: |Reconnecting\\.\\.\\. (?:\\d+/\\d+ \\(|(?=waiting for network))|"
 	"(?=unexpected status \\d{3} [A-Z<]|exceeded retry limit, last status|"
@@ -162,7 +163,7 @@ bool
 is_preamble(const char *line)
 {
 	static struct pattern chatter = {
-		"^(?: {2,}\\S|Loaded cached credentials|YOLO mode is|Reading prompt from|(?i:warning):)"
+		"^(?: {2,}\\S|Loaded cached credentials|YOLO mode is|Reading prompt from|ERROR$|(?i:warning):)"
 	};
 
 	return pattern_matches(&chatter, line) || pattern_matches(&cross, line) ||
