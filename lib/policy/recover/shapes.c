@@ -163,7 +163,7 @@ bool
 is_preamble(const char *line)
 {
 	static struct pattern chatter = {
-		"^(?: {2,}\\S|Loaded cached credentials|YOLO mode is|Reading prompt from|ERROR$|(?i:warning):)"
+		"^(?: {2,}\\S|Loaded cached credentials|YOLO mode is|Reading prompt from|(?i:warning):)"
 	};
 
 	return pattern_matches(&chatter, line) || pattern_matches(&cross, line) ||
