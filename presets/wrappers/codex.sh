@@ -31,7 +31,6 @@ add_facts() {
 
 sandbox=(-s workspace-write --add-dir "$PWD/.git") mode=()
 reading && sandbox=(-s read-only)
-probing && mode=(--ephemeral)
 if reviewing; then
 	echo "$verdict_schema" >"$scratch/schema.json"
 	mode=(--output-schema "$scratch/schema.json")
