@@ -7,7 +7,8 @@ LIVE_TESTS ?= $(wildcard t/live/*.bats)
 test-live: all $(BUILD)/tools
 	t/live/install $(AGENT_CLIS)
 	for suite in $(LIVE_TESTS); do \
-	    { AGENT_CLIS=$(abspath $(AGENT_CLIS)) $(BATS) --timing $$suite </dev/null || echo 1..1; } \
+	    { AGENT_CLIS=$(abspath $(AGENT_CLIS)) BATS_SETUP_SUITE_COMPLETED=suppress \
+	        $(BATS) --timing $$suite </dev/null || echo 1..1; } \
 	        >$(BUILD)/$${suite##*/}.tap & \
 	done; wait
 	cat $(patsubst %,$(BUILD)/%.tap,$(notdir $(LIVE_TESTS))) | t/tally
