@@ -11,6 +11,7 @@
 #include "verb/job/site.h"
 #include "verb/job/task_workspace.h"
 #include "verb/park/dispatch.h"
+#include "verb/worker/serve.h"
 
 static const struct field decide_fields[] = {
 	{ "exitCode", FIELD_INTEGER, true },
@@ -170,6 +171,12 @@ static const struct verb verbs[] = {
 	    .fields = call_fields,
 	    .prints = CALL_PRINTS,
 	    .act = call_worker,
+	},
+	{
+	    .name = "serve",
+	    .summary = "do one job for a run on another machine",
+	    .input = INPUT_NONE,
+	    .act = worker_serve,
 	},
 	{ 0 },
 };

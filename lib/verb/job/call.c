@@ -16,6 +16,7 @@
 #include "verb/job/result.h"
 #include "verb/job/task_workspace.h"
 #include "verb/review/call.h"
+#include "verb/worker/send.h"
 
 const struct field call_fields[] = {
 	JOB_FIELDS,
@@ -171,12 +172,25 @@ answer_for(const struct job *job, const json_t *result, struct status *status)
 	return json_incref(answer);
 }
 
+/* Takes the receipt that a worker gave, which is NULL after a failure. */
+static json_t *
+answer_for_worker(const struct job *job, json_t *receipt)
+{
+	json_t *answer = receipt ? json_pack("{so}", "receipt", receipt) : NULL;
+
+	if (answer && !member_is(job->request, "step", "probe") && !get(receipt, "voided") &&
+	    (get_integer(receipt, "exitCode", -1) != 0 || get_flag(receipt, "treeCorrupt")))
+		put_questions(answer, job, receipt);
+	return answer;
+}
+
 static json_t *
 collect(const struct job *job, struct status *status)
 {
 	json_auto_t *result = result_read(job);
+	json_t *from_worker = job_sent_receipt(job);
 
-	return answer_for(job, result, status);
+	return from_worker ? answer_for_worker(job, from_worker) : answer_for(job, result, status);
 }
 
 static json_t *
@@ -207,11 +221,14 @@ call_worker(const struct call *call, const json_t *request, struct status *statu
 	if (!job_init(&job, request, status))
 		return NULL;
 	if (member_is(request, "step", "probe"))
-		return probe(call, &job, status);
+		return job_is_sent(&job) ? answer_for_worker(&job, job_send(&job, "probe", status))
+					 : probe(call, &job, status);
 	if (!job_needs(&job, "taskId baseHead taskHead", status))
 		return NULL;
 	if (member_is(request, "step", "collect"))
 		return collect(&job, status);
+	if (job_is_sent(&job))
+		return answer_for_worker(&job, task_send_job(&job, "work", status));
 	if (!task_workspace_open(&job, &workspace, status) ||
 	    !personal_files_lend(&job, &workspace, status))
 		return NULL;
@@ -243,8 +260,11 @@ call_reviewer(const struct call *call, const json_t *request, struct status *sta
 	auto_free char *tree = NULL;
 
 	if (!job_init(&job, request, status) ||
-	    !job_needs(&job, "taskId baseHead taskHead", status) ||
-	    !(tree = tree_for_review(&job, status)) ||
+	    !job_needs(&job, "taskId baseHead taskHead", status))
+		return NULL;
+	if (job_is_sent(&job))
+		return answer_for_worker(&job, job_send(&job, "review", status));
+	if (!(tree = tree_for_review(&job, status)) ||
 	    !job_take_workspace(&job, &workspace, "review", status) ||
 	    !workspace_make_ready(
 		&job, &workspace, &(struct readying){ FOR_REVIEW, job.base, tree }, status))
