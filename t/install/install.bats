@@ -28,7 +28,7 @@ works() {
 	[[ -f $1/share/trustcore/loki.sh && -f $1/share/trustcore/schema/events.schema.json ]]
 	cd "$PLACE" || return
 	run -0 as_ordinary_user env -i PATH=/usr/bin:/bin demo/run "$1/bin"
-	has "$output" '"status":"green"'
+	is "$(grep -c '"status":"green"' <<<"$output")" 3
 }
 
 @test "from a clone, under a path with a space; and uninstall leaves only what is the user's" {
