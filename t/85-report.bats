@@ -108,6 +108,9 @@ morning() {
 	run -0 tc-ledger journal running=true
 	has "$output" $'cost: $0.01 for 1 call, and 1 call unpriced\nwas down: p, for 1h00m\n'
 	is "$(tc-ledger journal -r attempts)" 0
+	happen "$probe + {type: \"step.ended\", outcome: \"failed\"}"
+	TC_NOW=2030-01-01T23:30:00Z happen 'lands("a"; null), finish'
+	has "$(tc-ledger journal)" $'unpriced\npassed the gate; no more is known: a\nwas down: p, for 1h30m\n'
 }
 
 @test "a skipped task is no failure, and release brings it back" {

@@ -119,6 +119,16 @@ note_losses(json_t *notes, enum ink ink, const struct run_view *run)
 	}
 }
 
+/* A provider that never came back needs nobody once its fallback has done all the work. */
+static bool
+has_work_left(const struct run_view *run)
+{
+	each_task (task, run)
+		if (!task->commit && !task->skipped && !task->dropped)
+			return true;
+	return !run->task_count;
+}
+
 json_t *
 notes_of_trouble(const struct overview *overview, const struct run_view *run)
 {
@@ -130,7 +140,7 @@ notes_of_trouble(const struct overview *overview, const struct run_view *run)
 	each_member (step, receipt, run->delivery)
 		note_failed_step(notes, receipt);
 	each_member (provider, outage, run->outages)
-		if (get(outage, "probe"))
+		if (get(outage, "probe") && has_work_left(run))
 			note_outage(notes, provider, outage, overview->now);
 	return notes;
 }
@@ -258,7 +268,9 @@ notes_of_caveats(const struct run_view *run)
 	if (!is_broken(run))
 		note_losses(notes, INK_YELLOW, run);
 	each_member (provider, outage, run->outages) {
-		double seconds = get_number(outage, "seconds", 0);
+		double end = run_seconds(run);
+		double seconds = get_number(outage, "seconds", 0) +
+		    (has_work_left(run) ? 0 : end - get_number(outage, "from", end));
 		auto_free char *text = xformat("%s, for %s", provider, say_duration(seconds).text);
 
 		if (seconds > 0)
