@@ -1,0 +1,37 @@
+#!/usr/bin/env bats
+# A plan that is edited while it runs.
+# shellcheck disable=SC2016 # scripts are expanded where they run
+
+load run
+
+@test "added, reworded and removed tasks take effect, and a broken edit leaves the last plan" {
+	meeting at-work
+	meeting go-on
+	plan '.tasks = [task("a"), (task("b", "c", "d") + {blockedBy: ["a"]})]'
+	agent coder 'echo "$prompt" >"src/$TC_TASK"'
+	agent a.coder 'echo >"$AGENTS/log/at-work"; read -r <"$AGENTS/log/go-on"; echo a >src/a'
+	agent b.coder 'echo >"$AGENTS/log/at-work"; read -r <"$AGENTS/log/go-on"; echo b >src/b'
+	go_on
+	read -r <"$AGENTS/log/at-work"
+	plan '.tasks = [task("a"), (task("b", "c", "e") + {blockedBy: ["a"]})] | .tasks[2].prompt = "Anew."'
+	echo >"$AGENTS/log/go-on"
+	read -r <"$AGENTS/log/at-work"
+	echo '{"tasks":' >"$PLAN"
+	echo >"$AGENTS/log/go-on"
+	ends 0
+	is "$(landed), $(field .taskId | xargs)" 'a b c e, a b c e'
+	has "$(git show tc/r:src/c)" Anew.
+	is "$(jq -r 'select(.step == "replan").outcome' "$JOURNAL" | xargs)" 'passed failed'
+}
+
+@test "a task that is removed at work is ended, and its work is kept" {
+	meeting at-work
+	plan '.tasks = [task("a", "b")]'
+	agent a.coder 'echo half >src/a; echo >"$AGENTS/log/at-work"; exec sleep 600'
+	go_on
+	read -r <"$AGENTS/log/at-work"
+	plan '.tasks = [task("b")]'
+	echo 'session:nudge 0' >"$STATE/endings"
+	ends 0
+	is "$(landed), $(git show refs/tc/r/a/work:src/a)" 'b, half'
+}
