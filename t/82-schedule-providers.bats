@@ -33,7 +33,7 @@ ends() {
 	settled '{"tasksFile":"tasks"}'
 	ends outcome=failed exitCode=1 failureClass=crash
 	settled
-	while [[ $(acts) == 'start probe:p probe, wait' ]]; do
+	while [[ $(acts) == 'start probe:p probe, wait' ]] && ((${#waits[@]} < 20)); do
 		waits+=("$(field '.waitSeconds | values')")
 		ends outcome=failed
 		settled
@@ -49,8 +49,7 @@ ends() {
 	seated "$P,$Q"
 	add type=step.ended step=probe reason=failure outcome=failed provider=p "binding:=$P" seat=coder
 	stay state=state
-	settled '{"tasksFile":"tasks"}'
-	question '{"running":["probe:p"]}'
+	settled '{"tasksFile":"tasks","running":["probe:p"]}'
 	is "$(field '[.step, .binding.provider] | select(.[0])')" '["code","q"]'
 	ends outcome=passed
 	add type=step.ended step=probe reason=outage outcome=passed provider=p "binding:=$P"
@@ -75,7 +74,7 @@ ends() {
 	seated "${P/true/false}"
 	stay state=state 'workerSlots:=[1,2]'
 	settled '{"tasksFile":"tasks"}'
-	while [[ $(acts) == 'start a code, wait' ]]; do
+	while [[ $(acts) == 'start a code, wait' ]] && ((${#tried[@]} < 20)); do
 		tried+=("$(field 'select(.name) | "\(.worker):\(.workerWait)"')")
 		ends --lost reason=gone
 		question '{}' || break

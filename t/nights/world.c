@@ -398,7 +398,7 @@ work(struct night *night, json_t *act)
 		return;
 	if (!member_is(act, "step", "quarantine"))
 		put_string(receipt, "outcome", "passed");
-	if (task)
+	if (get(act, "taskId"))
 		work_for_task(night, task, act, receipt);
 	else if (member_is(act, "step", "baseline"))
 		open_session(night, act, receipt);

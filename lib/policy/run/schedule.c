@@ -211,7 +211,7 @@ static void
 open_session(struct round *round)
 {
 	bool is_too_late = get(round->request, "until") &&
-	    get_number(round->request, "now", 0) >= get_instant(round->request, "until", 0);
+	    get_instant(round->request, "now", 0) >= get_instant(round->request, "until", 0);
 	bool is_spent = get(round->request, "maxCost") &&
 	    round->run->facts.cost >= get_number(round->request, "maxCost", 0);
 

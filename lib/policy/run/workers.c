@@ -142,7 +142,7 @@ workers_place(struct round *round, json_t *act, bool takes_slot)
 	copy_members(get(act, "receipt"), act, "worker");
 	loss = json_pack("{ss ss ss sO sO*}", "type", "step.ended", "step", "lost", "outcome",
 	    "skipped", "lostStep", get(act, "step"), "openedAt", get(round->request, "upTo"));
-	copy_members(loss, get(act, "receipt"), "runId taskId phase serial");
+	copy_members(loss, get(act, "receipt"), "runId taskId phase serial worker");
 	if (get_flag(record, "hasFinished") && !get(record, "losses"))
 		put_flag(loss, "workerWasWell", true);
 	put_new(act, "loss", loss);

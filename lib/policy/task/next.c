@@ -32,7 +32,7 @@ is_past_until(const struct situation *now)
 	const json_t *task = now->state.task;
 
 	return get(task, "until") &&
-	    get_instant(situation_park(now), "resetAt", get_number(task, "now", 0)) >=
+	    get_instant(situation_park(now), "resetAt", get_instant(task, "now", 0)) >=
 	    get_instant(task, "until", 0);
 }
 

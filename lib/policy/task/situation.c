@@ -1,5 +1,6 @@
 #include "policy/task/situation.h"
 
+#include "base/instant.h"
 #include "base/text.h"
 #include "policy/journal/tally.h"
 #include "policy/review/required.h"
@@ -239,7 +240,7 @@ situation_reserved(const struct situation *now)
 	const json_t *task = now->state.task;
 
 	return providers_reserved(&now->state.run->providers, now->binding,
-	    get_number(task, "reserve", 0), get_number(task, "now", 0));
+	    get_number(task, "reserve", 0), get_instant(task, "now", 0));
 }
 
 const json_t *

@@ -15,7 +15,7 @@ request_reserve(struct situation *now, json_t *request, json_t *receipt)
 	put_string(park, "reason", "reserve");
 	put_string(park, "resetAt", instant_format(get_instant(allowance, "resetAt", 0)).iso);
 	put_number(park, "waitSeconds",
-	    get_instant(allowance, "resetAt", 0) - get_number(now->state.task, "now", 0));
+	    get_instant(allowance, "resetAt", 0) - get_instant(now->state.task, "now", 0));
 	put_number(park, "parkCount", 0);
 	task_add_new(&now->state, park);
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/instant.h"
 #include "base/secret.h"
 #include "base/text.h"
 #include "filter/journal.h"
@@ -53,7 +54,6 @@ const struct field schedule_fields[] = {
 	{ "workerSlots", FIELD_ANY },
 	{ "reserve", FIELD_NUMBER },
 	{ "until", FIELD_INSTANT },
-	{ "now", FIELD_NUMBER },
 	{ "state", FIELD_STRING },
 	{ "append", FIELD_FLAG, .option = "--append" },
 	{ 0 },
@@ -154,7 +154,7 @@ ledger_gather_schedule(const struct call *call, json_t *request, struct status *
 		    : catch_up(request, status)))
 		return false;
 	if ((get(request, "reserve") || get(request, "until")) && !get(request, "now"))
-		put_number(request, "now", (double)(long long)clock_now());
+		put_string(request, "now", instant_format(clock_now()).iso);
 	put_string(request, "runId", run.id);
 	if (call->record)
 		ledger_note_journal(call, request, journal);
