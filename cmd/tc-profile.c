@@ -60,6 +60,7 @@ static const struct field gate_members[] = {
 	{ "cmd", FIELD_STRING, .required = true },
 	{ "timeoutSeconds", FIELD_NUMBER },
 	{ "optional", FIELD_FLAG },
+	{ "report", FIELD_STRING },
 	{ 0 },
 };
 

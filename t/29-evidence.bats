@@ -166,7 +166,9 @@ setup() {
 	edit src/lib.rs 'fn f\n#[test]\nassert!(f)' 'fn g\n#[test]\nassert!(true)'
 	edit src/b.rs 'fn f\n#[test]\nassert!(f)' 'fn g\n#[test]\nassert!(f)'
 	is "$(experiments | jq -c '[.newTestsOnly, .oldTestsOnly, .reviewPaths]')" '[[],[],["src/lib.rs"]]'
-	is "$(evidence targets+=a "checks+=$(tap test a b)" | jq -c '[.provenBy, .sharedPaths]')" '[[],["src/lib.rs"]]'
+	run -0 evidence targets+=a "checks+=$(tap test a b)"
+	is "$(field '[.provenBy, .sharedPaths, .attention[].kind]')" '[[],["src/lib.rs"],"tests_changed"]'
+	has "$(field .evidence)" 'tests share a file with the code (src/lib.rs)'
 }
 
 @test "exercised or untested, by what setup and the tests opened" {
@@ -183,6 +185,45 @@ setup() {
 		[]|["README.md","data.json"]|["untested","a.c, b.c"]
 		[]|null|[null]
 	END
+}
+
+@test "jest has loaded only what it opened twice" {
+	local jest='{"name":"test","exitCode":0,"output":"Test Suites: 1 passed, 1 total\nTests:       1 passed, 1 total\n"}'
+	parent "$jest"
+	edit a.js 1 2 && edit b.js 1 2
+	run -0 evidence "checks+=$(jq -c '.opened = ["a.js", "b.js", "a.js"]' <<<"$jest")"
+	is "$(field '[.proof, .attention[].detail]')" '["exercised","b.js"]'
+}
+
+@test "each extra run is asked for once, and once more if a claim rests on a doubtful red" {
+	local new old more expected operands
+	edit t/a.bats 1 2 && edit t/c.bats - 1
+	while IFS='|' read -r new old more expected; do
+		operands=()
+		# shellcheck disable=SC2086 # they are words
+		{
+			[[ ! $new ]] || operands+=("newTestsChecks+=$(tap test $new)")
+			[[ ! $old ]] || operands+=("oldTestsChecks+=$(tap test $old)")
+		}
+		run eval "evidence asksForRuns=true \"\${operands[@]}\" $more"
+		is "$new|$old|$more: $status $(field '.nextRun.name // ([.provenBy[], .attention[].kind] | join(";") | sub("^$"; "nothing"))')" \
+			"$new|$old|$more: $expected"
+	done <<-'END'
+		|||1 newTests
+		a b -c|||1 oldTests
+		a b -c|-a b||0 t/c.bats > c;tests_changed
+		a b c|a b|companyFailures=1|0 nothing
+		a b -c|a b|companyFailures=1|1 newTestsAgain
+		a b -c|a b|companyFailures=1 "newTestsChecksAgain+=$(tap test a b c)"|0 nothing
+		a b c|-a b|protectTests=true|1 oldTestsAgain
+		a b c|-a b|protectTests=true "oldTestsChecksAgain+=$(tap test -a -b)"|0 tests_changed
+		a b c|-a b|knownFlaky+=x "oldTestsChecksAgain+=$(tap test a b)"|0 nothing
+	END
+}
+
+@test "a red that names no test is shown by its last lines" {
+	run -1 tc-profile attribute baseSha=abc 'checks+={"name":"test","exitCode":2,"output":"1\n2\n\n3\n4\n5\n6\n\n"}'
+	is "$(field .evidence | xargs)" '2 3 4 5 6'
 }
 
 @test "protectTests and requireTest send a task back, and a run that is missing is refused" {

@@ -80,17 +80,25 @@ static bool
 has_gates_name(const char *path)
 {
 	static struct pattern by_name = {
-		"(?:^|/)(?:t|ci|check|verify|run[-_]?tests?)(?:\\.\\w+)?\\z"
+		"(?:^|/)(?:t|test|ci|check|verify|run[-_]?tests?)(?:\\.\\w+)?\\z"
 	};
 
 	return pattern_matches(&by_name, path);
+}
+
+static bool
+is_script_beside_code(const char *path)
+{
+	static struct pattern as_code = { "(?:^|/)(?:src|lib|bin|libexec)/" };
+
+	return is_script(path) && !is_document(path) && !pattern_matches(&as_code, path);
 }
 
 bool
 change_needs_text(const char *path)
 {
 	return is_test_setting(path) || is_manifest(path) || is_test_file(path) ||
-	    is_script(path) || has_gates_name(path) || ends_with(path, ".rs");
+	    is_script_beside_code(path) || has_gates_name(path) || ends_with(path, ".rs");
 }
 
 /*
@@ -100,7 +108,6 @@ change_needs_text(const char *path)
 static bool
 is_gate_script(const struct change *change, const json_t *request, const char *path)
 {
-	static struct pattern as_code = { "(?:^|/)(?:src|lib|bin|libexec)/" };
 	const char *runner = get_string(get(change->record, "baseline"), "runner");
 	bool named = gate_command_names(change, request, path);
 
@@ -108,8 +115,7 @@ is_gate_script(const struct change *change, const json_t *request, const char *p
 		return false;
 	if (has_gates_name(path))
 		return named || is_script(path);
-	return is_script(path) && !is_document(path) && !pattern_matches(&as_code, path) &&
-	    (named || (runner && !among(runner, "bats prove")));
+	return is_script_beside_code(path) && (named || (runner && !among(runner, "bats prove")));
 }
 
 /* A script or setting, all of which is the gate's. */
@@ -199,7 +205,8 @@ sort_path(struct change *change, struct sorting *sorting, const struct edit *edi
 		push_string(change->for_old_code, path);
 	} else if (ends_with(path, ".rs") && edit->before) {
 		sort_rust(change, edit);
-	} else if (is_script(path) && array_holds_string(get(request, "gatePaths"), path)) {
+	} else if (is_script_beside_code(path) &&
+	    array_holds_string(get(request, "gatePaths"), path)) {
 		push_string(change->to_review, path);
 	}
 }
