@@ -187,6 +187,22 @@ setup() {
 	END
 }
 
+@test "where passes are not named, a test is gone if no changed file declares it" {
+	local edits expected
+	parent "$(ended test 0)"
+	while IFS='|' read -r expected edits; do
+		afresh
+		eval "$edits"
+		run -0 evidence evidence=false "checks+=$(ended test 0)"
+		is "$edits: $(field '[.attention[] | "\(.kind) \(.detail)"] | add // ""')" "$edits: $expected"
+	done <<-'END'
+		tests_gone adds up|edit a.test.js '  it("adds up", f)\ntest(`b`)' '  it("sums", f)\ntest(`b`)'
+		|edit a.test.js 'it("adds", f)' -; edit b.test.js - 'test("adds", g)'
+		tests_gone test_a|edit test_a.py 'def test_a(): 1' '# def test_a(): 1'
+		tests_gone TestA|edit a_test.go 'func TestA(t)\nfunc TestMain(m)' 'func TestB(t)'
+	END
+}
+
 @test "jest has loaded only what it opened twice" {
 	local jest='{"name":"test","exitCode":0,"output":"Test Suites: 1 passed, 1 total\nTests:       1 passed, 1 total\n"}'
 	parent "$jest"

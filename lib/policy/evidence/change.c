@@ -211,6 +211,22 @@ sort_path(struct change *change, struct sorting *sorting, const struct edit *edi
 	}
 }
 
+static json_t *
+tests_undeclared(const json_t *texts)
+{
+	json_auto_t *before = json_array(), *after = json_array();
+
+	each_member (path, text, texts) {
+		json_auto_t *had =
+		    is_test_file(path) ? declared_tests(get_string(text, "before")) : NULL;
+		json_auto_t *has = declared_tests(get_string(text, "after"));
+
+		json_array_extend(before, had);
+		json_array_extend(after, has);
+	}
+	return lines_missing(before, after);
+}
+
 static void
 sort_paths(struct change *change, const json_t *request)
 {
@@ -230,6 +246,7 @@ sort_paths(struct change *change, const json_t *request)
 
 		sort_path(change, &sorting, &edit);
 	}
+	change->undeclared = tests_undeclared(texts);
 	if (!json_array_size(change->tests))
 		json_array_clear(change->for_old_code);
 	/* An added test may lean on a helper that is being put back. */
@@ -259,7 +276,7 @@ change_release(struct change *change)
 {
 	json_t *members[] = { change->record, change->test_checks, change->tests,
 		change->for_old_code, change->for_new_code, change->gate_changed, change->shared,
-		change->to_review };
+		change->to_review, change->undeclared };
 
 	for (size_t i = 0; i < COUNT(members); i++)
 		json_decref(members[i]);

@@ -17,6 +17,7 @@ struct change {
 	json_t *gate_changed; /* scripts and settings that lost a line */
 	json_t *shared;       /* code whose own tests changed with it */
 	json_t *to_review;    /* what judges the work, and was there before */
+	json_t *undeclared;   /* tests whose names are no longer in the changed files */
 	bool shared_lost;     /* one of the `shared` lost a line of its tests */
 };
 

@@ -166,3 +166,24 @@ rust_test_lines(const char *text)
 		return json_array();
 	return lines_of(module && (!test || module < test) ? module : test ? test : text);
 }
+
+json_t *
+declared_tests(const char *text)
+{
+	static struct pattern declares = {
+		"^(?|(?:it|test)(?:\\.(?:only|concurrent|failing|fails))?\\(\\s*(['\"`])(.+?)\\1|"
+		"(?:async )?def ()(test\\w*)\\(|func ()(Test(?!Main\\b)\\w*)\\()"
+	};
+	json_auto_t *lines = lines_of(text ? text : "");
+	json_t *names = json_array();
+	struct match match;
+
+	each_item (line, lines)
+		if (pattern_find(
+			&declares, json_string_value(line), json_string_length(line), &match)) {
+			auto_free char *name = span_string(match.group[2]);
+
+			push_string(names, name);
+		}
+	return names;
+}

@@ -12,5 +12,7 @@ bool manifest_builds(const char *path);
 bool lines_loosen(const json_t *lines);
 /* The lines of the tests that a Rust file holds beside its code. */
 json_t *rust_test_lines(const char *text);
+/* The names of the tests that a file declares in the usual ways of JavaScript, Python and Go. */
+json_t *declared_tests(const char *text);
 
 #endif

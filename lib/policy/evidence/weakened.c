@@ -65,6 +65,7 @@ tests_gone(const struct change *change, const json_t *proof, json_t *unnamed)
 {
 	json_auto_t *ran = json_object();
 	json_t *ids = json_array();
+	bool all_named = true;
 
 	/* A test may have moved from one check to another. */
 	each_member (name, reading, proof) {
@@ -76,11 +77,15 @@ tests_gone(const struct change *change, const json_t *proof, json_t *unnamed)
 	each_member (name, baseline, get(change->record, "checks")) {
 		if (!get(baseline, "passed_ids") || !get_flag(get(proof, name), "passesNamed")) {
 			note_fewer(name, baseline, get(proof, name), unnamed);
+			all_named = all_named && !array_holds_string(change->test_checks, name);
 			continue;
 		}
 		each_item (id, get(baseline, "passed_ids"))
 			if (json_is_string(id) && !index_holds(ran, json_string_value(id)))
 				json_array_append(ids, id);
 	}
+	/* A count cannot show that one test has taken another's place, but the files can. */
+	if (!all_named && !json_array_size(ids))
+		json_array_extend(ids, change->undeclared);
 	return ids;
 }

@@ -79,7 +79,7 @@ make_extra_run(const struct call *call, const json_t *request, struct status *st
 {
 	const json_t *run = get_path(request, "asked.nextRun");
 	bool on_old_code = member_is(run, "code", "old");
-	struct span span = span_of_change(request);
+	struct change_span span = span_of_change(request);
 	auto_free char *tree = NULL, *folder = NULL;
 	auto_job struct job job = { 0 };
 	json_auto_t *proof = NULL;

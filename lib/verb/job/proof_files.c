@@ -1,12 +1,13 @@
 #include "verb/job/proof_files.h"
 
-struct span
+struct change_span
 span_of_change(const json_t *request)
 {
 	if (get(request, "ontoTree"))
-		return (struct span){ get_string(request, "ontoTree"),
+		return (struct change_span){ get_string(request, "ontoTree"),
 			get_string(request, "movedTree"), get_string(request, "ontoHead"),
 			get_string(request, "parentProof") };
-	return (struct span){ get_string(request, "baseTree"), get_string(request, "taskHead"),
-		get_string(request, "baseHead"), get_string(request, "baseProof") };
+	return (struct change_span){ get_string(request, "baseTree"),
+		get_string(request, "taskHead"), get_string(request, "baseHead"),
+		get_string(request, "baseProof") };
 }

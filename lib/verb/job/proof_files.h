@@ -12,13 +12,13 @@
 #define OPENED_FILE "opened"
 
 /* Everything is lent from the request, and may be NULL. */
-struct span {
+struct change_span {
 	const char *from, *to; /* trees */
 	const char *head;      /* the last commit below them */
 	const char *parent_proof;
 };
 
 /* That of a gate's place in the queue, else of the task on its own base. */
-struct span span_of_change(const json_t *request);
+struct change_span span_of_change(const json_t *request);
 
 #endif

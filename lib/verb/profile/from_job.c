@@ -24,7 +24,7 @@ file_in_run(const struct job *job, const char *folder, const char *name)
 }
 
 static bool
-gather_diff(const struct job *job, struct span span, json_t *request, struct status *status)
+gather_diff(const struct job *job, struct change_span span, json_t *request, struct status *status)
 {
 	auto_free char *file = job_file(job, "whole.diff");
 	json_auto_t *paths = json_array();
@@ -73,7 +73,7 @@ changed_among(const char *file, const json_t *request)
 static bool
 gather_change(const struct job *job, json_t *request, struct status *status)
 {
-	struct span span = span_of_change(request);
+	struct change_span span = span_of_change(request);
 	auto_free char *record = NULL, *opened = NULL;
 	json_auto_t *changes = NULL;
 
