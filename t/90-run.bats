@@ -8,8 +8,8 @@ load run
 	before=$(git rev-parse HEAD; git status --porcelain; sha256sum .git/index)
 	go 0
 	is "$(git rev-parse HEAD; git status --porcelain; sha256sum .git/index)" "$before"
-	is "$output" "{\"taskId\":\"a\",\"status\":\"green\",\"commit\":\"$(git rev-parse tc/r)\",\"review\":\"independent\",\"rungs\":[]}"
-	is "$(git log --format='%an <%ae>%n%B' main..tc/r)" $'Test <test@example.com>\nWrite a.\n\nTc-Run: r\nTc-Task: a\nTc-Review: independent'
+	is "$output" "{\"taskId\":\"a\",\"status\":\"green\",\"commit\":\"$(git rev-parse tc/r)\",\"review\":\"independent\",\"proof\":\"exercised\",\"provenBy\":[],\"attention\":[],\"rungs\":[]}"
+	is "$(git log --format='%an <%ae>%n%B' main..tc/r)" $'Test <test@example.com>\nWrite a.\n\nTc-Run: r\nTc-Task: a\nTc-Review: independent\nTc-Proof: exercised'
 	is "$(git diff --name-only main tc/r)" src/a
 	is "$(events step.ended .step)" 'baseline prepare code scope appoint review gate checkpoint commit'
 	has "$stderr" tc/r
