@@ -5,13 +5,18 @@
 load run
 load steer
 
-@test "-h and the completion know every command and option" {
-	local word
+# completed WORD...: what is offered for the last.
+completed() {
 	# shellcheck source=/dev/null
 	. "$ROOT/scripts/completion.bash"
-	COMP_WORDS=(tc-run '') COMP_CWORD=1
-	_trustcore_run tc-run '' tc-run
-	offered=" ${COMPREPLY[*]} " usage=$(tc-run -h)
+	COMP_WORDS=(tc-run "$@") COMP_CWORD=$#
+	_trustcore_run tc-run "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+	echo "${COMPREPLY[*]}"
+}
+
+@test "-h and the completion know every command and option" {
+	local word
+	offered=" $(completed '') " usage=$(tc-run -h)
 	mapfile -t words < <(sed -nE 's/^command_([a-z]+)\(\).*/\1/p' "$ROOT"/scripts/run/*.sh | grep -vx run
 		sed -n '/^take_option/,/^}/p' "$ROOT/scripts/run/options.sh" | grep -E '^.-' | cut -d ')' -f 1 | grep -oE -e '-[-a-zA-Z]+')
 	has "${words[*]}" 'reject rebase'
@@ -130,6 +135,9 @@ load steer
 	plan '.tasks[0].blockedBy = ["nobody"]'
 	go 2 --notify "cat >$notice"
 	has "$(jq -r .text "$notice")" nobody
+	rm "$PLAN"
+	go 2 --notify "cat >$notice"
+	has "$(jq -r .text "$notice")" 'not a plan file'
 	rm "$notice"
 	go 2 -n --notify "cat >$notice"
 	[[ ! -e $notice ]]
@@ -149,6 +157,7 @@ load steer
 	done
 	run -0 tc-run list --json
 	is "$(field .runId | xargs)" 'mon tue'
+	is "$(completed diff t), $(completed diff tue a), $(completed rebase --onto els)" 'tue, a, elsewhere'
 	run -2 tc-run status mno
 	has "$output" 'did you mean mon?'
 	hide_gh

@@ -131,6 +131,39 @@ rewind() {
 	is "$(pushed tc/r)" "$theirs"
 }
 
+@test "a merge by hand is carried over a reject, and a branch that was squashed has nothing to land again" {
+	plan '.tasks = [task("a", "b", "c")]'
+	go 0
+	commit_on main 'Move on' 'echo more >more'
+	commit_on tc/r 'Merge main' 'git merge -q --no-commit main'
+	steer 0 reject r c
+	is "$(git rev-parse tc/r^2) $(git ls-tree -r --name-only tc/r more src | xargs)" \
+		"$(git rev-parse main) more src/a src/b src/start"
+	commit_on main 'Squash' 'git merge -q --squash tc/r'
+	steer 0 rebase
+	lacks "$stderr" 'landed again'
+	steer 0 release
+	go 0
+	is "$(landed) $(calls)" 'c 6'
+}
+
+@test "a rejected task whose landing a crash kept out of the journal stays off the branch" {
+	go 0
+	sed -i '/"type":"step.ended".*"commit":"/,$d' "$JOURNAL"
+	steer 0 reject r a
+	go 1
+	is "$(ended a) $(git rev-parse tc/r)" "quarantined rejected $(git rev-parse main)"
+}
+
+@test "a task that was found done already goes back to its coder when it is rejected" {
+	agent coder '((n > 1)) || { echo "Tc-Outcome: already-done"; exit; }; echo a >src/a'
+	go 0
+	steer 0 reject r a -m 'It is not.'
+	go 0
+	is "$(landed)" a
+	has "$(told a.coder.2)" 'It is not.'
+}
+
 @test "a rewind that was journalled is finished by the next command, but not over new commits" {
 	go 0
 	old=$(git rev-parse tc/r)

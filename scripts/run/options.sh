@@ -113,7 +113,7 @@ take_until() {
 
 # After -m every operand is a path, unless a command that takes -m came first.
 choose_action() {
-	local word=${operands[0]-}
+	local word=${operands[0]-} advice
 	action=run
 	[[ ! $message || $before_message == @(plan|release|reject) ]] || return 0
 	[[ $word ]] || refuse "nothing to do: give a plan, or -m 'what to do'; see tc-run --help"
@@ -124,8 +124,9 @@ choose_action() {
 	elif [[ $word == help && ! -e help ]]; then
 		usage && exit
 	elif [[ $word != - && ! -e $word ]]; then
-		refuse "$word is not a plan file or a command:" \
-			"$(did_you_mean "$word" "${command_names[@]}" || echo 'see tc-run --help')"
+		# A plan that is missing is for the run to refuse, so that --notify hears of it.
+		advice=$(did_you_mean "$word" "${command_names[@]}") || ((${#operands[@]} > 1)) || return 0
+		refuse "$word is not a plan file or a command: ${advice:-see tc-run --help}"
 	fi
 }
 

@@ -32,11 +32,19 @@ command_rebase() {
 	fi
 	checkout_git merge-base "$commit" "$tip" >/dev/null ||
 		refuse "${onto:-HEAD} has no history in common with $branch: give another --onto"
-	missing=$(checkout_git rev-list --right-only --cherry-pick "$commit...$tip" "^$first_head") || exit 3
-	remember_trunk "${onto:-HEAD}"
+	missing=$(list_missing "$commit") || exit 3
 	rewind "onto=$commit" missing@=<(printf %s "$missing" | tr '\n' '\0') || exit 3
+	remember_trunk "${onto:-HEAD}"
 	say "moved $run_id onto ${commit:0:12}"
 	describe_rewind
+}
+
+# list_missing COMMIT: the branch's commits whose changes it lacks.  It may have them all squashed.
+list_missing() {
+	local tree
+	tree=$(checkout_git rev-parse "$1^{tree}") || return
+	is_ancestor "$first_head" "$1" && [[ $(checkout_git merge-tree --write-tree "$1" "$tip") == "$tree" ]] && return
+	checkout_git rev-list --right-only --cherry-pick "$1...$tip" "^$first_head"
 }
 
 # Sets `tip`.  A branch that has been merged and deleted is where the run left it.
