@@ -5,7 +5,6 @@
 #include "base/instant.h"
 #include "base/setting.h"
 #include "base/text.h"
-#include "filter/bulk.h"
 #include "filter/filter.h"
 #include "policy/discover/discover.h"
 #include "policy/evidence/evidence.h"
@@ -20,40 +19,10 @@
 #include "policy/runner/junit.h"
 #include "sys/file.h"
 #include "verb/profile/baseline.h"
-#include "verb/profile/from_job.h"
+#include "verb/profile/judging.h"
 #include "verb/profile/record.h"
 #include "verb/profile/store.h"
 #include "verb/profile/survey.h"
-
-/* The last two only label a recorded decision. */
-#define ABOUT_A_REPO \
-	{ "repo", FIELD_STRING }, { "runId", FIELD_STRING }, \
-	{ \
-		"taskId", FIELD_STRING \
-	}
-
-/* `record` is an object, so what is read from `recordFile` is bulk text under another name. */
-#define WITH_A_RECORD \
-	{ "record", FIELD_ANY }, { "recordFile", FIELD_STRING }, { "recordText", FIELD_TEXT }, \
-	{ \
-		"recordTextFile", FIELD_STRING \
-	}
-
-#define WITH_A_DIFF \
-	{ "changedPaths", FIELD_STRINGS }, { "diff", FIELD_TEXT, .tail = REQUEST_LIMIT }, \
-	{ \
-		"diffFile", FIELD_STRING \
-	}
-
-/* A task's own fields are among them, so its line of the plan can be given as it is. */
-#define ABOUT_A_CHANGE \
-	WITH_A_RECORD, WITH_A_DIFF, { "addedPaths", FIELD_STRINGS }, \
-	    { "removedPaths", FIELD_STRINGS }, { "gatePaths", FIELD_STRINGS }, \
-	    { "check", FIELD_STRING }, { "targets", FIELD_STRINGS }, { "evidence", FIELD_FLAG }, \
-	    { "protectTests", FIELD_FLAG }, \
-	{ \
-		"requireTest", FIELD_FLAG \
-	}
 
 static const struct field gate_members[] = {
 	{ "name", FIELD_STRING, .required = true },
@@ -61,27 +30,6 @@ static const struct field gate_members[] = {
 	{ "timeoutSeconds", FIELD_NUMBER },
 	{ "optional", FIELD_FLAG },
 	{ "report", FIELD_STRING },
-	{ 0 },
-};
-
-static const struct field check_members[] = {
-	{ "name", FIELD_STRING, .required = true },
-	{ "exitCode", FIELD_INTEGER },
-	{ "timedOut", FIELD_FLAG },
-	{ "seconds", FIELD_NUMBER },
-	{ "output", FIELD_TEXT, .tail = REQUEST_LIMIT },
-	{ "outputFile", FIELD_STRING },
-	{ "report", FIELD_TEXT, .tail = REQUEST_LIMIT },
-	{ "reportFile", FIELD_STRING },
-	{ "root", FIELD_STRING },
-	{ "opened", FIELD_STRINGS },
-	{ "inCompany", FIELD_FLAG },
-	{ 0 },
-};
-
-static const struct field proof_members[] = {
-	{ "checks", FIELD_OBJECTS, .required = true, .members = check_members },
-	{ "inCompany", FIELD_FLAG },
 	{ 0 },
 };
 
@@ -102,8 +50,8 @@ static const struct field gate_fields[] = {
 	ABOUT_A_REPO,
 	{ "gate", FIELD_OBJECTS, .members = gate_members },
 	{ "setup", FIELD_STRING },
-	{ "checks", FIELD_OBJECTS, .members = check_members },
-	{ "earlierChecks", FIELD_OBJECTS, .members = check_members },
+	{ "checks", FIELD_OBJECTS, .members = result_members },
+	{ "earlierChecks", FIELD_OBJECTS, .members = result_members },
 	{ "allowRedBase", FIELD_FLAG },
 	{ "survey", FIELD_OBJECT },
 	{ 0 },
@@ -114,8 +62,8 @@ static const struct field baseline_fields[] = {
 	{ "command", FIELD_STRING },
 	{ "gate", FIELD_OBJECTS, .members = gate_members },
 	{ "timeoutSeconds", FIELD_NUMBER },
-	{ "checks", FIELD_OBJECTS, .members = check_members },
-	{ "earlierChecks", FIELD_OBJECTS, .members = check_members },
+	{ "checks", FIELD_OBJECTS, .members = result_members },
+	{ "earlierChecks", FIELD_OBJECTS, .members = result_members },
 	{ "revision", FIELD_STRING },
 	{ 0 },
 };
@@ -139,66 +87,6 @@ static const struct field reporting_fields[] = {
 	{ "folder", FIELD_STRING, .required = true },
 	{ "cmd", FIELD_STRING },
 	{ "variables", FIELD_OBJECT },
-	{ 0 },
-};
-
-static const struct field attribute_fields[] = {
-	ABOUT_A_REPO,
-	{ "checks", FIELD_OBJECTS, .required = true, .members = check_members },
-	{ "baseSha", FIELD_STRING },
-	{ "changedPaths", FIELD_STRINGS },
-	{ "targets", FIELD_STRINGS },
-	{ "allowFewerTests", FIELD_FLAG },
-	{ "markedPaths", FIELD_STRINGS },
-	WITH_A_RECORD,
-	{ 0 },
-};
-
-static const struct field compare_fields[] = {
-	ABOUT_A_REPO,
-	{ "checks", FIELD_OBJECTS, .required = true, .members = check_members },
-	{ "otherChecks", FIELD_OBJECTS, .required = true, .members = check_members },
-	{ 0 },
-};
-
-static const struct field experiments_fields[] = {
-	ABOUT_A_REPO,
-	{ "site", FIELD_OBJECT },
-	ABOUT_A_CHANGE,
-	{ 0 },
-};
-
-static const struct field evidence_fields[] = {
-	ABOUT_A_REPO,
-	{ "site", FIELD_OBJECT },
-	ABOUT_A_CHANGE,
-	{ "checks", FIELD_OBJECTS, .members = check_members },
-	{ "newTestsChecks", FIELD_OBJECTS, .members = check_members },
-	{ "newTestsChecksAgain", FIELD_OBJECTS, .members = check_members },
-	{ "oldTestsChecks", FIELD_OBJECTS, .members = check_members },
-	{ "oldTestsChecksAgain", FIELD_OBJECTS, .members = check_members },
-	{ "setupOpened", FIELD_STRINGS },
-	{ "knownFlaky", FIELD_STRINGS },
-	{ "companyFailures", FIELD_COUNT },
-	{ "asksForRuns", FIELD_FLAG },
-	{ 0 },
-};
-
-static const struct field flakes_fields[] = {
-	ABOUT_A_REPO,
-	WITH_A_RECORD,
-	WITH_A_DIFF,
-	{ "site", FIELD_OBJECT },
-	{ "proofs", FIELD_OBJECTS, .members = proof_members },
-	{ "baseline", FIELD_FLAG },
-	{ "known", FIELD_FLAG },
-	{ "proofFolder", FIELD_STRING },
-	{ "baseSha", FIELD_STRING },
-	{ "targets", FIELD_STRINGS },
-	{ "allowFewerTests", FIELD_FLAG },
-	{ "markedPaths", FIELD_STRINGS },
-	{ "knownFlaky", FIELD_STRINGS },
-	{ "companyFailures", FIELD_COUNT },
 	{ 0 },
 };
 
@@ -259,16 +147,6 @@ gather_whole_record(const struct call *call, json_t *request, struct status *sta
 {
 	(void)call;
 	return record_gather(request, status);
-}
-
-/* What a job has left names more files, which the request loop has not read. */
-static bool
-gather_change(const struct call *call, json_t *request, struct status *status)
-{
-	return (!get(request, "site") ||
-		   (gather_from_job(call->verb->fields, request, status) &&
-		       bulk_load(call->verb->fields, request, status))) &&
-	    record_gather(request, status);
 }
 
 static bool
@@ -432,7 +310,7 @@ static const struct verb verbs[] = {
 	    .prints = "newTestsOnly newTestsPaths oldTestsOnly oldTestsPaths sharedPaths "
 		      "reviewPaths needsEvidence reviewReason",
 	    .settings = "LOKI_DIR",
-	    .gather = gather_change,
+	    .gather = gather_for_judging,
 	    .decide = experiments_decide,
 	},
 	{
@@ -443,7 +321,7 @@ static const struct verb verbs[] = {
 		"outcome proof provenBy attention sharedPaths evidence failureClass failedCheck "
 		"reason failingIds failureFingerprint nextRun",
 	    .settings = "LOKI_DIR",
-	    .gather = gather_change,
+	    .gather = gather_for_judging,
 	    .decide = evidence_decide,
 	},
 	{
@@ -453,7 +331,7 @@ static const struct verb verbs[] = {
 	    .prints = "outcome again reason flaky knownFlaky companyFailures oneAtATime timedOut "
 		      "seconds failureClass failedCheck failingIds failureFingerprint logFile",
 	    .settings = "LOKI_DIR",
-	    .gather = gather_change,
+	    .gather = gather_for_judging,
 	    .decide = flakes_decide,
 	},
 	{
