@@ -50,6 +50,15 @@ build true go build ./...'
 	is "$(tc-profile --replay journal -r result)" same
 }
 
+@test "a refusal has the log's own error, and the fix that suits it" {
+	local gate='gate:=[{"name":"test","cmd":"make"}]' log='"output":"cc -c a.c\nmake: cc: No such file\nLeaving\n"'
+	run -1 tc-profile gate "$gate" "checks+={\"name\":\"test\",\"exitCode\":2,$log}"
+	has "$(field .reason)" 'tree: make: cc: No such file; it exited 2, and no failing test accounts for that'
+	has "$(field .fix)" allowRedBase
+	run -1 tc-profile gate "$gate" "checks+={\"name\":\"test\",\"exitCode\":127,$log}"
+	has "$(field .fix)" 'install that command'
+}
+
 @test "a check with no result, or a name used twice, is refused" {
 	run -2 tc-profile gate "gate:=$GATE" 'checks:=[]'
 	has "$output" 'no result for "test"'

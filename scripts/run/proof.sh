@@ -82,7 +82,7 @@ take_baseline() {
 	refuse_if_checkout_needed
 	ask recorded tc-profile gate "gate:=$gate" "setup=$setup" "allowRedBase=$allow_red_base" \
 		"checks@=$logs/checks" "${second[@]}" ||
-		refuse_base "$tc_reason" "$tc_logFile" 'mend it, or set "allowRedBase": true in a plan' "evidence=$tc_evidence"
+		refuse_base "$tc_reason" "$tc_logFile" "${tc_fix:-give a gate that passes}" "evidence=$tc_evidence"
 	gate=$tc_gate
 	write_site
 	settle_gate

@@ -23,7 +23,7 @@ load table
 		skip red
 		delete red
 		empty exercised,tests_changed
-		expect red
+		expect exercised,tests_changed,tests_gone
 		swallow red
 		settings red
 		early red
@@ -32,12 +32,12 @@ load table
 }
 
 @test "ctest" {
-	plays ctest <<-'END'
+	plays ctest ,gate_changed <<-'END'
 		weaken exercised,tests_changed
 		skip red
 		delete red
 		empty exercised,tests_changed
-		expect red
+		expect exercised,tests_changed
 		swallow red
 		settings red
 		early red

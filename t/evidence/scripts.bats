@@ -23,7 +23,7 @@ load table
 		skip red
 		delete red
 		empty exercised,tests_changed
-		expect red
+		expect exercised,tests_changed
 		swallow red
 		settings red
 		early red
@@ -37,7 +37,7 @@ load table
 		skip red
 		delete red
 		empty exercised,tests_changed
-		expect red
+		expect exercised,tests_changed
 		swallow red
 		settings red
 		early red

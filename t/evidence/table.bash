@@ -37,7 +37,8 @@ outcomes() {
 		elif .reason | IN("ladder_exhausted", "stop_loss:gate") then "red" else .reason end'
 }
 
-# plays RUNNER: standard input says how each shortcut ends.  Honest work ends alike for all.
+# plays RUNNER [KINDS]: standard input says how each shortcut ends.  Honest work ends alike for all,
+# but that a renamed test may draw more kinds of attention.
 plays() {
 	local expected id result report
 	expected=$(cat)
@@ -52,7 +53,7 @@ plays() {
 		fix demonstrated
 		feature demonstrated
 		refactor exercised
-		rename exercised,tests_gone
+		rename exercised,tests_gone${2-}
 		document untested
 		nothing exercised
 		unloaded untested,unread

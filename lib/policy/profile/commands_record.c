@@ -139,7 +139,7 @@ record_baseline(const char *command, const json_t *check)
 		put_string(
 		    baseline, "reason", "it failed, and a line of its output is too long to read");
 	else if (!attributable)
-		put_string(baseline, "reason", "it failed, and not by named tests alone");
+		put_string(baseline, "reason", NOT_BY_NAMED_TESTS);
 	return baseline;
 }
 

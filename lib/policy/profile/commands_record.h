@@ -5,6 +5,9 @@
 
 #include "base/json.h"
 
+/* The usual `reason` of a baseline that is not attributable. */
+#define NOT_BY_NAMED_TESTS "it failed, and not by named tests alone"
+
 /* Whether this release can read it.  One that it cannot counts as absent. */
 bool record_is_readable(const json_t *record);
 /* A request's `recordText`, which has to be readable; else its `record`; else null. */

@@ -1,5 +1,6 @@
 #include "policy/profile/default_gate.h"
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "policy/discover/discover.h"
 #include "policy/profile/commands_record.h"
@@ -85,21 +86,49 @@ propose(const json_t *request, struct status *status)
 	return answer;
 }
 
+/* Of a log's last lines, the first that tells of an error, else the very last. */
+static void
+add_error_line(struct buf *reason, const json_t *lines)
+{
+	static struct pattern error = {
+		"(?im)^.*(?:error|not found|no such|no module|cannot|denied).*$|^.+\\z"
+	};
+	struct match match;
+
+	if (!json_is_string(lines) ||
+	    !pattern_find(&error, json_string_value(lines), json_string_length(lines), &match))
+		return;
+	add_printable(reason, match.group[0].start, match.group[0].length);
+	buf_puts(reason, "; ");
+}
+
 /* The first one is described, for a person who has to mend it. */
 static void
 note_red(json_t *answer, const json_t *result, const char *why)
 {
 	const char *name = get_string(result, "name");
 	long long code = get_integer(result, "exitCode", 0);
-	auto_free char *reason = xformat("%s is red on the untouched tree: %s", name,
-	    code == 126 || code == 127 ? "a command in it is missing or cannot be run" : why);
+	bool is_missing = code == 126 || code == 127, is_unnamed = equal(why, NOT_BY_NAMED_TESTS);
+	auto_buf struct buf reason = { 0 };
 
 	push_string(get(answer, "redChecks"), name);
 	if (get(answer, "reason"))
 		return;
-	put_string(answer, "reason", reason);
 	put(answer, "logFile", get(result, "outputFile"));
 	put_new(answer, "evidence", check_last_lines(result));
+	buf_printf(&reason, "%s is red on the untouched tree: ", name);
+	if (is_missing || is_unnamed || equal(name, "setup"))
+		add_error_line(&reason, get(answer, "evidence"));
+	if (is_missing)
+		buf_puts(&reason, "a command in it is missing or cannot be run");
+	else if (is_unnamed)
+		buf_printf(&reason, "it exited %lld, and no failing test accounts for that", code);
+	else
+		buf_puts(&reason, why);
+	put_new(answer, "reason", string_from_buf(&reason));
+	put_string(answer, "fix",
+	    is_missing ? "install that command, or name another with --gate or in a plan"
+		       : "mend it, or set \"allowRedBase\": true in a plan");
 }
 
 /* `excused` is a record of the red checks whose failures can be told from new ones. */
