@@ -25,8 +25,9 @@ LASTING = {"auth", "quota_exhausted", "unknown_model"}
 GIBBERISH = {"id": "gibberish", "output": "Vorpal wabe 7: the borogoves outgrabe\n",
              "now": "2030-01-01T00:00:00Z", "tz": "UTC", "truth": {"class": "none"}}
 # The waits, in seconds, at which a run has more choices: a reset that has passed, one that is
-# met many times in the outage or a few times, and a park that is long enough to be probed.
-ORDERS = (0, 900, 3600)
+# met many times in the outage or a few times, a park that is long enough to be probed, and one
+# that is too long to be believed.
+ORDERS = (0, 900, 3600, 35 * 86400)
 
 
 def wait(case, answer):
