@@ -62,7 +62,7 @@ probing() {
 	agent probe '((n != 3)) || exit 1; ((n != 4)) || read -r <"$AGENTS/log/back"'
 	go 0
 	is "$(grep coder "$AGENTS/log/calls" | cut -d ' ' -f 1,3 | xargs)" 'a c a second b c'
-	is "$(events retry.attempt)" ''
+	silent events retry.attempt
 }
 
 @test "wake ends the wait for the next probe" {

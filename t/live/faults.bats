@@ -35,6 +35,10 @@ is_limited() {
 
 @test "opencode sleeps on a usage limit until its deadline" {
 	echo 'Write hello.txt' >~/prompt
-	call 1 user bwrap usage_limit tc-park "$(binding opencode 20)"
+	# On a busy machine the first deadline may pass before it has started.
+	for deadline in 20 120; do
+		call 1 user bwrap usage_limit tc-park "$(binding opencode "$deadline")"
+		[[ ! -s $WORLD/requests ]] || break
+	done
 	is "$(field .timedOut) $(requests length)" 'true 1'
 }
