@@ -2,7 +2,7 @@
 # Good tasks under a gate that is not steady: none is given up on, and few calls are wasted.
 # shellcheck disable=SC2016 # the scripts are expanded where they run
 
-load ../proofs
+BATS_TEST_DIRNAME=$BATS_TEST_DIRNAME/.. load proofs
 
 # good_tasks COUNT
 good_tasks() {
@@ -17,20 +17,21 @@ all_land() {
 	(($(calls) * 10 <= $1 * 2 * 11))
 }
 
+# The order is fixed.  A test that fails twice running before it has ever flaked is taken for red.
 @test "30 good tasks, and a test that fails three times in ten" {
 	cat >check.sh <<-'END'
 		note gate
 		echo '1..2'
 		echo 'ok 1 steady'
-		[ $(($(grep -cx gate "$AGENTS/log/notes" | cksum | cut -d ' ' -f 1) % 10)) -lt 3 ] || exec echo 'ok 2 shaky'
+		case $(($(grep -cx gate "$AGENTS/log/notes") % 20)) in 3 | 7 | 8 | 12 | 15 | 19) ;; *) exec echo 'ok 2 shaky' ;; esac
 		note flaked
 		printf 'not ok 2 shaky\n# (in test file t.bats, line 1)\n'
 		exit 1
 	END
 	good_tasks 30
-	go 0 -j 2
+	go 0
 	all_land 30
-	(($(noted flaked) >= 9))
+	is "$(noted flaked) of $(noted gate)" '13 of 44'
 	has "$(field '.attention[]? | .kind + " " + .detail')" 'flaky t.bats > shaky'
 }
 
