@@ -328,8 +328,9 @@ static const struct verb verbs[] = {
 	    .name = "flakes",
 	    .summary = "say whether a red is proved again, and what is flaky",
 	    .fields = flakes_fields,
-	    .prints = "outcome again reason flaky knownFlaky companyFailures oneAtATime timedOut "
-		      "seconds failureClass failedCheck failingIds failureFingerprint logFile",
+	    .prints =
+		"outcome again stands reason flaky knownFlaky companyFailures oneAtATime timedOut "
+		"seconds failureClass failedCheck failingIds failureFingerprint logFile",
 	    .settings = "LOKI_DIR",
 	    .gather = gather_for_judging,
 	    .decide = flakes_decide,

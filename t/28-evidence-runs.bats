@@ -132,6 +132,7 @@ why_red() {
 	is "$(shown good), $(calls 'good fixer')" 'untested; flaky: tests/other.sh > other, 0'
 	is "$(result_of own)" red
 	has "$(why_red own)" 'tests/own.sh > own is flaky'
+	is "$(events step.ended 'select(.reason // "" | contains("is flaky")) | .failingIds[]' | cut -d ' ' -f 1-3)" 'tests/own.sh > own'
 }
 
 @test "a gate that hangs is not proved again, and its time is counted" {

@@ -263,7 +263,7 @@ setup() {
 	known=$(flakes '-a b' 'a b' -- -r knownFlaky)
 	while IFS='|' read -r proofs expected; do
 		run eval "flakes $proofs"
-		is "$proofs: $status $(field '[.outcome // (select(.again) | "again"), .reason // empty, .flaky[]] | join(";")')" "$proofs: $expected"
+		is "$proofs: $status $(field '[.outcome // (select(.again) | "again"), .stands // .reason // empty, .flaky[]] | join(";")')" "$proofs: $expected"
 	done <<-END
 		'a b'|0 passed
 		'-a b'|1 again

@@ -31,7 +31,7 @@ step_gate() {
 	if yes_or_no $? && [[ ! -e $run/$tc_proofFolder/earlier ]] || judge flakes "markedPaths@=$logs/marked"; then
 		weigh_evidence
 	fi
-	finish "${answers[@]}" "$logs/verdict"
+	finish "$logs/verdict" "${answers[@]}"
 }
 
 # prove_commit [OPERAND...]: a commit of the branch.  Only what fails twice is excused later, so

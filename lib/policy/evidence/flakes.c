@@ -262,7 +262,7 @@ judge_proofs(const json_t *request, const json_t *proofs)
 
 	own = get_flag(request, "baseline") ? NULL : own_flakes(request, proofs, flaky);
 	put_string(answer, "outcome", !is_red ? "passed" : stands ? "failed" : NULL);
-	put_string(answer, "reason", stands);
+	put_string(answer, "stands", stands);
 	if (is_red && !stands)
 		put_flag(answer, "again", true);
 	if (!is_red && json_object_size(own))
