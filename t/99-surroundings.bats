@@ -35,6 +35,7 @@ load run
 	go 0 --land
 	is "$(<src/a) $(git show HEAD:src/a)" $'hello\nagain uryyb\nntnva'
 	git config filter.own.clean 'sh ./check.sh'
+	plan '.tasks += [task("b")]'
 	go 2
 	has "$stderr" 'filter.own.clean runs ./check.sh'
 }

@@ -11,7 +11,7 @@ $(BUILD)/tidy/%.ok: %.c .clang-tidy
 	clang-tidy --quiet $< -- $(TC_CFLAGS) 2>/dev/null
 	@touch $@
 
-lint: lint-c lint-shell lint-python lint-man
+lint: lint-c lint-shell lint-python lint-man lint-tests
 
 lint-c: $(C_SOURCES:%.c=$(BUILD)/tidy/%.ok)
 	clang-format --dry-run -Werror $(C_SOURCES) $(C_HEADERS)

@@ -19,8 +19,9 @@ test: test-programs
 
 # A whole run starts so many programs that it is slow under the sanitizers, and most runs go through
 # the same code.  So they get every suite of the filters, and these of the suites that make runs.
-RUN_SUITES = $(shell grep -lxE 'load (run|proofs)' t/*.bats)
-SANITIZED_RUNS = $(addprefix t/,01-hardening.bats 89-git.bats 89-work.bats 90-run.bats)
+RUN_SUITES = $(shell grep -lxE 'load (run|proofs|steer)' t/*.bats)
+SANITIZED_RUNS = $(addprefix t/,01-hardening.bats 89-git.bats 89-work.bats 90-run.bats \
+	28-evidence-runs.bats 94-rewind.bats)
 
 # A report ends a program with a status that no test expects.
 test-sanitize: TESTS = $(filter-out $(RUN_SUITES),$(wildcard t/*.bats)) $(SANITIZED_RUNS)

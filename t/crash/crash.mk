@@ -6,6 +6,9 @@ $(BUILD)/faults.so: t/crash/faults.c
 	$(CC) $(TC_CFLAGS) -O2 -shared -fPIC -o $@ $<
 
 test-crash: all $(BUILD)/faults.so
-	t/crash/sweep.py $(BUILD)/bin $(BUILD)/faults.so $(STRIDE) $(SEED) | t/tally
+	for sweep in sweep steer; do \
+	    t/crash/$$sweep.py $(BUILD)/bin $(BUILD)/faults.so $(STRIDE) $(SEED) || \
+	        echo "not ok - $$sweep.py was not run to its end"; \
+	done | t/tally
 
 .PHONY: test-crash
