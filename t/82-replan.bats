@@ -35,3 +35,17 @@ load run
 	ends 0
 	is "$(landed), $(git show refs/tc/r/a/work:src/a)" 'b, half'
 }
+
+@test "a task of a new class is seated like any other, whatever its provider is called" {
+	meeting at-work
+	meeting go-on
+	preset '.probe = true | .seats.coder.provider = "my \"gateway\""'
+	agent a.coder 'echo >"$AGENTS/log/at-work"; read -r <"$AGENTS/log/go-on"; echo a >src/a'
+	agent n.coder '((n > 1)) || limit 600; echo n >src/n'
+	go_on
+	read -r <"$AGENTS/log/at-work"
+	plan '.tasks += [task("n") + {taskClass: "planning"}]'
+	echo >"$AGENTS/log/go-on"
+	ends 0
+	is "$(events park.woken .provider), $(calls 'n coder')" 'my "gateway", 2'
+}

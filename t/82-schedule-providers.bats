@@ -99,3 +99,27 @@ ends() {
 	is "$(jq -r 'select(.type == "retry.attempt").failureFingerprint' j)" lost
 	leaves 0
 }
+
+@test "a probe that finds its model unknown ends the outage of the provider's other models" {
+	seated "$P"
+	add type=step.ended step=probe reason=failure outcome=failed provider=p "binding:=${P/\"m\"/\"x\"}"
+	add type=step.ended step=probe reason=outage outcome=failed provider=p failureClass=unknown_model \
+		"binding:=${P/\"m\"/\"x\"}"
+	stay state=state
+	settled '{"tasksFile":"tasks"}'
+	is "$(acts)" 'start a code, wait'
+	leaves 0
+}
+
+@test "a skip cancels a call, but not the step that keeps its work" {
+	seated "$P"
+	stay state=state
+	settled '{"tasksFile":"tasks"}'
+	add type=task.skipped taskId=a
+	question '{"running":["a"]}'
+	is "$(acts)" 'cancel a, wait'
+	question '{}'
+	question '{"running":["a"]}'
+	is "$(acts), $(jq -r .step state/tasks/a/1/request)" 'wait, collect'
+	leaves 0
+}

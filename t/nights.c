@@ -116,7 +116,7 @@ go_on_with(struct night *night, struct job *job)
 {
 	if (job->stage == JOB_STARTED && job->cancelled &&
 	    among(get_string(job->act, "step"),
-		"gate evidence probe park backoff code review fix resolve")) {
+		"gate evidence probe park backoff code review fix resolve collect prepare repair")) {
 		if (roll(3))
 			json_object_del(job->act, "receipt");
 		count(night, get(job->act, "receipt") ? "cancel too late" : "cancel");

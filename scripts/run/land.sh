@@ -12,10 +12,13 @@ step_checkpoint() {
 }
 
 step_commit() {
-	need candidate ontoHead movedTree
+	need candidate ontoHead movedTree lastCommit
 	read_branch || exit 3
 	refuse_if_checked_out
 	[[ $head ]] || refuse "$branch is gone: put it back at ${tc_ontoHead:0:12}"
+	[[ $head == "$tc_lastCommit" ]] || is_ancestor "$tc_lastCommit" "$head" ||
+		refuse "$branch no longer holds ${tc_lastCommit:0:12}, where the run left it: put it back;" \
+			'tc-run reject takes a task off it'
 	if [[ $head == "$tc_ontoHead" ]]; then
 		write_ref "refs/heads/$branch" "$tc_candidate" "$head"
 		finish outcome=passed "commit=$tc_candidate" "branchHead=$tc_candidate" "branchTree=$tc_movedTree"

@@ -68,8 +68,11 @@ read_plan_again() {
 	capture rewritten tc-ledger standing -j "$journal" taskHashes@=<(echo "$tc_taskHashes") \
 		maskedTaskHashes@=<(echo "${tc_maskedTaskHashes:-null}") -r rewritten.0
 	[[ ! $rewritten ]] || refuse "$rewritten has landed, and cannot be reworded: give new work a new id"
+	task_ids=$tc_taskIds
+	plan_list task_classes settings taskClasses
+	check_seats
 	list_tasks || exit
-	append_for_run step.ended step=replan outcome=passed taskIds@=<(echo "$tc_taskIds")
+	append_for_run step.ended step=replan outcome=passed "seats:=$seats" taskIds@=<(echo "$task_ids")
 }
 
 # A run of the same name may have left work under the refs that this one will write.

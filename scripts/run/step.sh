@@ -10,7 +10,8 @@ take_step() {
 	case $step in
 	baseline) step_baseline ;;
 	rebaseline) step_rebaseline ;;
-	prepare | repair | rollback | move) finish_job tc-park workspace ;;
+	prepare | repair) step_with_setup ;;
+	rollback | move) finish_job tc-park workspace ;;
 	code | fix | resolve) step_work ;;
 	collect) collect tc-park ;;
 	scope) step_scope ;;
@@ -74,7 +75,7 @@ finish_job() {
 cancellable() {
 	local tether on=(tc-park tether --)
 	# A worker's job ends when its input closes, and an ssh that other jobs share has to live on.
-	[[ ! ${workers[*]} || $step == park ]] || on=()
+	[[ ! ${workers[*]} || $step == @(park|prepare) ]] || on=()
 	"${on[@]}" "$@" <&0 &
 	tether=$!
 	trap 'kill -TERM "$tether" 2>/dev/null; wait "$tether"; exit 0' USR1
@@ -83,6 +84,12 @@ cancellable() {
 	set -- $?
 	trap '' USR1
 	return "$1"
+}
+
+# Setup and the plan's repair may take long, so a skip has to be able to end them.
+step_with_setup() {
+	decided cancellable tc-park workspace - "site@=$run/settled/site" <"$request" >"$logs/facts"
+	finish "$logs/facts"
 }
 
 step_scope() {

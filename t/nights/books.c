@@ -175,7 +175,7 @@ books_note_reading(struct night *night, const json_t *event)
 
 	if (event_is(event, "task.skipped") && !named->landed)
 		named->stopped = false;
-	if (event_is(event, "task.released") && named->stopped)
+	if (event_is(event, "task.released"))
 		each_task (task, night)
 			task->stopped = task->stopped && task->landed;
 }

@@ -1,5 +1,6 @@
 #include "policy/run/probes.h"
 
+#include <ctype.h>
 #include <math.h>
 
 #include "base/text.h"
@@ -12,10 +13,17 @@ enum {
 	PARK_WAIT = 3600,
 };
 
+/* A name is a plain word, since tc-run passes it about in lines and in JSON. */
 static char *
 name_for(const json_t *binding)
 {
-	return xformat("probe:%s", get_string_or(binding, "provider", ""));
+	const char *provider = get_string_or(binding, "provider", "");
+	struct buf name = { 0 };
+
+	buf_puts(&name, "probe:");
+	for (const char *at = provider; *at; at++)
+		buf_printf(&name, isalnum((unsigned char)*at) ? "%c" : "_%x", (unsigned char)*at);
+	return buf_take(&name);
 }
 
 /* `seated` says whose binding it is.  Returns the receipt, or NULL if another probe is running. */

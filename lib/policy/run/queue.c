@@ -113,10 +113,12 @@ land(struct round *round, struct run_task *task, struct position at, const json_
 	json_auto_t *place = json_pack("{ss}", "ontoHead", at.head);
 	bool is_made = member_is(candidate, "ontoHead", at.head) &&
 	    same_member(candidate, verdict, "movedTree");
+	json_t *act;
 
 	copy_members(place, verdict, "movedTree notProven");
-	put_string(round_start_step(round, task, is_made ? &to_commit : &to_checkpoint, place),
-	    "act", "land");
+	act = round_start_step(round, task, is_made ? &to_commit : &to_checkpoint, place);
+	put_string(act, "act", "land");
+	put(act, "lastCommit", round->run->last_commit);
 }
 
 static void

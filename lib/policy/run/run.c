@@ -78,8 +78,8 @@ void
 run_release(struct run *run)
 {
 	json_t *owned[] = { run->task_numbers, run->head, run->own_heads, run->baselines,
-		run->last_proof, run->opening, run->probing, run->woken, run->workers, run->placed,
-		run->conversations };
+		run->last_proof, run->last_commit, run->opening, run->probing, run->woken,
+		run->workers, run->placed, run->conversations };
 
 	each_run_task (task, run) {
 		json_decref(task->entry);
@@ -133,6 +133,9 @@ note_head(struct run *run, json_t *event)
 {
 	const char *head = get_string(event, "branchHead");
 
+	if (get(event, "commit") || event_is(event, "run.started"))
+		replace(
+		    &run->last_commit, get(event, get(event, "commit") ? "commit" : "branchHead"));
 	if (get(event, "candidate"))
 		put_flag(run->own_heads, get_string(event, "candidate"), true);
 	if (!head || (step_of(event) == STEP_PREPARE && get(run->own_heads, head)))
@@ -194,8 +197,7 @@ add_to_task(struct run *run, struct run_task *task, json_t *event)
 	} else if (event_is(event, "task.released")) {
 		task->skipped = get_flag(task->entry, "removed");
 		task->set_aside = false;
-		if (task->stopped)
-			take_up_again(run);
+		take_up_again(run);
 	} else if (event_is(event, "task.quarantined")) {
 		task->set_aside = true;
 	} else if (event_is(event, "task.skipped") && !task->landed) {

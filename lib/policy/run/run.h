@@ -65,7 +65,8 @@ struct run {
 	json_t *task_numbers;
 	const char *id;
 	struct run_facts facts;
-	json_t *head;       /* the last event that said where the branch is */
+	json_t *head;        /* the last event that said where the branch is */
+	json_t *last_commit; /* the last that landed, else the one that the session began at */
 	json_t *own_heads;  /* commit: true, for each that the run has made or seen on the branch */
 	json_t *baselines;  /* "PROOF-HASH TREE": the id of its proof */
 	json_t *last_proof; /* the id of the last proof that was made */

@@ -169,12 +169,13 @@ admit_new(struct round *round)
 	}
 }
 
-/* A call or a proof ends at this.  A step that is short, such as a commit, goes on to its end. */
+/* A call or a proof ends at this.  A step that is short, such as a commit, goes on to its end,
+ * and so does the one that keeps a call's work. */
 static void
 cancel_skipped(struct round *round)
 {
 	each_run_task (task, round->run)
-		if (task->running && task->skipped)
+		if (task->running && task->skipped && task->last_step != STEP_COLLECT)
 			round_cancel(round, task->id);
 }
 

@@ -13,7 +13,7 @@
 #define SCHEDULE_PRINTS \
 	"act name line folder runId taskId paths sharedPaths check allowMarkers baseProof ontoTree " \
 	"speculative proofId proofFolder proofHash parentProof known notProven pool number " \
-	"waiting joined left exitCode worker workerWait lostFile loss " STEP_REQUEST_PRINTS
+	"waiting joined left exitCode lastCommit worker workerWait lostFile loss " STEP_REQUEST_PRINTS
 
 json_t *schedule_decide(struct run *, const json_t *request, struct status *);
 

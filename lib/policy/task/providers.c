@@ -52,6 +52,9 @@ note_failed_probe(struct providers *all, const json_t *probe)
 	    get_number(get(all->outages, key), "waited", 0) + get_number(probe, "waitSeconds", 0);
 
 	put_new(all->outages, key, json_pack("{sO sf}", "probe", probe, "waited", waited));
+	/* It has answered, if only to say that it has no such model. */
+	if (equal(class, "unknown_model"))
+		json_object_del(all->outages, provider_of(probe));
 	if (among(class, "auth quota_exhausted unknown_model"))
 		put_string(all->faults, key, class);
 	else if (get_flag(probe, "lastProbe"))

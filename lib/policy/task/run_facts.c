@@ -7,7 +7,7 @@
 void
 run_facts_init(struct run_facts *run)
 {
-	*run = (struct run_facts){ NULL, json_object(), json_object() };
+	*run = (struct run_facts){ .landed = json_object(), .flakes = json_object() };
 	providers_init(&run->providers);
 }
 
@@ -46,6 +46,10 @@ void
 run_facts_add(struct run_facts *run, const json_t *event)
 {
 	providers_add(&run->providers, event);
+	if (event_is(event, "run.started") || get(event, "seats")) {
+		json_decref(run->seats);
+		run->seats = json_incref(get(event, "seats"));
+	}
 	if (event_is(event, "run.started")) {
 		json_decref(run->session);
 		run->session = json_incref((json_t *)event);
@@ -60,6 +64,7 @@ void
 run_facts_release(struct run_facts *run)
 {
 	json_decref(run->session);
+	json_decref(run->seats);
 	json_decref(run->landed);
 	json_decref(run->flakes);
 	providers_release(&run->providers);

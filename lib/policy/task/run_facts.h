@@ -6,6 +6,7 @@
 
 struct run_facts {
 	json_t *session; /* the last run.started, or NULL */
+	json_t *seats;   /* as the session, or its last plan, has them; or NULL */
 	json_t *landed;  /* task: the receipt that landed it, with its account alone */
 	json_t *flakes;  /* knownFlaky, companyFailures and oneAtATime, for the next proof */
 	struct providers providers;

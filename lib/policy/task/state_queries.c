@@ -30,7 +30,7 @@ task_class(const struct task_state *state)
 const json_t *
 task_chain(const struct task_state *state, enum seat seat)
 {
-	const json_t *roster = get(get(state->session, "seats"), task_class(state));
+	const json_t *roster = get(state->run->seats, task_class(state));
 
 	return seat ? get(roster, seat_names[seat]) : NULL;
 }

@@ -1,6 +1,7 @@
 /*
- * The steps of a task.  Each has a file step_NAME.c, which says what the step is asked to do,
- * what its receipt does to the task's state, and what it costs.  next.c says when it is taken.
+ * The steps of a task.  A file step_NAME.c says what a step is asked to do, what its receipt does
+ * to the task's state, and what it costs.  The agent calls share step_call.c, and a step with no
+ * such rules has no file.  next.c says when each is taken, and scripts/run/step.sh takes it.
  */
 #ifndef TC_STEP_H
 #define TC_STEP_H

@@ -8,7 +8,7 @@ enum {
 	MOST_NAMED_AMONG_GENERATED = 20
 };
 
-static bool
+bool
 is_copy(const json_t *copies, const char *path)
 {
 	each_item (copy, copies)

@@ -19,6 +19,7 @@ json_t *ignored_that_land(
     struct ignored_files, const json_t *paths, const json_t *added, const json_t *copies);
 /* Those that a person is told of. */
 json_t *ignored_to_name(struct ignored_files);
+bool is_copy(const json_t *copies, const char *path);
 bool is_generated(const json_t *generated, const char *path);
 
 #endif

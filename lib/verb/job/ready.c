@@ -6,6 +6,7 @@
 #include "base/digest.h"
 #include "base/text.h"
 #include "policy/manifest/leftovers.h"
+#include "policy/path_kind.h"
 #include "policy/workspace/reuse.h"
 #include "sys/file.h"
 #include "sys/folder.h"
@@ -42,22 +43,36 @@ workspace_undo_edits(const struct workspace *workspace, struct status *status)
 	return git_do(&workspace->git, WORDS("checkout-index", "-a", "-f", "-u"), status);
 }
 
-json_t *
-summary_of_stamps(const json_t *stamps)
+static json_t *
+summary_of(const json_t *stamps, bool of_any_folder)
 {
 	json_auto_t *request = json_pack("{s[] s[]}", "folders", "files"), *answer = NULL;
 	struct status ignored;
 
 	each_member (path, stamp, stamps) {
 		auto_free char *parent = path_parent(path), *folder = xformat("%s/", path);
+		auto_free char *above = xformat("%s/", parent);
 
 		if (!S_ISDIR(stamp_mode(json_string_value(stamp))))
 			push_string(get(request, "files"), path);
-		else if (!get(stamps, parent))
+		else if (of_any_folder ? !get(stamps, parent)
+				       : is_tool_folder(folder) && !is_tool_folder(above))
 			push_string(get(request, "folders"), folder);
 	}
 	answer = leftovers_decide(request, &ignored);
 	return json_incref(get(answer, "exclude"));
+}
+
+json_t *
+summary_of_stamps(const json_t *stamps)
+{
+	return summary_of(stamps, true);
+}
+
+json_t *
+summary_of_gate_stamps(const json_t *stamps)
+{
+	return summary_of(stamps, false);
 }
 
 /* It says what the last setup here ran on.  It is absent while the workspace is being changed. */

@@ -35,5 +35,7 @@ json_t *workspace_setup_opened(const struct workspace *);
 bool workspace_undo_edits(const struct workspace *, struct status *);
 /* A set of stamps as a short list of paths, in which a folder that a tool fills ends in a slash. */
 json_t *summary_of_stamps(const json_t *stamps);
+/* The same for what a gate made, where only a folder with a tool's name stands for its files. */
+json_t *summary_of_gate_stamps(const json_t *stamps);
 
 #endif

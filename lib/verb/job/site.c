@@ -160,6 +160,43 @@ put_in_sight(json_t *site, const struct git *git, struct status *status)
 	return ignored;
 }
 
+static bool
+add_listed(json_t *list, const struct git *git, const char *const *words, struct status *status)
+{
+	json_auto_t *paths = git_list(git, (struct git_command){ words }, status);
+
+	each_item (item, paths) {
+		const char *path = json_string_value(item);
+
+		json_array_append_new(
+		    list, json_stringn_nocheck(path, strlen(path) - ends_with(path, "/")));
+	}
+	return paths;
+}
+
+/* A tracked file has to come from the tree, or a proof would get back one that a task removed. */
+static bool
+keep_untracked_copies(json_t *site, const struct git *git, struct status *status)
+{
+	json_auto_t *copies = json_array();
+
+	each_item (item, get(site, "copy")) {
+		const char *copy = json_string_value(item);
+		json_auto_t *tracked = git_paths(
+		    git, WORDS("--literal-pathspecs", "ls-files", "-z", "--", copy), NULL);
+
+		if (!json_object_size(tracked))
+			json_array_append(copies, item);
+		else if (!add_listed(copies, git,
+			     WORDS("--literal-pathspecs", "ls-files", "-z", "--others",
+				 "--directory", "--", copy),
+			     status))
+			return false;
+	}
+	put(site, "copy", copies);
+	return true;
+}
+
 static void
 put_global_ignore(json_t *site, const struct git *git)
 {
@@ -190,7 +227,7 @@ site_describe(const struct call *call, const json_t *request, struct status *sta
 		json_object_del(site, "setup");
 	if (!fields_check(site_fields, site, status) ||
 	    !put_hidden(site, &git, get_flag(request, "apart"), status) ||
-	    !put_in_sight(site, &git, status))
+	    !put_in_sight(site, &git, status) || !keep_untracked_copies(site, &git, status))
 		return NULL;
 	put_global_ignore(site, &git);
 	put_proof_hash(site);

@@ -13,6 +13,7 @@
 #include "sys/stamps.h"
 #include "sys/workspace/inventory.h"
 #include "sys/workspace/submodules.h"
+#include "verb/job/ignored.h"
 #include "verb/job/ready.h"
 
 static json_t *
@@ -117,82 +118,6 @@ note_repositories(struct taking *taking, const struct workspace *workspace, cons
 	}
 }
 
-static json_t *
-as_set(const json_t *list)
-{
-	json_t *set = json_object();
-
-	each_item (item, list)
-		put_flag(set, json_string_value(item), true);
-	return set;
-}
-
-static json_t *
-files_without(const json_t *files, const json_t *list)
-{
-	json_auto_t *set = as_set(list);
-	json_t *rest = json_array();
-
-	each_item (file, files)
-		if (!get(set, json_string_value(file)))
-			json_array_append(rest, file);
-	return rest;
-}
-
-static json_t *
-new_files(const struct workspace *workspace)
-{
-	auto_inventory struct inventory inventory = { 0 };
-	json_auto_t *stamps = NULL;
-	json_t *files = json_array();
-
-	inventory_read(&inventory, workspace);
-	stamps = inventory_additions(&inventory, workspace);
-	each_member (path, stamp, stamps)
-		if (S_ISREG(stamp_mode(json_string_value(stamp))) ||
-		    S_ISLNK(stamp_mode(json_string_value(stamp))))
-			push_string(files, path);
-	return files;
-}
-
-/* Only the index is read, with our settings.  One that cannot be holds nothing. */
-static json_t *
-added_by_agent(const struct workspace *workspace)
-{
-	auto_free char *index = workspace_path(workspace, ".git/index");
-	struct git git = { workspace->path, workspace->git_dir, index };
-	struct stat info;
-
-	return lstat(index, &info) == 0 && S_ISREG(info.st_mode)
-	    ? git_paths(&git, WORDS("ls-files", "-z", "--cached"), NULL)
-	    : NULL;
-}
-
-/* `left` are the new files that `git add` passed over, and those that it knew already. */
-static bool
-sort_out_ignored(struct snapshot *snapshot, const struct job *job,
-    const struct workspace *workspace, const json_t *left, struct status *status)
-{
-	json_auto_t *tracked = git_list(
-	    &workspace->git, (struct git_command){ WORDS("ls-files", "-z", "--cached") }, status);
-	json_auto_t *ignored = files_without(left, tracked);
-	json_auto_t *added = json_array_size(ignored) ? added_by_agent(workspace) : NULL;
-	json_auto_t *landing = ignored_that_land((struct ignored_files){ ignored },
-	    get(job->request, "paths"), added, get(job->site, "copy"));
-	auto_buf struct buf paths = { 0 };
-
-	json_decref(snapshot->ignored);
-	snapshot->ignored = files_without(ignored, landing);
-	add_nul_list(&paths, landing);
-	return tracked &&
-	    (!paths.length ||
-		git_call(&workspace->git,
-		    (struct git_command){
-			WORDS("update-index", "--add", "--replace", "-z", "--stdin"),
-			.input = &paths },
-		    status) == 0);
-}
-
 /* A name that git cannot hold, such as .GIT, is as good as ignored. */
 static bool
 add_all(const struct workspace *workspace, const struct buf *pathspecs, struct status *status)
@@ -256,10 +181,10 @@ snapshot_take(struct snapshot *snapshot, const struct job *job, const struct wor
     struct status *status)
 {
 	auto_free char *generated = workspace_file(workspace, "generated");
-	json_auto_t *untracked = NULL, *written = NULL, *left = NULL;
+	json_auto_t *untracked = NULL;
 	struct digest before = inventory_digest(workspace);
 	struct taking taking = { snapshot };
-	bool is_added;
+	bool has_used_index = ignored_index_was_used(workspace), is_added;
 
 	snapshot_release(snapshot);
 	*snapshot = (struct snapshot){ NULL, json_array(), json_array(), read_list(generated) };
@@ -270,14 +195,17 @@ snapshot_take(struct snapshot *snapshot, const struct job *job, const struct wor
 		return false;
 	buf_add(&taking.pathspecs, ".", sizeof("."));
 	note_repositories(&taking, workspace, untracked);
+	/* A change to .gitignore may have brought a copy into git's sight. */
+	each_item (path, untracked)
+		if (is_copy(get(job->site, "copy"), json_string_value(path)))
+			leave_out(&taking, json_string_value(path));
 	is_added = submodules_visit(workspace, note_submodule, &taking, status) &&
 	    add_all(workspace, &taking.pathspecs, status);
 	buf_release(&taking.pathspecs);
-	written = new_files(workspace);
-	left = files_without(written, untracked);
 	if (!is_added ||
-	    (json_array_size(left) && !json_array_size(snapshot->foreign) &&
-		!sort_out_ignored(snapshot, job, workspace, left, status)))
+	    (!json_array_size(snapshot->foreign) &&
+		!((!has_used_index || ignored_untrack(workspace, status)) &&
+		    ignored_sort_out(snapshot, job, workspace, untracked, status))))
 		return false;
 	return (snapshot->tree = git_line(&workspace->git, WORDS("write-tree"), status)) &&
 	    (json_array_size(snapshot->foreign) ||
@@ -342,47 +270,6 @@ snapshot_save(struct snapshot *snapshot, const struct job *job, const struct wor
 	} while (json_array_size(snapshot->foreign));
 	return equal(snapshot->tree, job->tree) ||
 	    (*saved_ref = snapshot_hold(job, snapshot->tree, status));
-}
-
-/* A task may give up its workspace more than once. */
-static char *
-folder_for_ignored(const struct job *job)
-{
-	const char *state = get_string(job->site, "state"),
-		   *task = get_string(job->request, "taskId");
-	char *folder = xformat("%s/ignored/%s", state, task);
-
-	for (int number = 2; access(folder, F_OK) == 0; number++) {
-		free(folder);
-		folder = xformat("%s/ignored/%s.%d", state, task, number);
-	}
-	return folder;
-}
-
-bool
-snapshot_keep_ignored(const struct snapshot *snapshot, const struct job *job,
-    const struct workspace *workspace, struct status *status)
-{
-	auto_free char *folder = folder_for_ignored(job);
-	off_t room = MOST_GENERATED_BYTES;
-
-	each_item (item, snapshot->ignored) {
-		const char *path = json_string_value(item);
-		auto_free char *from = workspace_path(workspace, path),
-			       *to = xformat("%s/%s", folder, path);
-		struct stat info;
-
-		if (lstat(from, &info) != 0)
-			continue;
-		if (is_generated(snapshot->generated, path)) {
-			if (info.st_size > room)
-				continue;
-			room -= info.st_size;
-		}
-		if (!move_tree(from, to, status))
-			return false;
-	}
-	return true;
 }
 
 void

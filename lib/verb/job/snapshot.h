@@ -30,9 +30,6 @@ bool snapshot_save(struct snapshot *, const struct job *, const struct workspace
     char **saved_ref, struct status *);
 /* Keeps a tree that is about to be undone under a ref, whose name the caller frees. */
 char *snapshot_hold(const struct job *, const char *tree, struct status *);
-/* Moves the ignored files into the run's folder. */
-bool snapshot_keep_ignored(
-    const struct snapshot *, const struct job *, const struct workspace *, struct status *);
 void snapshot_release(struct snapshot *);
 
 #endif

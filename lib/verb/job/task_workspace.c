@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "sys/file.h"
 #include "sys/git_tree.h"
+#include "verb/job/ignored.h"
 #include "verb/job/ready.h"
 #include "verb/worker/send.h"
 
@@ -51,7 +52,7 @@ vacate(const struct job *job, char **saved_ref, struct status *status)
 	if (task_workspace_find(job, &workspace) && job->tree &&
 	    !((snapshot_recall(&snapshot, job->tree, &workspace) ||
 		  snapshot_save(&snapshot, job, &workspace, saved_ref, status)) &&
-		snapshot_keep_ignored(&snapshot, job, &workspace, status)))
+		ignored_keep(&snapshot, job, &workspace, status)))
 		return false;
 	return !workspace.path || pool_give_back(&workspace, link, status);
 }
