@@ -1,6 +1,6 @@
 /*
- * A simulated night.  world.c plays git, the agents and the gate; books.c holds the scheduler to
- * its promises; nights.c plays tc-run, and person.c the person.
+ * A simulated night.  world.c plays git, and steps.c the agents and the gate; books.c holds the
+ * scheduler to its promises; nights.c plays tc-run, and person.c the person.
  *
  * A tree is a set of changes, written as one character for each task and one for the person, so
  * what a gate would say of any tree is known.  Tasks are named a, b, c and so on.
@@ -17,6 +17,13 @@ enum {
 	MOST_CHANGES = 'z' - '0',
 	MOST_COMMITS = 200,
 	MOST_JOBS = 32,
+};
+
+/* An author's changes are numbered. */
+enum {
+	NO_CHANGE,
+	CONFLICT_MARKERS,
+	FIRST_CHANGE,
 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
@@ -105,13 +112,15 @@ struct night {
 	json_t *seen;      /* lent; what happened: how often, over all nights */
 };
 
-/* world.c */
+/* world.c and steps.c */
 void dice_seed(unsigned long long);
 int roll(int sides);
 bool unlucky(const struct night *);
 void world_init(struct night *);
 struct task *task_named(struct night *, const char *id);
 int commit_named(const char *name);
+int make_commit(struct night *, struct tree, int parent, int author);
+void move_branch(struct night *, int commit);
 void put_commit(json_t *object, const char *key, int commit);
 void put_branch(const struct night *, json_t *object);
 struct tree tree_named(const char *name);
@@ -132,7 +141,9 @@ void person_visits(struct night *);
 /* Now and then takes commits off the branch, and rejects the first of them. */
 void person_rewinds(struct night *);
 
-/* books.c */
+/* books.c and slots.c */
+/* Those of a set of tasks that have neither landed nor stopped. */
+unsigned to_come(struct night *, unsigned set);
 void require(const struct night *, bool holds, const char *promise);
 void count(struct night *, const char *what);
 void books_note_event(struct night *, const json_t *event);
