@@ -178,14 +178,16 @@ class Trial:
 
 
 def check_queue(events):
-    """The queue was three deep, its head failed, and nothing came of the proofs behind it."""
+    """The queue was three deep, its head failed twice, and nothing came of the proofs behind it."""
     queue = of_step(events, "step.started", "gate")[:3]
-    ended = {event["proofId"]: event for event in of_step(events, "step.ended", "gate")}
+    ended = of_step(events, "step.ended", "gate")
     assert queue[0]["taskId"] == "head", queue
     assert [one["movedTree"] for one in queue[:2]] == [one["ontoTree"] for one in queue[1:]], queue
-    red = ended[queue[0]["proofId"]]
-    assert red["outcome"] == "failed" and red["seq"] > queue[2]["seq"], red
-    assert not any(one["proofId"] in ended for one in queue[1:]), "a proof was not cancelled"
+    red, retry = ended[:2]
+    assert red["taskId"] == "head" and red["again"] and red["seq"] > queue[2]["seq"], red
+    assert retry["taskId"] == "head" and retry["outcome"] == "failed", retry
+    assert {one["proofId"] for one in queue[1:]}.isdisjoint(
+        one["proofId"] for one in ended), "a proof was not cancelled"
 
 
 def undisturbed(kind):
