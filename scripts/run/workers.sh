@@ -33,7 +33,10 @@ doctor_workers() {
 	for i in "${!workers[@]}"; do
 		launch=${workers[i]}
 		[[ $launch != local ]] || launch=''
-		version=$(timeout 120 sh -c "$launch tc-run --version" 2>&1 </dev/null | tail -n 1)
+		# A login or an engine may say something before the answer, or after it.
+		version=$(timeout 120 sh -c "$launch tc-run --version" 2>&1 </dev/null)
+		[[ ! $version =~ tc-run\ \(trustcore\)\ [^[:space:]]+ ]] || version=${BASH_REMATCH[0]}
+		version=${version##*$'\n'}
 		make_printable version
 		echo "worker $((i + 1)), ${workers[i]}: $version"
 		if [[ $version != "$ours" ]]; then

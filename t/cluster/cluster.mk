@@ -12,8 +12,8 @@ cluster-parts: all
 # A suite that fails plans a test that never reports, in case it has named none.
 test-cluster: cluster-parts
 	for engine in $(ENGINES); do \
-	    { $(CLUSTER) $$engine bats --tap --timing --print-output-on-failure t/cluster/workers.bats || \
-	        echo 1..1; } </dev/null >$(BUILD)/cluster-$$engine.tap 2>&1 & \
+	    { $(CLUSTER) $$engine timeout 600 bats --tap --timing --print-output-on-failure \
+	        t/cluster/workers.bats || echo 1..1; } </dev/null >$(BUILD)/cluster-$$engine.tap 2>&1 & \
 	done; wait
 	cat $(ENGINES:%=$(BUILD)/cluster-%.tap) | t/tally
 

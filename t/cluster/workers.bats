@@ -2,8 +2,8 @@
 # Workers through a real engine.  t/cluster/with starts it, and names it in $ENGINE.
 # shellcheck disable=SC2016,SC2154 # scripts are expanded where they run; bats sets $stderr
 
-load ../run
-eval "usual_$(declare -f setup)"
+BATS_TEST_DIRNAME=$BATS_TEST_DIRNAME/.. load run
+eval "usual_$(declare -f setup); usual_$(declare -f teardown)"
 
 # The agents' scripts move to where the nodes can see them.  All else is out of their sight.
 setup() {
@@ -17,6 +17,13 @@ setup() {
 	else
 		N1='srun --export=HOME,PATH --chdir=/ -w n1' N2='srun --export=HOME,PATH --chdir=/ -w n2'
 	fi
+}
+
+teardown() {
+	nodes signal n1 CONT
+	[[ ! ${BACKGROUND-} ]] || tc-ledger log -j "$JOURNAL"
+	find "$STATE" -name launcher -size +0 -exec tail -v {} +
+	usual_teardown
 }
 
 seats() {
@@ -119,8 +126,8 @@ held() {
 
 	held
 	is "$NODE" n1
-	nodes signal n1 STOP
 	nodes boot n2
+	nodes signal n1 STOP
 	await '.step == "lost" and (.reason | test("silent"))'
 	nodes signal n1 CONT
 	ends 0
@@ -170,7 +177,7 @@ held() {
 	kill -KILL "$BACKGROUND"
 	eventually silent jobs_left
 	touch "$AGENTS/log/go"
-	go 1 --worker "4/$N2"
+	go 0 --worker "4/$N2"
 	is "$(landed | wc -w), $(attempts)" '3, 0'
 	silent losses
 }

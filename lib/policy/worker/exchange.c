@@ -68,7 +68,7 @@ exchange_request(const json_t *request, const char *presets)
 bool
 exchange_takes_file(const json_t *request, const char *path)
 {
-	static struct pattern of_job = { "^" SENT_JOB_FOLDER "/(stdout|stderr|setup-opened|"
+	static struct pattern of_job = { "(?s)^" SENT_JOB_FOLDER "/(stdout|stderr|setup-opened|"
 					 "(setup|gate|repair|nested\\.\\w+)/.+)\\z" };
 	static struct pattern of_proof = { "^(generated|opened)\\z" };
 	auto_free char *proof =

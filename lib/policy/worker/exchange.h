@@ -16,6 +16,8 @@
 /* Of those, for logs and for the ignored files that an agent wrote. */
 #define MOST_FILE_BYTES_BACK ((off_t)128 << 20)
 #define MOST_FILES_BACK 32768
+/* And for the agent's log as it is written. */
+#define MOST_PROGRESS_BYTES ((off_t)16 << 20)
 
 struct job_kind {
 	const char *name;

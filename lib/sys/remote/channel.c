@@ -15,6 +15,7 @@
 #include "sys/file.h"
 
 #define MARK "tc-job "
+#define TOO_MUCH "it sent more than a job may"
 
 enum {
 	BEAT_SECONDS = 2,
@@ -122,8 +123,9 @@ channel_send(struct channel *channel, json_t *header, int body, struct status *s
 bool
 channel_beat(struct channel *channel, void *context, struct status *status)
 {
-	(void)context;
-	return channel_send(channel, json_pack("{ss}", "kind", "beat"), -1, status);
+	(void)context, (void)status;
+	channel_send(channel, json_pack("{ss}", "kind", "beat"), -1, &(struct status){ 0 });
+	return true;
 }
 
 static bool
@@ -137,7 +139,7 @@ read_more(struct channel *channel, bool is_between, struct status *status)
 	if (got == 0 || (got < 0 && errno != EAGAIN))
 		return broken(status, "its output ended before its receipt");
 	channel->room -= got > 0 ? got : 0;
-	return channel->room >= 0 || broken(status, "it sent more than a job may");
+	return channel->room >= 0 || broken(status, TOO_MUCH);
 }
 
 static void
@@ -183,6 +185,8 @@ header_in(struct channel *channel, const char *line, struct status *status)
 		channel->attempt = xstrdup(attempt);
 	if (!equal(attempt, channel->attempt))
 		return broken(status, "it answered for another attempt");
+	if (get_integer(header, "length", 0) > channel->room + (off_t)channel->pending.length)
+		return broken(status, TOO_MUCH);
 	channel->has_heard = true;
 	return json_incref(header);
 }

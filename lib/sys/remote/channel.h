@@ -37,7 +37,10 @@ bool channel_send(struct channel *, json_t *header, int body, struct status *);
 json_t *channel_receive(struct channel *, struct status *);
 /* Writes the body of the header that was last received to a file. */
 bool channel_take_body(struct channel *, const json_t *header, int file, struct status *);
-/* A `beat` that only says that this end is still there. */
+/*
+ * A `beat` that only says that this end is still there.  It never fails: the other end may have
+ * stopped listening because it is done, with its last messages still on their way.
+ */
 bool channel_beat(struct channel *, void *context, struct status *);
 
 #endif

@@ -68,6 +68,24 @@ launch_between(const char *const *words, int input, int output, int worst, struc
 	    said.length ? said.data : "a program ended with no word of why");
 }
 
+static volatile sig_atomic_t group_to_end;
+
+static void
+end_with_group(int caught)
+{
+	if (group_to_end)
+		kill(-group_to_end, SIGTERM);
+	signal(caught, SIG_DFL);
+	raise(caught);
+}
+
+void
+launch_end_with_us(pid_t pid)
+{
+	group_to_end = pid;
+	signal(SIGTERM, end_with_group);
+}
+
 static bool
 ends_soon(pid_t pid, int naps)
 {

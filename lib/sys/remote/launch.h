@@ -15,9 +15,10 @@ enum launching {
 pid_t launch(const char *const *words, const int stdio[3], enum launching, struct status *);
 /* Waits for it.  Returns its exit code, or 128 + its signal. */
 int launch_wait(pid_t);
-/* Runs it from one file into another, and fails with its first complaint if it exits over `worst`.
- */
+/* Runs it from one file into another.  If it exits over `worst`, its first complaint is why. */
 bool launch_between(const char *const *words, int input, int output, int worst, struct status *);
+/* From now on a SIGTERM that ends us goes to the group of that one too; or to none, if it is 0. */
+void launch_end_with_us(pid_t);
 /* Ends the group of one that was launched IN_OWN_GROUP, and returns as launch_wait() does. */
 int launch_end_group(pid_t);
 

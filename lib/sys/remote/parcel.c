@@ -51,10 +51,10 @@ send_any(struct channel *channel, const char *path, const char *name, off_t *roo
 		    -1, status);
 	if (!S_ISREG(info.st_mode) || (room && *room < info.st_size + LEAST_ROOM_FOR_A_FILE))
 		return true;
+	if ((file = open(path, O_RDONLY | O_CLOEXEC)) < 0)
+		return room || broken_errno(status, "cannot read %s", path);
 	if (room)
 		*room -= info.st_size + LEAST_ROOM_FOR_A_FILE;
-	if ((file = open(path, O_RDONLY | O_CLOEXEC)) < 0)
-		return broken_errno(status, "cannot read %s", path);
 	return channel_send(channel,
 	    json_pack("{ss so sb}", "kind", "file", "path", string_new(name), "isExecutable",
 		info.st_mode & S_IXUSR),

@@ -6,7 +6,7 @@
 
 /* Sends a file, or all that lies in a folder, as `name`.  Of what is absent it sends nothing. */
 bool parcel_send(struct channel *, const char *path, const char *name, struct status *);
-/* The same for regular files alone, and only for as long as there is `room`, which it lessens. */
+/* The same for readable regular files alone, and only while there is `room`, which it lessens. */
 bool parcel_send_plain(
     struct channel *, const char *path, const char *name, off_t *room, struct status *);
 /* Makes the file that the header announces.  Its path has to stay below the folder. */

@@ -23,15 +23,18 @@ struct delivery {
 	char *folder;
 	json_t *paths;
 	int pack;
+	off_t file_bytes, progress_bytes;
 };
 
 static bool
 take_progress(
-    struct channel *channel, const json_t *header, const struct job *job, struct status *status)
+    struct channel *channel, const json_t *header, struct delivery *delivery, struct status *status)
 {
-	auto_free char *path = job_file(job, "stderr");
+	auto_free char *path = job_file(delivery->job, "stderr");
 	auto_close int log = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
 
+	if ((delivery->progress_bytes += get_integer(header, "length", 0)) > MOST_PROGRESS_BYTES)
+		return broken(status, "it sent a longer log than a job may");
 	return channel_take_body(channel, header, log, status);
 }
 
@@ -43,8 +46,9 @@ take_file(
 
 	if (!exchange_takes_file(delivery->job->request, path) || get(header, "target"))
 		return broken(status, "it sent a file that no job leaves: %.80s", path ? path : "");
-	if (json_object_size(delivery->paths) >= MOST_FILES_BACK)
-		return broken(status, "it sent more files than a job may");
+	if (json_object_size(delivery->paths) >= MOST_FILES_BACK ||
+	    (delivery->file_bytes += get_integer(header, "length", 0)) > MOST_FILE_BYTES_BACK)
+		return broken(status, "it sent more files, or larger, than a job may");
 	put_flag(delivery->paths, path, true);
 	return parcel_take(channel, header, delivery->folder, status);
 }
@@ -59,7 +63,7 @@ take_all(struct channel *channel, struct delivery *delivery, struct status *stat
 		if (!header || member_is(header, "kind", "receipt"))
 			return json_incref(header);
 		if (member_is(header, "kind", "progress"))
-			goes_on = take_progress(channel, header, delivery->job, status);
+			goes_on = take_progress(channel, header, delivery, status);
 		else if (member_is(header, "kind", "file"))
 			goes_on = take_file(channel, header, delivery, status);
 		else if (member_is(header, "kind", "pack"))
@@ -71,28 +75,45 @@ take_all(struct channel *channel, struct delivery *delivery, struct status *stat
 	return NULL;
 }
 
-/* Only the tree of each commit is taken, and it is held here as a job of our own would hold it. */
-static bool
-hold_work(const struct job *job, const json_t *refs, const json_t *receipt, struct status *status)
+/* The tree of each ref, if all are in order and the receipt's work is among them. */
+static json_t *
+trees_sent(const struct job *job, const json_t *refs, const json_t *receipt, struct status *status)
 {
 	const char *claimed = get_string_or(receipt, "taskHead", job->tree);
-	bool is_there = equal(claimed, job->tree);
+	json_auto_t *trees = json_object();
 
 	if (json_object_size(refs) > MOST_REFS)
 		return broken(status, "it sent more work than a job may");
 	each_member (name, commit, refs) {
 		auto_free char *of_commit = xformat("%s^{tree}", get_string_or(refs, name, "")),
-			       *tree = NULL, *held = NULL;
+			       *tree = NULL;
 
 		if (!exchange_takes_ref(name))
 			return broken(status, "it sent work that no job keeps: %.80s", name);
 		if (!(tree = git_line(&job->store,
-			  WORDS("rev-parse", "--verify", "--end-of-options", of_commit), status)) ||
-		    !(held = job_hold(job, job->base, tree, name, status)))
-			return false;
-		is_there |= equal(name, "work") && equal(tree, claimed);
+			  WORDS("rev-parse", "--verify", "--end-of-options", of_commit), status)))
+			return NULL;
+		put_string(trees, name, tree);
 	}
-	return is_there || broken(status, "its receipt names work that it did not send");
+	return equal(claimed, job->tree) || member_is(trees, "work", claimed)
+	    ? json_incref(trees)
+	    : broken(status, "its receipt names work that it did not send");
+}
+
+/* Only the tree of each commit is taken, and it is held here as a job of our own would hold it. */
+static bool
+hold_work(const struct job *job, const json_t *refs, const json_t *receipt, struct status *status)
+{
+	json_auto_t *trees = trees_sent(job, refs, receipt, status);
+
+	each_member (name, tree, trees) {
+		auto_free char *held =
+		    job_hold(job, job->base, json_string_value(tree), name, status);
+
+		if (!held)
+			return false;
+	}
+	return trees;
 }
 
 /* An earlier job's ignored files may hold links, so these never join them. */

@@ -62,7 +62,7 @@ static json_t *
 job_message(const struct job *job, const char *kind, const json_t *commits, bool with_copies)
 {
 	const char *git_dir = get_string(job->site, "gitDir");
-	auto_free char *presets = path_installed("presets");
+	auto_free char *installed = path_installed("presets"), *presets = realpath(installed, NULL);
 	auto_free char *excludes = xformat("%s/info/exclude", git_dir),
 		       *shallow = xformat("%s/shallow", git_dir);
 	auto_free char *copies = with_copies ? site_copies_hash(job->site) : NULL;
@@ -78,7 +78,7 @@ job_message(const struct job *job, const char *kind, const json_t *commits, bool
 	    "job", kind, "repository", digest_bytes(name.data, name.length).hex, "copies", copies,
 	    "patience", worker_silence(), "commits", commits, "ignore", string_from_buf(&ignored),
 	    "shallow", string_from_buf(&cut_off), "request",
-	    exchange_request(job->request, presets));
+	    exchange_request(job->request, presets ? presets : installed));
 }
 
 static bool
@@ -132,6 +132,8 @@ converse(struct channel *channel, const struct job *job, const struct job_kind *
 		channel, job_message(job, kind->name, commits, with_copies), -1, status) ||
 	    !(greeting = channel_receive(channel, status)))
 		return NULL;
+	/* The job now ends when its input closes, and an ssh may be carrying other jobs too. */
+	launch_end_with_us(0);
 	if (!member_is(greeting, "kind", "greeting") ||
 	    !member_is(greeting, "version", TC_VERSION)) {
 		put_flag(facts, "unfit", true);
@@ -164,6 +166,8 @@ start_launcher(const char *worker, struct channel *channel, int errors, struct s
 		    IN_OWN_GROUP, status);
 	else
 		broken_errno(status, "cannot make a pipe");
+	/* A job that waits in an engine's queue would not notice that its input has closed. */
+	launch_end_with_us(pid > 0 ? pid : 0);
 	close_indirect(&to[0]);
 	close_indirect(&from[1]);
 	channel->out = to[1];
@@ -239,6 +243,7 @@ job_send(const struct job *job, const char *kind, struct status *status)
 	channel_close(&channel);
 	if (launcher >= 0 && !receipt)
 		put_number(facts, "exitCode", launch_end_group(launcher));
+	launch_end_with_us(0);
 	sink_close(&sink, &(struct status){ 0 });
 	if (launcher < 0)
 		return NULL;

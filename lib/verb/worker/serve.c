@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "sys/file.h"
+#include "sys/folder.h"
 #include "sys/process/descendants.h"
 #include "sys/remote/launch.h"
 #include "sys/remote/pack.h"
@@ -159,18 +160,42 @@ mind_child(struct service *service, struct status *status)
 	return unexpected ? json_incref(unexpected) : broken(status, "the job was killed");
 }
 
+/* What the run needs comes first, as what there is no room for is left out. */
+static json_t *
+names_to_send(const struct service *service)
+{
+	const char *proof = get_string(service->request, "proofId");
+	auto_free char *folder = scratch_file(service, SENT_JOB_FOLDER);
+	auto_free char *of_proof = xformat(SENT_PROOFS_FOLDER "/%s", proof ? proof : "");
+	json_auto_t *entries = folder_names(folder);
+	json_t *names = json_array();
+
+	if (proof)
+		push_string(names, of_proof);
+	for (const char *rest = "stdout stderr setup-opened gate setup repair"; *rest;) {
+		auto_free char *log = next_word(&rest), *name = xformat(SENT_JOB_FOLDER "/%s", log);
+
+		push_string(names, name);
+	}
+	each_item (entry, entries) {
+		auto_free char *name = xformat(SENT_JOB_FOLDER "/%s", json_string_value(entry));
+
+		if (starts_with(json_string_value(entry), "nested."))
+			push_string(names, name);
+	}
+	push_string(names, SENT_IGNORED_FOLDER);
+	return names;
+}
+
 static bool
 send_results(struct service *service, struct status *status)
 {
-	const char *proof = get_string(service->request, "proofId");
-	auto_free char *names = xformat(SENT_JOB_FOLDER
-	    "/stdout " SENT_JOB_FOLDER "/stderr " SENT_JOB_FOLDER "/setup-opened " SENT_JOB_FOLDER
-	    "/gate " SENT_JOB_FOLDER "/setup " SENT_JOB_FOLDER "/repair %s%s%s" SENT_IGNORED_FOLDER,
-	    proof ? SENT_PROOFS_FOLDER "/" : "", proof ? proof : "", proof ? " " : "");
+	json_auto_t *names = names_to_send(service);
 	off_t room = MOST_FILE_BYTES_BACK;
 
-	for (const char *rest = names; *rest;) {
-		auto_free char *name = next_word(&rest), *path = scratch_file(service, name);
+	each_item (item, names) {
+		const char *name = json_string_value(item);
+		auto_free char *path = scratch_file(service, name);
 
 		if (!parcel_send_plain(&service->channel, path, name, &room, status))
 			return false;

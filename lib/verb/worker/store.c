@@ -17,6 +17,8 @@
 #include "verb/job/site.h"
 #include "verb/worker/terms.h"
 
+#define OF_JOBS "refs/tc/"
+
 enum {
 	REPOSITORIES_KEPT = 4,
 	COPIES_KEPT = 1,
@@ -72,11 +74,16 @@ lock_folder(const char *path, int how, struct status *status)
 
 /* A name from the other machine is hashed, so that it can lead nowhere. */
 static char *
+folder_for(const char *home, const char *kind, const char *name)
+{
+	return xformat("%s/%s/%.12s", home, kind, digest_bytes(name, strlen(name)).hex);
+}
+
+static char *
 use_folder(const char *home, const char *kind, const char *name, size_t kept, int *lock,
     struct status *status)
 {
-	auto_free char *parent = xformat("%s/%s", home, kind);
-	auto_free char *path = xformat("%s/%.12s", parent, digest_bytes(name, strlen(name)).hex);
+	auto_free char *path = folder_for(home, kind, name), *parent = path_parent(path);
 
 	if ((*lock = lock_folder(path, LOCK_SH, status)) < 0)
 		return NULL;
@@ -85,6 +92,7 @@ use_folder(const char *home, const char *kind, const char *name, size_t kept, in
 	return xstrdup(path);
 }
 
+/* One that a killed job left half made is begun again. */
 static bool
 make_repository(const struct store *store, const json_t *message, struct status *status)
 {
@@ -92,7 +100,10 @@ make_repository(const struct store *store, const json_t *message, struct status 
 	auto_free char *done = xformat("%s/made", store->git_dir);
 	struct git outside = { store->home };
 
-	if (!commit || access(done, F_OK) == 0)
+	if (access(done, F_OK) == 0)
+		return true;
+	remove_tree(store->git_dir);
+	if (!commit)
 		return true;
 	return git_do(&outside,
 		   WORDS("init", "-q", "--bare", "--template=",
@@ -143,7 +154,7 @@ store_release(struct store *store)
 		free(owned[i]);
 }
 
-/* The last segment of each ref's name, and its commit; the newest first. */
+/* Each ref's name, and its commit; the newest first. */
 static json_t *
 refs_below(const struct store *store, const char *prefix, struct status *status)
 {
@@ -181,12 +192,34 @@ update_refs(const struct store *store, const struct buf *commands, struct status
 		status) == 0;
 }
 
-/* Jobs take turns at this, as each would remove the same refs. */
+/* Jobs take turns at removing refs, so a lock of git's that is there now is a killed job's. */
+static int
+take_turn(const struct store *store, struct status *status)
+{
+	auto_free char *stale = xformat("%s/packed-refs.lock", store->git_dir);
+	auto_free char *half_written = xformat("%s/packed-refs.new", store->git_dir);
+	int turn = lock_folder(store->git_dir, LOCK_EX, status);
+
+	if (turn >= 0 && unlink(stale) == 0)
+		unlink(half_written);
+	return turn;
+}
+
+static bool
+is_of_lost_job(const struct store *store, const char *ref)
+{
+	const char *start = ref + strlen(OF_JOBS);
+	auto_free char *attempt = xstrndup(start, strcspn(start, "/"));
+	auto_free char *scratch = folder_for(store->home, "jobs", attempt);
+
+	return access(scratch, F_OK) != 0;
+}
+
 static bool
 note_sent(const struct store *store, const json_t *commits, struct status *status)
 {
-	auto_close int turn = lock_folder(store->git_dir, LOCK_EX, status);
-	json_auto_t *refs = turn >= 0 ? refs_below(store, "refs/sent", status) : NULL;
+	auto_close int turn = take_turn(store, status);
+	json_auto_t *refs = turn >= 0 ? refs_below(store, "refs", status) : NULL;
 	auto_buf struct buf commands = { 0 };
 	size_t count = 0;
 
@@ -194,7 +227,9 @@ note_sent(const struct store *store, const json_t *commits, struct status *statu
 		buf_printf(&commands, "update refs/sent/%s %s\n", json_string_value(commit),
 		    json_string_value(commit));
 	each_member (name, commit, refs)
-		if (++count >= COMMITS_KEPT && !array_holds(commits, commit))
+		if (starts_with(name, OF_JOBS)
+			? is_of_lost_job(store, name)
+			: ++count >= COMMITS_KEPT && !array_holds(commits, commit))
 			buf_printf(&commands, "delete %s\n", name);
 	return refs && update_refs(store, &commands, status) &&
 	    (count < COMMITS_KEPT ||
@@ -232,8 +267,8 @@ store_add(struct store *store, const json_t *message, int pack, struct status *s
 json_t *
 store_take_refs(const struct store *store, const char *attempt, struct status *status)
 {
-	auto_free char *prefix = xformat("refs/tc/%s", attempt);
-	auto_close int turn = lock_folder(store->git_dir, LOCK_EX, status);
+	auto_free char *prefix = xformat(OF_JOBS "%s", attempt);
+	auto_close int turn = take_turn(store, status);
 	json_auto_t *refs = turn >= 0 ? refs_below(store, prefix, status) : NULL,
 		    *taken = json_object();
 	auto_buf struct buf commands = { 0 };
