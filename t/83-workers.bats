@@ -133,3 +133,37 @@ attempts() {
 	has "$output" "worker 1, env: $(tc-run --version)"
 	has "$output" "worker 2, $AGENTS/down: no route to host"
 }
+
+@test "a worker cannot send back more than a job may" {
+	launcher one 'announce() { exec sed -u "/\"kind\":\"greeting\"/{p;s|{.*|$1|}" < <(exec "${@:2}" <&0); }
+		case $n in
+		1) announce "{\"kind\":\"pack\",\"length\":$((513 << 20))}" "$@" ;;
+		2) announce "{\"kind\":\"file\",\"path\":\"job/stdout\",\"length\":$((129 << 20))}" "$@" ;;
+		3) announce "{\"kind\":\"progress\",\"length\":$((17 << 20))}" "$@" ;;
+		esac'
+	go 3 --worker "$AGENTS/one"
+	is "$(losses)" '0 it sent more than a job may
+0 it sent more files, or larger, than a job may
+0 it sent a longer log than a job may'
+}
+
+@test "a nested repository's history comes back, and a killed job leaves nothing in a worker's way" {
+	agent coder 'echo a >src/a; ((n > 1)) || { git init -q inner && git -C inner commit -q --allow-empty -m Inner; }'
+	launcher one 'if ((n == 2)); then
+			git=$(echo "$TC_WORKSPACES"/trustcore-*/worker/*/git)
+			git -C "$git" update-ref refs/tc/gone/a/work "$(git -C "$git" rev-list -1 --all)"
+			: >"$git/packed-refs.lock"
+		fi
+		exec "$@"'
+	go 0 --worker "$AGENTS/one"
+	silent losses
+	is "$(git --git-dir "$STATE"/tasks/a/*/nested.*/git log --format=%s)" Inner
+	silent git -C "$TC_WORKSPACES"/trustcore-*/worker/*/git for-each-ref refs/tc
+}
+
+@test "a worker runs its own copy of a shipped wrapper" {
+	launcher one 'tee -a "$0.sent" | "$@"'
+	run tc-run --state "$STATE" --preset canary --worker "$AGENTS/one" "$PLAN"
+	grep -aq '"path":"wrappers/' "$AGENTS/one.sent"
+	is "$(jq -s 'first(.[] | select(.type == "step.ended" and .step == "code")).exitCode' "$JOURNAL")" 0
+}

@@ -9,6 +9,8 @@ take_worker() {
 		refuse "--worker: expected [N/]COMMAND with N from 1 to 999, such as '4/ssh host'"
 	workers+=("$2") worker_slots+=$1,
 	worker_options+=(--worker "$1/$2")
+	# When the session ends, launchers get SIGTERM and a few seconds to withdraw their jobs.
+	export TC_TETHER_ASKS_FIRST=1
 }
 
 command_job() {
@@ -34,7 +36,7 @@ doctor_workers() {
 		launch=${workers[i]}
 		[[ $launch != local ]] || launch=''
 		# A login or an engine may say something before the answer, or after it.
-		version=$(timeout 120 sh -c "$launch tc-run --version" 2>&1 </dev/null)
+		version=$(timeout 120 bash --norc -c "$launch tc-run --version" 2>&1 </dev/null)
 		[[ ! $version =~ tc-run\ \(trustcore\)\ [^[:space:]]+ ]] || version=${BASH_REMATCH[0]}
 		version=${version##*$'\n'}
 		make_printable version
@@ -47,7 +49,7 @@ doctor_workers() {
 		while IFS= read -r line; do
 			make_printable line
 			echo "  $line"
-		done < <(timeout 120 sh -c "$launch tc-run doctor --as-worker" 2>&1 </dev/null)
+		done < <(timeout 120 bash --norc -c "$launch tc-run doctor --as-worker" 2>&1 </dev/null)
 		wait $! || healthy=''
 	done
 }

@@ -13,8 +13,19 @@ cluster-parts: all
 test-cluster: cluster-parts
 	for engine in $(ENGINES); do \
 	    { $(CLUSTER) $$engine timeout 600 bats --tap --timing --print-output-on-failure \
+	        --setup-suite-file t/setup_suite.bash \
 	        t/cluster/workers.bats || echo 1..1; } </dev/null >$(BUILD)/cluster-$$engine.tap 2>&1 & \
 	done; wait
 	cat $(ENGINES:%=$(BUILD)/cluster-%.tap) | t/tally
 
-.PHONY: cluster-parts test-cluster
+bench: $(if $(BENCHES),,bench-workers)
+bench-workers: all
+	t/bench/workers.py $(BUILD)/bin bytes
+
+# `make bench-cluster NIGHT='24 8 2'` gives the model night other tasks, slots and multiple.
+bench-cluster: SEEDS ?= 1
+bench-cluster: cluster-parts
+	$(CLUSTER) ssh t/bench/workers.py ../installed/bin cost
+	$(CLUSTER) ssh env SEEDS='$(SEEDS)' t/bench/workers.py ../installed/bin night $(NIGHT)
+
+.PHONY: cluster-parts test-cluster bench-workers bench-cluster

@@ -21,8 +21,8 @@ setup() {
 
 teardown() {
 	nodes signal n1 CONT
-	[[ ! ${BACKGROUND-} ]] || tc-ledger log -j "$JOURNAL"
-	find "$STATE" -name launcher -size +0 -exec tail -v {} +
+	[[ ! ${BACKGROUND-} ]] || { kill "$BACKGROUND"; timeout 10 cat <&7; } || :
+	find "$STATE" -name launcher -size +0 -exec tail -v {} + || :
 	usual_teardown
 }
 
@@ -67,10 +67,11 @@ held() {
 
 @test "a night with a park, a FAIL, a red gate and a clash gives the tree that it gives here" {
 	local here
+	unset TC_NOW
 	mkdir tests && echo true >tests/test_start.sh && echo 'for t in tests/*; do sh $t || exit; done' >>check.sh
 	sed -i '1s/$/ || exit/' check.sh && commit_all
 	plan '.tasks = [task("parks", "fails", "red")] + [task("left", "right") | .paths += ["tests/test_\(.id).sh"]] |
-		.gate += [{name: "one lock", cmd: "test $(cat src/* | grep -c lock) -lt 2"}] |
+		.gate += [{name: "one-lock", cmd: "test $(cat src/* | grep -c lock) -lt 2"}] |
 		.setup = "echo made >made.ignored"'
 	seats '.probe = true'
 	agent probe 'echo OK'
@@ -109,6 +110,7 @@ held() {
 	run -0 $N1 ls "$AGENTS"
 	run ! $N1 ls "$STATE"
 	run ! $N2 ls "$PWD"
+	printf 'test:\n\tsh check.sh\n' >Makefile && commit_all
 	run -0 tc-run --preset "$PRESET" --worker "$N1" doctor
 	has "$output" "worker 1, $N1: $(tc-run --version)"
 }
@@ -128,7 +130,7 @@ held() {
 	is "$NODE" n1
 	nodes boot n2
 	nodes signal n1 STOP
-	await '.step == "lost" and (.reason | test("silent"))'
+	await '.step == "lost" and .worker == 0 and (.reason | test("silent"))'
 	nodes signal n1 CONT
 	ends 0
 	is "$(landed), $(git show tc/r:src/a), $(attempts)" 'a, 4, 0'

@@ -2,7 +2,7 @@
 # fails is kept in $(FUZZ)/found, and the target runs it again when given its path.
 FUZZ_SECONDS ?= 300
 FUZZ = $(BUILD)/fuzz
-FUZZ_TARGETS = request journal verdict failure runner report plan preset
+FUZZ_TARGETS = request journal verdict failure runner report plan preset worker
 FUZZ_CFLAGS = $(SANITIZERS) -fsanitize=float-cast-overflow,fuzzer-no-link
 # See harness.c.
 FUZZ_RENAMES = -Dopen=fuzz_open -Dmkdir=fuzz_mkdir -Dscandir=fuzz_scandir

@@ -1,6 +1,7 @@
 #include "sys/process/tether.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +10,29 @@
 
 #include "sys/folder.h"
 #include "sys/process/descendants.h"
+
+#define ASKS_FIRST "TC_TETHER_ASKS_FIRST"
+
+enum {
+	GRACE_NAPS = 250,
+	NAP_MILLISECONDS = 20,
+};
+
+/*
+ * A launcher that is killed outright leaves its job in Slurm's queue, or its node allocated.  All
+ * are stopped while they are told, so that none lives to report another's end as a failure.
+ */
+static void
+ask_descendants(void)
+{
+	int ignored;
+
+	descendants_signal(SIGSTOP, 0);
+	descendants_signal(SIGTERM, 0);
+	descendants_signal(SIGCONT, 0);
+	for (int naps = GRACE_NAPS; naps && descendants_reap(0, &ignored); naps--)
+		poll(NULL, 0, NAP_MILLISECONDS);
+}
 
 bool
 tether_run(char **argv, struct status *status)
@@ -33,6 +57,7 @@ tether_run(char **argv, struct status *status)
 		sigprocmask(SIG_SETMASK, &before, NULL);
 		prctl(PR_SET_PDEATHSIG, SIGKILL);
 		setenv("TMPDIR", scratch, 1);
+		unsetenv(ASKS_FIRST);
 		execvp(argv[0], argv);
 		code = errno == ENOENT ? 127 : 126;
 		perror(argv[0]);
@@ -47,6 +72,8 @@ tether_run(char **argv, struct status *status)
 		if (caught == SIGTERM || (caught == SIGHUP && signal(SIGHUP, SIG_IGN) != SIG_IGN))
 			code = 128 + caught;
 	}
+	if (getenv(ASKS_FIRST))
+		ask_descendants();
 	descendants_kill();
 	remove_tree(scratch);
 	if (pid > 0)

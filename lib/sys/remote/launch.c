@@ -97,14 +97,31 @@ ends_soon(pid_t pid, int naps)
 	return info.si_pid;
 }
 
-/* One that is ending by itself is given time to say why, and srun time to cancel its job. */
+static bool
+empties_soon(pid_t group)
+{
+	for (int naps = GRACE_NAPS; naps; naps--) {
+		if (kill(-group, 0) != 0)
+			return true;
+		poll(NULL, 0, NAP_MILLISECONDS);
+	}
+	return false;
+}
+
+/*
+ * One that is ending by itself is given time to say why.  Its group is spared until it is gone: an
+ * srun whose node is down does not end when it is asked to, and its helper then gives the job up.
+ */
 int
 launch_end_group(pid_t pid)
 {
-	if (!ends_soon(pid, GRACE_NAPS / 4)) {
-		kill(-pid, SIGTERM);
-		ends_soon(pid, GRACE_NAPS);
-	}
-	kill(-pid, SIGKILL);
-	return launch_wait(pid);
+	int code;
+
+	if (!ends_soon(pid, GRACE_NAPS / 4) && kill(pid, SIGTERM) == 0 &&
+	    !ends_soon(pid, GRACE_NAPS))
+		kill(pid, SIGKILL);
+	code = launch_wait(pid);
+	if (!empties_soon(pid) && kill(-pid, SIGTERM) == 0 && !empties_soon(pid))
+		kill(-pid, SIGKILL);
+	return code;
 }

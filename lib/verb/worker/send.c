@@ -153,6 +153,7 @@ converse(struct channel *channel, const struct job *job, const struct job_kind *
 	return results_receive(channel, job, kind, status);
 }
 
+/* Unlike dash, bash becomes a simple command, so that the launcher itself is our child. */
 static pid_t
 start_launcher(const char *worker, struct channel *channel, int errors, struct status *status)
 {
@@ -162,8 +163,8 @@ start_launcher(const char *worker, struct channel *channel, int errors, struct s
 	pid_t pid = -1;
 
 	if (pipe2(to, O_CLOEXEC) == 0 && pipe2(from, O_CLOEXEC) == 0)
-		pid = launch(WORDS("/bin/sh", "-c", command), (int[]){ to[0], from[1], errors },
-		    IN_OWN_GROUP, status);
+		pid = launch(WORDS("bash", "--norc", "-c", command),
+		    (int[]){ to[0], from[1], errors }, IN_OWN_GROUP, status);
 	else
 		broken_errno(status, "cannot make a pipe");
 	/* A job that waits in an engine's queue would not notice that its input has closed. */
