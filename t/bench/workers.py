@@ -35,10 +35,11 @@ def bench_bytes() -> None:
     """The baseline warms the worker.  Each task then changes a line, beside 1,000 other files."""
     run = instant_run(2, "--worker", "env")
     for n in range(FILES):
-        folder = pathlib.Path(run[2], "src" if n < FILES_IN_A_FOLDER else f"{n // FILES_IN_A_FOLDER}")
+        folder = pathlib.Path(run[2], str(n // FILES_IN_A_FOLDER or "src"))
         folder.mkdir(exist_ok=True)
         (folder / f"file{n}").write_text(f"{n}\n")
-    subprocess.run("git add . && git -c gc.auto=0 commit -qm files", shell=True, cwd=run[2], check=True)
+    subprocess.run("git add . && git -c gc.auto=0 commit -qm files",
+                   shell=True, cwd=run[2], check=True)
     bench.seconds(run)
     cold, *warm = (receipt["bytesSent"] / 1000 for receipt in receipts(run))
     bench.report_figure(f"most kB to a warm worker, of {FILES:,} files ({cold:,.0f} to a cold one)",
@@ -58,7 +59,7 @@ def bench_cost() -> None:
         before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
         bench.seconds(run)
         cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-        bench.report_figure(f"CPU seconds here for a job, with {how}", cpu / len(receipts(run)), 0.25)
+        bench.report_figure(f"CPU seconds here a job, with {how}", cpu / len(receipts(run)), 0.25)
 
 
 def bench_night(count: str = "96", slots: str = "32", times: str = "10") -> None:
@@ -84,7 +85,8 @@ def bench_night(count: str = "96", slots: str = "32", times: str = "10") -> None
 
 def main(bindir: str, name: str, *sizes: str) -> None:
     cluster = os.environ.get("CLUSTER", "")
-    path = [os.path.abspath(bindir), *([f"{cluster}/shared/bin"] if cluster else []), os.environ["PATH"]]
+    engine = [f"{cluster}/shared/bin"] if cluster else []
+    path = [os.path.abspath(bindir), *engine, os.environ["PATH"]]
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ.clear()

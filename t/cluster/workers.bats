@@ -78,18 +78,17 @@ held() {
 	agent parks.coder 'echo $n >>src/parks; ((n > 1)) || limit 2'
 	agent fails.reviewer '((n > 1)) && pass || fail "Say more."'
 	agent fails.coder 'echo $n >>src/fails'
-	agent fails.fixer 'echo more >>src/fails'
 	agent red.coder 'echo broken >src/red'
 	agent red.fixer 'echo mended >src/red'
-	# Whichever comes first, both have begun before either lands, and `left` lands first.
-	agent left.coder 'until [[ -e $AGENTS/log/right.coder.1 ]]; do sleep 0.1; done
+	# Both have begun before either lands, and `left` lands first.
+	agent left.coder 'until [[ -e $AGENTS/log/right.coder.1 ]]; do sleep 0.5; done
 		echo lock >src/left; echo "test -e src/left" >tests/test_left.sh'
-	agent right.coder 'until [[ -e $AGENTS/log/left.landed ]]; do sleep 0.1; done; echo lock >src/right'
+	agent right.coder 'until [[ -e $AGENTS/log/left.landed ]]; do sleep 0.5; done; echo lock >src/right'
 	agent resolver 'echo shares >src/right'
 
 	night() {
 		go_on "$@"
-		await '.step == "commit" and .type == "step.ended" and .taskId == "left"'
+		until git cat-file -e tc/r:src/left 2>/dev/null; do kill -0 "$BACKGROUND"; sleep 0.5; done
 		touch "$AGENTS/log/left.landed"
 		ends 0
 		is "$(events park.parked .taskId), $(calls 'fails reviewer') $(calls 'red fixer') $(calls 'right resolver')" \
@@ -107,9 +106,9 @@ held() {
 	silent jq 'select(.type == "step.ended" and (.step | IN("baseline", "probe", "code", "review", "fix", "resolve")) and
 		(.bytesSent | not))' "$JOURNAL"
 
-	run -0 $N1 ls "$AGENTS"
-	run ! $N1 ls "$STATE"
-	run ! $N2 ls "$PWD"
+	run -0 sh -c "$N1 ls $AGENTS"
+	run -2 sh -c "$N1 ls $STATE"
+	run -2 sh -c "$N1 ls $PWD"
 	printf 'test:\n\tsh check.sh\n' >Makefile && commit_all
 	run -0 tc-run --preset "$PRESET" --worker "$N1" doctor
 	has "$output" "worker 1, $N1: $(tc-run --version)"
@@ -117,7 +116,7 @@ held() {
 
 @test "a launcher is killed, a node is killed and one is frozen, and the task lands once with no attempt spent" {
 	hold_calls coder '((n > 3)) || hold; echo $n >src/a'
-	TC_WORKER_SILENCE=8 go_on --worker "echo \$\$ >$AGENTS/launcher; exec $N1" --worker "$N2"
+	TC_WORKER_SILENCE=10 go_on --worker "echo \$\$ >$AGENTS/launcher; exec $N1" --worker "$N2"
 	held
 	is "$NODE" n1
 	kill -KILL "$(<"$AGENTS/launcher")"
@@ -136,7 +135,7 @@ held() {
 	is "$(landed), $(git show tc/r:src/a), $(attempts)" 'a, 4, 0'
 	run --separate-stderr tc-run --state "$STATE" status
 	has "$output" 'orker 1 lost'
-	has "$output" 'it was silent for 8 seconds'
+	has "$output" 'it was silent for 10 seconds'
 	has "$output" 'orker 2 lost'
 	eventually silent jobs_left
 }
