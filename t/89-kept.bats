@@ -45,3 +45,12 @@ load proofs
 	ends 2
 	is "$(git rev-parse tc/r)" "$(git rev-parse main)"
 }
+
+@test "what two tasks add to a shared path is kept whole, even the lines that they have in common" {
+	watched '.sharedPaths = ["src/start"] | .tasks = [task("a", "b")]'
+	agent coder 'note "coding:$TC_TASK"; after coding:a; after coding:b
+		printf "%s\n" "### Changed" "- $TC_TASK" "  Migrate first." >>src/start'
+	finishes 0 -j 2
+	is "$(git show tc/r:src/start | sort | uniq -c | xargs)" '2 Migrate first. 2 ### Changed 1 - a 1 - b 1 start'
+	is "$(calls)" 4
+}

@@ -130,7 +130,7 @@ move_on(struct round *round, struct run_task *task, struct position at, const ch
 	} else if (task->has_workspace) {
 		task->has_workspace = false;
 		round_start_task_chore(round, task, "vacate");
-	} else if (!at.onto || (verdict && at.ahead)) {
+	} else if (at.ahead && (!at.onto || verdict)) {
 		task->wait = (struct wait){ "queue", at.ahead->id };
 	} else if (!verdict && !tree) {
 		stack(round, task, at);

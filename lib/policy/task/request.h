@@ -14,6 +14,7 @@
 	"companyFailures oneAtATime proof provenBy attention claim subject account accounts hint " \
 	"sessionId maxCost earlierFolder"
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it is in the order of a table's row. */
 struct transition {
 	bool (*holds)(const struct situation *); /* NULL always does */
 	enum step step;

@@ -60,7 +60,8 @@ list_changes(const struct call *call, const json_t *request, struct status *stat
 	    : NULL;
 }
 
-/* `attributes` may be NULL. */
+/* `attributes` may be NULL.  In any style but diff3, lines that both sides add are kept only once.
+ */
 static int
 merge_commits(const struct job *job, const char *attributes, const char *ahead, const char *own,
     struct buf *merged, struct status *status)
@@ -70,8 +71,10 @@ merge_commits(const struct job *job, const char *attributes, const char *ahead, 
 
 	buf_resize(merged, 0);
 	return git_call(&job->store,
-	    (struct git_command){ WORDS("-c", setting, "merge-tree", "--write-tree", "-z",
-				      "--name-only", "--no-messages", ahead, own),
+	    (struct git_command){
+		WORDS("-c", setting, "-c",
+		    attributes ? "merge.conflictStyle=diff3" : "merge.conflictStyle=merge",
+		    "merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ahead, own),
 		.output = merged, .worst = 1 },
 	    status);
 }
