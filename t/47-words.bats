@@ -53,3 +53,16 @@ load run
 	go 1
 	is "$(events stop.loss .binding.model)" c
 }
+
+@test "a coder cannot instruct its reviewer through a link of the base" {
+	mkdir -p src/real src/rules
+	echo Old. | tee src/real/guide.md >src/rules/one
+	ln -s real src/docs && ln -s ./docs/guide.md src/next && ln -s src/next CLAUDE.md
+	ln -s ../src/rules/ src/.claude && ln -s GEMINI.md GEMINI.md && ln -s ../out AGENTS.md
+	commit_all
+	plan '.tasks[0].paths = ["src"]'
+	agent coder 'echo New. | tee CLAUDE.md src/.claude/{one,two} >src/real/other'
+	agent reviewer 'cat CLAUDE.md src/.claude/* src/real/other >"$AGENTS/log/seen"; pass'
+	go 0
+	is "$(xargs <"$AGENTS/log/seen") $(git show tc/r:src/real/guide.md)" 'Old. Old. New. New.'
+}

@@ -7,13 +7,13 @@
 
 #include "base/text.h"
 #include "policy/recover/account.h"
-#include "policy/workspace/instructions.h"
 #include "policy/workspace/unlanded.h"
 #include "sys/file.h"
 #include "sys/git_tree.h"
 #include "verb/job/personal.h"
 #include "verb/job/ready.h"
 #include "verb/job/result.h"
+#include "verb/job/review_tree.h"
 #include "verb/job/task_workspace.h"
 #include "verb/review/call.h"
 #include "verb/worker/send.h"
@@ -236,19 +236,6 @@ call_worker(const struct call *call, const json_t *request, struct status *statu
 	result = dispatch(call, asked, NULL, status);
 	return result && result_write(&job, result, status) ? answer_for(&job, result, status)
 							    : NULL;
-}
-
-static char *
-tree_for_review(const struct job *job, struct status *status)
-{
-	json_auto_t *changes = git_changes(&job->store, job->base, job->tree, status),
-		    *undone = json_array();
-	auto_free char *scratch = job_file(job, "index");
-
-	each_item (change, changes)
-		if (is_instruction_file(get_string(change, "path")))
-			json_array_append(undone, change);
-	return changes ? git_tree_without(&job->store, job->tree, undone, scratch, status) : NULL;
 }
 
 json_t *
