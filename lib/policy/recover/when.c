@@ -7,7 +7,7 @@
 #include <strings.h>
 
 #include "base/pattern.h"
-#include "policy/recover/zone.h"
+#include "base/zone.h"
 
 enum {
 	DAY = 86400,

@@ -6,8 +6,8 @@
 
 #include "base/pattern.h"
 #include "base/text.h"
+#include "base/zone.h"
 #include "policy/recover/class.h"
-#include "policy/recover/zone.h"
 #include "sys/file.h"
 
 #define SMALL_FILE ((size_t)1 << 20)

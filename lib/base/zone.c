@@ -1,4 +1,4 @@
-#include "policy/recover/zone.h"
+#include "base/zone.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
