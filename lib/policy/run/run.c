@@ -214,13 +214,20 @@ add_to_task(struct run *run, struct run_task *task, json_t *event)
 }
 
 static void
-unland(struct run *run, struct run_task *task, json_t *event)
+add_to_rewound(struct run *run, json_t *event)
 {
-	if (!task || !task->landed)
-		return;
-	json_array_append(task->events, event);
-	task->landed = task->stopped = false;
-	task->outlook.next = NULL;
+	each_run_task (task, run) {
+		bool is_unlanded = task->landed && get(get(event, "unlanded"), task->id);
+
+		if (!is_unlanded && !member_is(event, "rejected", task->id))
+			continue;
+		json_array_append(task->events, event);
+		task->landed = task->landed && !is_unlanded;
+		task->stopped = false;
+		task->outlook.next = NULL;
+		if (member_is(event, "rejected", task->id) && get(event, "hint"))
+			task->skipped = task->set_aside = false;
+	}
 	reset_overlaps(run);
 }
 
@@ -239,8 +246,8 @@ run_add(struct run *run, json_t *event)
 	if (event_is(event, "step.ended") && get(event, "proofId"))
 		note_proof(run, event);
 	run->has_tried_baseline |= member_is(event, "step", "baseline");
-	each_member (id, heads, get(event, "unlanded"))
-		unland(run, run_find(run, id), event);
+	if (event_is(event, "run.rewound"))
+		add_to_rewound(run, event);
 	if (event_is(event, "run.started run.ended"))
 		add_to_sessions(run, event);
 	else if (task)

@@ -185,7 +185,7 @@ on_release(struct task_state *state, const json_t *event)
 
 /* Its change is now the commit as it landed, on that commit's parent, and its review holds. */
 static void
-on_unlanded(struct task_state *state, const json_t *event, const json_t *heads)
+on_unlanded(struct task_state *state, const json_t *heads)
 {
 	const json_t *landing = state->commit;
 
@@ -205,10 +205,22 @@ on_unlanded(struct task_state *state, const json_t *event, const json_t *heads)
 		state->shown = (struct shown){ 0 };
 		state->work = WORK_CODE;
 	}
-	if (!member_is(event, "rejected", get_string(state->task, "taskId")))
+}
+
+/* A task may be rejected while it waits to land again, after an earlier rewind. */
+static void
+on_rewound(struct task_state *state, const json_t *event)
+{
+	const char *id = get_string(state->task, "taskId");
+
+	if (state->commit && get(get(event, "unlanded"), id))
+		on_unlanded(state, get(get(event, "unlanded"), id));
+	if (state->commit || !member_is(event, "rejected", id))
 		return;
-	state->rejected = !get(event, "hint");
-	take_hint(state, event);
+	if (get(event, "hint"))
+		on_release(state, event);
+	else
+		state->rejected = true;
 }
 
 /*
@@ -245,10 +257,8 @@ on_session(struct task_state *state, const json_t *event)
 static void
 fold(struct task_state *state, const json_t *event)
 {
-	const json_t *unlanded = get(get(event, "unlanded"), get_string(state->task, "taskId"));
-
-	if (unlanded && state->commit)
-		on_unlanded(state, event, unlanded);
+	if (event_is(event, "run.rewound"))
+		on_rewound(state, event);
 	else if (event_is(event, "run.started"))
 		on_session(state, event);
 	else if (event_is(event, "run.ended"))
