@@ -308,7 +308,7 @@ static const struct verb verbs[] = {
 	    .summary = "say which extra runs a change needs, and of which files",
 	    .fields = experiments_fields,
 	    .prints = "newTestsOnly newTestsPaths oldTestsOnly oldTestsPaths sharedPaths "
-		      "reviewPaths needsEvidence reviewReason",
+		      "reviewPaths needsEvidence reviewRequired reason",
 	    .settings = "LOKI_DIR",
 	    .gather = gather_for_judging,
 	    .decide = experiments_decide,

@@ -15,10 +15,8 @@ judge() {
 
 # After `tc-review required`.  Sets `facts` to what a scope that passed adds to its receipt.
 plan_evidence() {
-	facts=()
-	ask about_change experiments
-	[[ $tc_needsEvidence == false ]] || facts+=(needsEvidence=true)
-	[[ $tc_required == true || ! $tc_reviewReason ]] || facts+=(reviewRequired=true "reason=$tc_reviewReason")
+	ask about_change experiments "reviewRequired=$tc_required" "reason=$tc_reason"
+	facts=("needsEvidence=$tc_needsEvidence" "reviewRequired=$tc_reviewRequired" "reason=$tc_reason")
 }
 
 # A no without a reason asks for an extra run.  Each is made, until the judgement has them all.

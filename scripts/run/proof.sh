@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Proofs: the baseline that opens a session, and the gate on a task's tree.
+# Proofs: the gate on a task's tree, and on a commit of the branch.
 
 # prove [OPERAND...]: leaves the results in $logs/checks, and the receipt in $logs/proof.
 prove() {
@@ -36,6 +36,7 @@ step_gate() {
 
 # prove_commit [OPERAND...]: a commit of the branch.  Only what fails twice is excused later, so
 # after a red `second` holds the operand for a second proof's results, and `answers` its flakes.
+# shellcheck disable=SC2120 # baseline.sh gives operands
 prove_commit() {
 	local first=$folder
 	second=() answers=()
@@ -56,55 +57,4 @@ step_rebaseline() {
 	prove_commit
 	keep_proof "${second[@]}"
 	finish "$logs/proof" outcome=passed "${answers[@]}"
-}
-
-step_baseline() {
-	need known proofId ontoHead movedTree
-	if [[ $tc_known == true ]]; then settle_gate; else take_baseline; fi
-	append_for_run run.started "repo=$repo" "state=$run" "branch=$branch" "baseHead=$first_head" \
-		"branchHead=$tc_ontoHead" "branchTree=$tc_movedTree" "proofHash=$proof_hash" \
-		"command=$resume_command" "boundary=$boundary" "gate:=$gate" "setup=$setup" \
-		"seats:=$seats" "fallbackAfterParkSeconds=$fallback_after" taskIds@=<(echo "$task_ids") "${workers[@]/#/workers+=}"
-	[[ $head ]] || write_ref "refs/heads/$branch" "$last_head" ''
-}
-
-settle_gate() {
-	settle gate "$gate"
-	settle setup "$setup"
-}
-
-# The whole gate on the tree that the session starts from.  Checks that are optional and red go.
-take_baseline() {
-	local second answers
-	append_for_run step.started phase=gate step=baseline "baseHead=$tc_ontoHead" taskIds@=<(echo "$task_ids") \
-		"repo=$repo" "state=$run" "branch=$branch" "command=$resume_command"
-	prove_commit watchCheckout=true
-	refuse_if_checkout_needed
-	ask recorded tc-profile gate "gate:=$gate" "setup=$setup" "allowRedBase=$allow_red_base" \
-		"checks@=$logs/checks" "${second[@]}" ||
-		refuse_base "$tc_reason" "$tc_logFile" "${tc_fix:-give a gate that passes}" "evidence=$tc_evidence"
-	gate=$tc_gate
-	write_site
-	settle_gate
-	keep_proof "${second[@]}"
-	finish "$logs/proof" outcome=passed "proofId=$tc_proofId" "proofHash=$proof_hash" "${answers[@]}" \
-		notProven@=<(echo "$tc_knownRed")
-}
-
-# A gate that looked for something in the checkout is run again with that in sight.
-refuse_if_checkout_needed() {
-	local sought hidden=$logs logs=$logs/with-checkout
-	capture sought tc-ledger request "$hidden/proof" -r checkoutPath
-	[[ $sought ]] || return 0
-	mkdir -p -- "$logs" || exit 3
-	prove showCheckout=true "folder=$folder/with-checkout"
-	ask recorded tc-profile compare "checks@=$hidden/checks" "otherChecks@=$logs/checks" ||
-		refuse_base "$tc_check needs $sought, of the checkout, which a fresh clone would not have" "$hidden/gate" \
-			'have "setup" install the project in the workspace, as an editable install of the checkout tests none of the work'
-}
-
-# refuse_base REASON LOG FIX [OPERAND...]
-refuse_base() {
-	finish outcome=failed "reason=$1" "logFile=$2" "${@:4}"
-	refuse "$1; see $2, and $3"
 }

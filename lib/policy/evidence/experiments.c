@@ -64,18 +64,22 @@ put_run(json_t *answer, const char *run, json_t *checks, const json_t *paths)
 	put_new(answer, taken, json_array_size(checks) ? json_deep_copy(paths) : json_array());
 }
 
-static json_t *
-reason_to_review(const struct change *change)
+/* A review that is required already keeps its reason. */
+static void
+put_review(json_t *answer, const struct change *change, const json_t *request)
 {
 	const char *path = json_string_value(json_array_get(change->to_review, 0));
 	auto_free char *reason = NULL;
 
-	if (path)
-		reason = xformat("%s:%s",
-		    array_holds_string(change->shared, path) || is_test_file(path) ? "test_changed"
-										   : "gate_changed",
-		    path);
-	return string_new(reason);
+	put_flag(answer, "reviewRequired", path || get_flag(request, "reviewRequired"));
+	put(answer, "reason", get(request, "reason"));
+	if (!path || get_flag(request, "reviewRequired"))
+		return;
+	reason = xformat("%s:%s",
+	    array_holds_string(change->shared, path) || is_test_file(path) ? "test_changed"
+									   : "gate_changed",
+	    path);
+	put_string(answer, "reason", reason);
 }
 
 json_t *
@@ -93,6 +97,6 @@ experiments_decide(const json_t *request, struct status *status)
 	put(answer, "reviewPaths", change.to_review);
 	put_flag(answer, "needsEvidence",
 	    get_path(answer, "newTestsOnly.0") || get_path(answer, "oldTestsOnly.0"));
-	put_new(answer, "reviewReason", reason_to_review(&change));
+	put_review(answer, &change, request);
 	return answer;
 }

@@ -141,7 +141,7 @@ note_generated(const struct job *job, const struct workspace *workspace, struct 
 	if (!id || !inventory_read(&inventory, workspace))
 		return true;
 	stamps = inventory_additions(&inventory, workspace);
-	generated = summary_of_stamps(stamps);
+	generated = summary_of_gate_stamps(stamps);
 	add_nul_list(&bytes, generated);
 	return make_folders(folder, status) && file_write(file, &bytes, status);
 }

@@ -70,6 +70,8 @@ const struct field compare_fields[] = {
 
 const struct field experiments_fields[] = {
 	ABOUT_A_REPO,
+	{ "reviewRequired", FIELD_FLAG },
+	{ "reason", FIELD_STRING },
 	{ "site", FIELD_OBJECT },
 	ABOUT_A_CHANGE,
 	{ 0 },
