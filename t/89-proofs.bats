@@ -160,12 +160,12 @@ works_below() {
 	is "$(grep ' ' "$NOTES" | sort -u | xargs)" 'coder 18 gate 18 reviewer 18 setup 18'
 }
 
-@test "a red tree is not proved again after a fixer that changed nothing" {
+@test "a red tree is proved just once more after each fixer that changed nothing" {
 	watched .
 	agent coder 'echo broken >src/a'
 	agent fixer 'note fixer'
 	go 1
-	is "$(result_of a), $(sed -n '/^fixer$/,$p' "$NOTES" | sort -u)" 'red, fixer'
+	is "$(result_of a), $(sed -n '/^fixer$/,$p' "$NOTES" | grep -v '^end:' | xargs)" 'red, fixer gate:a gate:a'
 }
 
 @test "a green proof and the baseline outlast the session that made them" {

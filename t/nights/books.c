@@ -87,7 +87,7 @@ note_receipt(struct night *night, struct task *task, const json_t *receipt)
 	}
 	if (equal(step, "gate"))
 		note_gate(night, task, receipt);
-	if (equal(step, "repair"))
+	if (among(step, "repair fix"))
 		forget_reds(task);
 	if (equal(step, "edit"))
 		task->edited = (struct tree){ 0 };

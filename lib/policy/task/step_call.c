@@ -38,6 +38,10 @@ apply(struct task_state *state, const json_t *receipt)
 	state->work = WORK_NONE;
 	spent->open_rung = get_string(receipt, "rung");
 	spent->fixer = get(receipt, "binding");
+	/* A fixer that finds nothing to mend suggests a flake that happened to fail twice. */
+	if (spent->open_rung && member_is(state->red_gate, "taskHead", state->tree) &&
+	    !get_flag(state->red_gate, "timedOut"))
+		task_forget_reds(state);
 }
 
 static void

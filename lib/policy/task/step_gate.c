@@ -77,10 +77,9 @@ request_gate(struct situation *now, json_t *request, json_t *receipt)
 	put_rules_for_tests(state, request);
 	if (state->spent.open_rung)
 		put(request, "only", get(state->red_gate, "failedCheck"));
-	if (!equal(state->spent.open_rung, "dependency-repair"))
-		return;
-	put_flag(request, "cold", true);
-	if (member_is(state->red_gate, "taskHead", state->tree))
+	if (equal(state->spent.open_rung, "dependency-repair"))
+		put_flag(request, "cold", true);
+	if (state->spent.open_rung && member_is(state->red_gate, "taskHead", state->tree))
 		put(request, "earlierFolder", get(state->red_gate, "proofFolder"));
 }
 
