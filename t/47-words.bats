@@ -66,3 +66,12 @@ load run
 	go 0
 	is "$(xargs <"$AGENTS/log/seen") $(git show tc/r:src/real/guide.md)" 'Old. Old. New. New.'
 }
+
+@test "a fixer's account follows the coder's, and its partial is for a person to read" {
+	agent coder 'echo broken >src/a; echo "All works."'
+	agent fixer 'echo less >src/a; printf "%s\n" "I could only undo it." "Tc-Outcome: partial"'
+	go 0
+	is "$(field '.attention[] | select(.kind == "partial").detail')" 'I could only undo it.'
+	has "$(git log -1 --format=%b tc/r)" $'All works.\n\n    Then the fixer: I could only undo it.'
+	has "$(told a.reviewer.2)" 'I could only undo it.'
+}

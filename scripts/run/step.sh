@@ -101,9 +101,8 @@ step_scope() {
 	fi
 	ask recorded tc-review required - "changedPaths@=$logs/changed" "addedPaths@=$logs/added" \
 		"gate@=$run/settled/gate" <<<"$task"
-	set -- "reviewRequired=$tc_required" "reason=$tc_reason"
 	plan_evidence
-	finish outcome=passed "$@" "${facts[@]}"
+	finish outcome=passed "${facts[@]}"
 }
 
 step_backoff() {

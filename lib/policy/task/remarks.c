@@ -18,6 +18,7 @@ remarks_init(struct remarks *remarks)
 void
 remarks_release(struct remarks *remarks)
 {
+	json_decref(remarks->account);
 	json_decref(remarks->undone);
 	json_decref(remarks->flaky);
 }
@@ -30,15 +31,38 @@ add_new_items(json_t *to, const json_t *items)
 			json_array_append(to, item);
 }
 
+/* A fixer or a resolver may have undone what the coder says, so its account follows that. */
+static void
+note_account(struct remarks *remarks, const json_t *receipt, bool follows)
+{
+	auto_buf struct buf text = { 0 };
+
+	if (!get(receipt, "account"))
+		return;
+	if (follows && remarks->account)
+		buf_printf(&text, "%s\n\n", json_string_value(remarks->account));
+	if (follows)
+		buf_printf(&text,
+		    "Then the %s: ", member_is(receipt, "step", "fix") ? "fixer" : "resolver");
+	buf_puts(&text, get_string(receipt, "account"));
+	json_decref(remarks->account);
+	remarks->account = string_from_buf(&text);
+}
+
 static void
 note_call(struct remarks *remarks, const json_t *receipt)
 {
 	if (!get_flag(receipt, "cutOff") && !get_flag(receipt, "treeCorrupt"))
 		remarks->ignored = get(receipt, "ignored");
-	if (!member_is(receipt, "step", "code") || !member_is(receipt, "outcome", "passed"))
+	if (!member_is(receipt, "outcome", "passed"))
+		return;
+	note_account(remarks, receipt, !member_is(receipt, "step", "code"));
+	if (member_is(receipt, "claim", "partial"))
+		remarks->partial = receipt;
+	if (!member_is(receipt, "step", "code"))
 		return;
 	remarks->coded = receipt;
-	remarks->account = get(receipt, "account") ? receipt : remarks->account;
+	remarks->partial = remarks->partial == receipt ? receipt : NULL;
 	remarks->subject = get(receipt, "subject") ? receipt : remarks->subject;
 }
 
@@ -50,20 +74,23 @@ remarks_add(struct remarks *remarks, const json_t *event)
 	if (!event_is(event, "step.ended"))
 		return;
 	add_new_items(remarks->flaky, get(event, "flaky"));
-	if (member_is(event, "step", "scope"))
+	if (member_is(event, "step", "scope")) {
 		add_new_items(remarks->undone, get(event, "outOfScope"));
-	else if (among(get_string(event, "step"), "code fix resolve"))
+	} else if (among(get_string(event, "step"), "code fix resolve")) {
 		note_call(remarks, event);
-	else if (event_lands(event))
-		remarks->account = remarks->subject = event;
+	} else if (event_lands(event)) {
+		note_account(remarks, event, false);
+		remarks->subject = event;
+	}
 }
 
 void
 remarks_put_words(const struct remarks *remarks, json_t *to)
 {
-	copy_members(to, remarks->coded, "claim");
+	copy_members(to, remarks->partial ? remarks->partial : remarks->coded, "claim");
 	copy_members(to, remarks->subject, "subject");
-	copy_members(to, remarks->account, "account");
+	if (remarks->account)
+		put(to, "account", remarks->account);
 }
 
 static bool
@@ -119,9 +146,9 @@ remarks_put_proof(const struct remarks *remarks, const json_t *evidence, json_t 
 	json_auto_t *attention = json_array(), *findings = weighty_findings(remarks->verdict);
 	json_auto_t *partial = json_array();
 
-	if (member_is(remarks->coded, "claim", "partial"))
+	if (remarks->partial)
 		push_string(partial,
-		    get_string_or(remarks->coded, "account", "the agent did only part of it"));
+		    get_string_or(remarks->partial, "account", "the agent did only part of it"));
 	copy_members(to, evidence, PROOF_MEMBERS);
 	json_array_extend(attention, get(evidence, "attention"));
 	add_attention(attention, "flaky", remarks->flaky);

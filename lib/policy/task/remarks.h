@@ -12,7 +12,8 @@
 
 struct remarks {
 	const json_t *coded;   /* the receipt of the coder's last call that ran its course */
-	const json_t *account; /* the last receipt that has one */
+	const json_t *partial; /* that of a call since then whose agent did only a part */
+	json_t *account;       /* the coder's last, and those of any who came after it; or NULL */
 	const json_t *subject;
 	const json_t *ignored;
 	const json_t *verdict; /* the PASS that holds */
