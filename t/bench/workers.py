@@ -32,8 +32,8 @@ def instant_run(tasks: int, *options: str) -> list[str]:
 
 
 def bench_bytes() -> None:
-    """The baseline warms the worker.  Each task then changes a line, beside 1,000 other files."""
-    run = instant_run(2, "--worker", "env")
+    """The baseline warms the worker.  The task then changes a line, beside 1,000 other files."""
+    run = instant_run(1, "--worker", "env")
     for n in range(FILES):
         folder = pathlib.Path(run[2], str(n // FILES_IN_A_FOLDER or "src"))
         folder.mkdir(exist_ok=True)

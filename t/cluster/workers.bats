@@ -37,7 +37,10 @@ nodes() {
 # eventually COMMAND...: within half of the time after which a job would end by silence alone.
 eventually() {
 	local deadline=$((SECONDS + 30))
-	until "$@" &>/dev/null || ((SECONDS > deadline)); do sleep 0.2; done
+	while ((SECONDS < deadline)); do
+		! "$@" &>/dev/null || return 0
+		sleep 0.5
+	done
 	"$@"
 }
 

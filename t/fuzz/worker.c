@@ -49,7 +49,7 @@ LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 
 	/* A seed is one line, so a bar stands for the end of one. */
 	for (size_t i = 0; i < length; i++)
-		buf_putc(&input, bytes[i] == '|' ? '\n' : (char)bytes[i]);
+		buf_putc(&input, (char)(bytes[i] == '|' ? '\n' : bytes[i]));
 	channel.in = file_in_memory(&input);
 	for (bool goes_on = true; goes_on;) {
 		json_auto_t *header = channel_receive(&channel, &status);
