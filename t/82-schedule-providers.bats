@@ -100,7 +100,7 @@ ends() {
 	leaves 0
 }
 
-@test "a probe that finds its model unknown ends the outage of the provider's other models" {
+@test "a probe that finds its model unknown leaves the provider's other models in use" {
 	seated "$P"
 	add type=step.ended step=probe reason=failure outcome=failed provider=p "binding:=${P/\"m\"/\"x\"}"
 	add type=step.ended step=probe reason=outage outcome=failed provider=p failureClass=unknown_model \
@@ -121,5 +121,32 @@ ends() {
 	question '{}'
 	question '{"running":["a"]}'
 	is "$(acts), $(jq -r .step state/tasks/a/1/request)" 'wait, collect'
+	leaves 0
+}
+
+@test "a reviewer that is down or at fault holds up no coder while it has a fallback" {
+	Q="${P/\"m\"/\"x\"},$Q" seated "$P"
+	add type=step.ended step=probe reason=failure outcome=failed provider=p "binding:=${P/\"m\"/\"x\"}" lastProbe=true
+	stay state=state
+	settled '{"tasksFile":"tasks"}'
+	is "$(acts)" 'start a code, wait'
+	leaves 0
+}
+
+@test "a limit that a probe states is waited out, though that is longer than an outage may be" {
+	seated "$P"
+	TC_NOW=2030-01-01T00:00:00Z add type=step.ended step=probe reason=failure outcome=failed provider=p \
+		"binding:=$P" failureClass=rate_limited resetAt=2030-01-01T08:00:00Z
+	run -0 schedule 'limits:={"maxOutageSeconds":1}'
+	is "$(field 'select(.step == "probe") | [.waitSeconds, .receipt.lastProbe]')" '[60,null]'
+}
+
+@test "a reserve holds only in a session that asks for it" {
+	seated "$P"
+	add type=park.parked taskId=a provider=p reason=reserve parkCount=0 resetAt=2099-01-01T00:00:00Z
+	seated "$P"
+	stay state=state
+	settled '{"tasksFile":"tasks"}'
+	is "$(acts)" 'start a code, wait'
 	leaves 0
 }

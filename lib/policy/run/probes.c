@@ -116,19 +116,28 @@ probes_start_for(struct round *round, struct run_task *task)
 		round_cancel(round, name);
 }
 
-/* The waits are added up, and not read off the clock, so a laptop's sleep is no outage. */
+/*
+ * The models that are down take turns.  The waits are added up, and not read off the clock, so a
+ * laptop's sleep is no outage.  A limit is waited out for as long as it says.
+ */
 static void
-watch_outage(struct round *round, const json_t *outage)
+watch_outage(struct round *round, const char *provider, const json_t *down)
 {
-	const json_t *last = get(outage, "probe");
-	double left = get_number(get(round->request, "limits"), "maxOutageSeconds", USUAL_OUTAGE) -
-	    get_number(outage, "waited", 0);
-	double wait = fmin(fmax(2 * get_number(last, "waitSeconds", 0), FIRST_WAIT), LONGEST_WAIT);
+	const struct providers *all = &round->run->facts.providers;
+	const json_t *watch = get(all->watches, provider), *next = NULL;
+	double most = get_number(get(round->request, "limits"), "maxOutageSeconds", USUAL_OUTAGE);
+	double wait = fmin(fmax(2 * get_number(watch, "lastWait", 0), FIRST_WAIT), LONGEST_WAIT);
+	double left;
 	json_t *receipt;
 
-	if (providers_fault(&round->run->facts.providers, get(last, "binding")))
-		return;
-	receipt = start(round, last, "outage", fmax(fmin(wait, left), 0));
+	if (get(watch, "toReset"))
+		most = fmax(most, get_number(watch, "toReset", 0) + FIRST_WAIT);
+	left = most - get_number(watch, "waited", 0);
+	each_member (key, probe, down)
+		if (!providers_fault(all, get(probe, "binding")) &&
+		    (!next || get_integer(probe, "seq", 0) < get_integer(next, "seq", 0)))
+			next = probe;
+	receipt = next ? start(round, next, "outage", fmax(fmin(wait, left), 0)) : NULL;
 	if (receipt && wait >= left)
 		put_flag(receipt, "lastProbe", true);
 }
@@ -179,8 +188,8 @@ probes_watch(struct round *round)
 			round_cancel(round, name);
 	if (!goes_on)
 		return;
-	each_member (key, outage, all->outages)
-		watch_outage(round, outage);
+	each_member (provider, down, all->outages)
+		watch_outage(round, provider, down);
 	each_member (provider, park, all->parks)
 		if (get(round->watched, provider))
 			watch_park(round, provider, park);

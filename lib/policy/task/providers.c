@@ -8,14 +8,14 @@ void
 providers_init(struct providers *all)
 {
 	*all = (struct providers){ json_object(), json_object(), json_object(), json_object(),
-		json_object(), json_object(), json_array() };
+		json_object(), json_object(), json_object(), json_array() };
 }
 
 void
 providers_release(struct providers *all)
 {
 	json_t *owned[] = { all->faults, all->parks, all->lifted, all->probes, all->outages,
-		all->allowances, all->opening };
+		all->watches, all->allowances, all->opening };
 
 	for (size_t i = 0; i < COUNT(owned); i++)
 		json_decref(owned[i]);
@@ -34,31 +34,43 @@ model_key(const json_t *binding)
 }
 
 static json_t *
-by_provider_or_model(const json_t *table, const json_t *binding)
+entry_for(json_t *table, const char *key)
 {
-	auto_free char *key = NULL;
-	json_t *found = get(table, provider_of(binding));
+	if (!get(table, key))
+		put_new(table, key, json_object());
+	return get(table, key);
+}
 
-	return found || !json_object_size(table) ? found : get(table, key = model_key(binding));
+static void
+give_up(struct providers *all, const char *provider)
+{
+	each_member (key, probe, get(all->outages, provider))
+		if (!get(all->faults, key))
+			put_string(all->faults, key, "provider_unavailable");
+	json_object_del(all->watches, provider);
 }
 
 static void
 note_failed_probe(struct providers *all, const json_t *probe)
 {
-	const char *class = get_string_or(probe, "failureClass", "");
-	auto_free char *key = equal(class, "unknown_model") ? model_key(get(probe, "binding"))
-							    : xstrdup(provider_of(probe));
-	double waited =
-	    get_number(get(all->outages, key), "waited", 0) + get_number(probe, "waitSeconds", 0);
+	const char *class = get_string_or(probe, "failureClass", ""),
+		   *provider = provider_of(probe);
+	auto_free char *key = model_key(get(probe, "binding"));
+	json_t *watch = entry_for(all->watches, provider);
+	double wait = get_number(probe, "waitSeconds", 0);
+	double to_reset = get_instant(probe, "resetAt", 0) - get_instant(probe, "ts", 0);
 
-	put_new(all->outages, key, json_pack("{sO sf}", "probe", probe, "waited", waited));
-	/* It has answered, if only to say that it has no such model. */
-	if (equal(class, "unknown_model"))
-		json_object_del(all->outages, provider_of(probe));
+	put(entry_for(all->outages, provider), key, probe);
+	put_number(watch, "waited", get_number(watch, "waited", 0) + wait);
+	if (wait > 0)
+		put_number(watch, "lastWait", wait);
+	/* Only the first reset is believed, or one that keeps moving would never end the wait. */
+	if (to_reset > 0 && !get(watch, "toReset"))
+		put_number(watch, "toReset", get_number(watch, "waited", 0) + to_reset);
 	if (among(class, "auth quota_exhausted unknown_model"))
-		put_string(all->faults, key, class);
-	else if (get_flag(probe, "lastProbe"))
-		put_string(all->faults, key, "provider_unavailable");
+		put_string(all->faults, equal(class, "unknown_model") ? key : provider, class);
+	if (get_flag(probe, "lastProbe"))
+		give_up(all, provider);
 }
 
 static void
@@ -66,10 +78,15 @@ note_probe(struct providers *all, const json_t *probe)
 {
 	const char *provider = provider_of(probe);
 	bool passed = member_is(probe, "outcome", "passed");
+	json_auto_t *down = json_copy(get(all->outages, provider));
 
 	put(all->probes, provider, probe);
-	if (passed)
-		json_object_del(all->outages, provider);
+	/* One model that is back is reason to try them all again, but for those given up. */
+	each_member (key, failed, passed && member_is(probe, "reason", "outage") ? down : NULL)
+		if (!get(all->faults, key))
+			json_object_del(get(all->outages, provider), key);
+	if (passed && member_is(probe, "reason", "outage"))
+		json_object_del(all->watches, provider);
 	if (member_is(probe, "reason", "park")) {
 		if (passed && get(all->parks, provider))
 			put(all->lifted, provider, get(all->parks, provider));
@@ -86,9 +103,16 @@ note_probe(struct providers *all, const json_t *probe)
 static void
 start_session(struct providers *all)
 {
+	json_auto_t *parks = json_copy(all->parks);
+
 	json_object_clear(all->faults);
 	json_object_clear(all->outages);
+	json_object_clear(all->watches);
 	json_object_clear(all->probes);
+	/* This session may keep another reserve, or none. */
+	each_member (provider, park, parks)
+		if (member_is(park, "reason", "reserve"))
+			json_object_del(all->parks, provider);
 	each_item (probe, all->opening)
 		note_probe(all, probe);
 	json_array_clear(all->opening);
@@ -141,13 +165,21 @@ providers_park(const struct providers *all, const json_t *binding)
 const char *
 providers_fault(const struct providers *all, const json_t *binding)
 {
-	return json_string_value(by_provider_or_model(all->faults, binding));
+	auto_free char *key = model_key(binding);
+
+	return get_string_or(all->faults, provider_of(binding), get_string(all->faults, key));
 }
 
 const json_t *
 providers_outage(const struct providers *all, const json_t *binding)
 {
-	return by_provider_or_model(all->outages, binding);
+	const json_t *down = get(all->outages, provider_of(binding));
+	auto_free char *key = down ? model_key(binding) : NULL;
+
+	/* A bad key is bad for every model. */
+	each_member (model, probe, get(all->faults, provider_of(binding)) ? down : NULL)
+		return probe;
+	return down ? get(down, key) : NULL;
 }
 
 const json_t *
@@ -157,7 +189,7 @@ providers_probe_of(const struct providers *all, const json_t *call)
 	const json_t *probe = get(all->probes, provider_of(binding));
 
 	if (outage)
-		return get(outage, "probe");
+		return outage;
 	return member_is(probe, "outcome", "passed") &&
 		same_member(get(probe, "binding"), binding, "model") &&
 		get_integer(probe, "openedAt", 0) >= get_integer(call, "seq", 0)

@@ -9,11 +9,12 @@
 
 /* Each is an object whose keys are providers. */
 struct providers {
-	json_t *faults;     /* the class of the failure that blocks it for this session */
-	json_t *parks;      /* the park.parked that it waits out */
-	json_t *lifted;     /* the park.parked that a probe ended before its reset */
-	json_t *probes;     /* the receipt of its last probe */
-	json_t *outages;    /* {probe, waited}, while its probes fail; see providers_outage() */
+	json_t *faults;  /* the class of the failure that blocks it, or "PROVIDER/MODEL" */
+	json_t *parks;   /* the park.parked that it waits out */
+	json_t *lifted;  /* the park.parked that a probe ended before its reset */
+	json_t *probes;  /* the receipt of its last probe */
+	json_t *outages; /* an object: for each of its models whose probes fail, the last of them */
+	json_t *watches; /* {waited, lastWait, toReset} in seconds, over the probes of its outage */
 	json_t *allowances; /* as its last call reported them */
 	json_t *opening;    /* an array: the probes of a session that has not yet started */
 };
@@ -26,7 +27,7 @@ void providers_release(struct providers *);
 const json_t *providers_park(const struct providers *, const json_t *binding);
 /* Why calls on the binding are not made in this session. */
 const char *providers_fault(const struct providers *, const json_t *binding);
-/* A model that is unknown is out by itself; any other failure of a probe is its provider's. */
+/* The probe that shows the binding to be down.  The provider's other models may still answer. */
 const json_t *providers_outage(const struct providers *, const json_t *binding);
 /* The receipt of a probe that began after this call failed, or of one that failed before. */
 const json_t *providers_probe_of(const struct providers *, const json_t *call);

@@ -243,6 +243,20 @@ situation_reserved(const struct situation *now)
 	    get_number(task, "reserve", 0), get_instant(task, "now", 0));
 }
 
+/* Only a binding that a probe has found at fault is passed over. */
+static bool
+has_other_reviewer(const struct situation *now)
+{
+	const struct providers *all = &now->state.run->providers;
+
+	each_item (binding, task_chain(&now->state, SEAT_REVIEWER))
+		if (!providers_fault(all, binding) && !json_equal(binding, now->binding))
+			return true;
+		else if (!providers_outage(all, binding))
+			break;
+	return false;
+}
+
 const json_t *
 situation_faulted(const struct situation *now)
 {
@@ -253,7 +267,7 @@ situation_faulted(const struct situation *now)
 		return now->binding;
 	/* Work that could not be reviewed is not begun. */
 	if (now->seat == SEAT_CODER && providers_fault(&state->run->providers, reviewer) &&
-	    !risk_may_skip_review(get_string(state->task, "risk")))
+	    !has_other_reviewer(now) && !risk_may_skip_review(get_string(state->task, "risk")))
 		return reviewer;
 	return NULL;
 }
