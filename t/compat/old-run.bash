@@ -22,6 +22,11 @@ replays() {
 	lacks "$output" '"differs"'
 }
 
+# says_the_same FILTER THEIRS: until its baseline had ended the release listed no task at all.
+says_the_same() {
+	if [[ $2 ]]; then is "$(field "$1")" "$2"; else silent field 'select(.status != "pending")'; fi
+}
+
 # Every view takes the journal, and says of each task what the release says.  None changes it.
 reads() {
 	local task facts='[.taskId, .status, .commit, .reason, .parks, .costUsd]' theirs
@@ -31,11 +36,11 @@ reads() {
 	as_released run -0 tc-ledger show --json "$JOURNAL"
 	theirs=$(field "$facts")
 	run -0 tc-ledger show --json "$JOURNAL"
-	is "$(field "$facts")" "$theirs"
+	says_the_same "$facts" "$theirs"
 	as_released run -0 tc-run --state "$STATE" status --json
 	theirs=$(field "$facts")
 	run -0 tc-run --state "$STATE" status --json
-	is "$(field "$facts")" "$theirs"
+	says_the_same "$facts" "$theirs"
 	for task in $(field .taskId); do
 		has "$(tc-ledger why "$task" "$JOURNAL")" "$task"
 		has "$(tc-run --state "$STATE" status "$(events run.started .runId | cut -d ' ' -f 1)" "$task")" "$task"

@@ -29,6 +29,7 @@ static const struct {
 	{ "XDG_CACHE_HOME", "~/.cache", "", "." },
 	{ "npm_config_cache", "~/.npm", "", "package.json" },
 	{ "PNPM_HOME", "~/.local/share/pnpm", "/store", "pnpm-lock.yaml" },
+	{ "PNPM_HOME", "~/.local/share/pnpm", "/.tools", "pnpm-lock.yaml" },
 	{ "YARN_GLOBAL_FOLDER", "~/.yarn/berry", "", "yarn.lock" },
 	{ "BUN_INSTALL", "~/.bun", "/install/cache", "bun.lock" },
 	{ "PIP_CACHE_DIR", "~/.cache/pip", "" },
