@@ -27,7 +27,7 @@ static const struct field identity_fields[] = { IDENTITY_FIELDS, { 0 } };
 /* clang-format off */
 #define VIEW_FIELDS { "journal", FIELD_STRING, .option = "-j" }, { "running", FIELD_FLAG }
 #define REPORT_FIELDS VIEW_FIELDS, { "merged", FIELD_FLAG }, { "moved", FIELD_FLAG }, \
-	{ "json", FIELD_FLAG, .option = "--json" }
+	{ "unproved", FIELD_FLAG }, { "json", FIELD_FLAG, .option = "--json" }
 #define MARKDOWN_FIELDS { "markdown", FIELD_FLAG, .option = "--markdown" }, { "published", FIELD_FLAG }
 /* clang-format on */
 
@@ -102,6 +102,7 @@ static const struct field message_fields[] = {
 	{ "proof", FIELD_STRING },
 	{ "subject", FIELD_STRING },
 	{ "account", FIELD_STRING },
+	{ "settings", FIELD_OBJECT },
 	{ 0 },
 };
 

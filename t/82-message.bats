@@ -31,3 +31,10 @@ Tc-Task: a
 Tc-Review: independent
 Tc-Proof: exercised"
 }
+
+@test "an imported issue's words do not act, and those of a person's plan do" {
+	run -0 message 'title=Ask @ann [ci skip]' 'settings:={"format": "gh-issues"}'
+	has "$output" $'Ask @ ann [ ci skip]\n\n    Fix # 7.'
+	run -0 message 'title=Ask @ann' 'settings:={"format": "todo"}'
+	has "$output" $'Ask @ann\n\n    Fix #7.'
+}

@@ -160,6 +160,10 @@ morning() {
 	run -0 tc-ledger journal moved=true
 	has "$output" ': tc-run rebase r'
 	lacks "$output" 'git merge'
+	has "$(tc-ledger journal unproved=true)" 'as it is now: tc-run plan.json'
+	happen '{type: "step.started", step: "baseline"}, {type: "step.ended", step: "baseline", outcome: "failed"}, finish'
+	has "$(tc-ledger journal)" 'as it is now: tc-run plan.json'
+	has "$(tc-ledger --markdown journal)" 'To prove the branch as it is now:'
 }
 
 @test "a failure is shown in the error's own lines, and not in the codes of a decision" {

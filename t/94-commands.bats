@@ -36,6 +36,13 @@ completed() {
 	refused 'did you mean reject?' rejcet r a
 	refused 'did you mean --markdown?' status --markdwon
 	refused 'see tc-run --help' nothing-like-it.json
+	refused 'skip takes no -m' skip r a -m 'not needed'
+	refused 'pr takes no -m' pr r -m Title
+	refused 'give reject before -m' -m why reject r a
+	refused 'did you mean reject?' rejcet r a -m why
+	mkdir log
+	run -0 tc-run -n --preset "$PRESET" --gate true -m 'Tidy up.' log ./diff
+	rmdir log
 	refused '--stack goes with pr, not with a run' --stack "$PLAN"
 	refused '--push goes with a run or pr, not with status' status --push origin
 	refused 'there is no run in' log x
@@ -114,6 +121,15 @@ completed() {
 	has "$stderr" 'nothing to do'
 }
 
+@test "a person's commit on a finished run is neither advised nor landed before it is proved" {
+	go 0
+	commit_on tc/r 'Break it' 'echo broken >src/note'
+	steer 0 status
+	has "$output" 'to prove the branch as it is now: tc-run -C'
+	go 2 --land
+	[[ ! -e src/note ]]
+}
+
 @test "status and stop during the baseline say what is going on, and how to carry on" {
 	plan '.gate[0].cmd = "tail -f /dev/null"'
 	go_on
@@ -138,6 +154,10 @@ completed() {
 	rm "$PLAN"
 	go 2 --notify "cat >$notice"
 	has "$(jq -r .text "$notice")" 'not a plan file'
+	for mistake in --run-id=a.b --until=25:00 --lnad --stack; do
+		go 2 "$mistake" --notify "cat >$notice"
+		has "$(jq -r .text "$notice")" "${mistake%=*}"
+	done
 	rm "$notice"
 	go 2 -n --notify "cat >$notice"
 	[[ ! -e $notice ]]

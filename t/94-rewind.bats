@@ -35,6 +35,18 @@ rewind() {
 	is "$(field '[.target, .carry, .again, .event.baseHead]')" '["new",null,"b c","new"]'
 }
 
+@test "a task that waits to land again can be rejected, once" {
+	journal_of_three
+	rewind 0 rejected=b
+	field .event | tc-ledger append -j "$JOURNAL" - >/dev/null
+	COMMITS=("${COMMITS[0]}")
+	rewind 1 rejected=b
+	rewind 0 rejected=c hint=No.
+	is "$(field '[.target, .event.rejected, .event.hint, .event.unlanded]')" '[null,"c","No.",{}]'
+	field .event | tc-ledger append -j "$JOURNAL" - >/dev/null
+	rewind 1 rejected=c
+}
+
 @test "trailers make a commit a task's only where the journal has no other for it" {
 	journal_of_three
 	COMMITS+=('copy t5 C tc r a' 'D t6 copy t5 r d' 'other t7 D t6 q d' 'stray t8 other t7 r e')
@@ -49,6 +61,10 @@ rewind() {
 	is "$(field '[.again, .event.unlanded.d]')" '["d",{}]'
 	rewind 0 rejected=d
 	is "$(field '[.target, .event.unlanded]')" '[null,{"d":{}}]'
+	rewind 0 onto=new
+	is "$(field .again)" null
+	rewind 0 onto=new leavesBase=true
+	is "$(field .again)" d
 }
 
 @test "reject keeps the old tip, and what remains lands again with no new call" {
@@ -92,6 +108,10 @@ rewind() {
 	steer 0 reject r b -m Again.
 	has "$stderr" 'it is on mine'
 	is "$(git log --format='%an: %s' main..tc/r | xargs)" 'Ada: Add a note Test: Write a.'
+	steer 0 skip r b
+	steer 0 status
+	has "$output" 'to prove the branch as it is now: tc-run -C'
+	steer 0 release r b
 	agent coder 'echo again >src/b'
 	go 0
 	is "$(git show tc/r:note tc/r:src/b | xargs)" 'note again'
@@ -107,6 +127,8 @@ rewind() {
 	git cherry-pick tc/r~2 >/dev/null
 	go 1 --land
 	has "$stderr" 'tc-run rebase r'
+	go 1 --land
+	has "$stderr" 'nothing to do'
 	steer 2 rebase --onto nowhere
 	steer 0 rebase
 	has "$stderr" 'again: b, c'
@@ -129,6 +151,10 @@ rewind() {
 	has "$stderr" 'never had'
 	go 3 --push origin
 	is "$(pushed tc/r)" "$theirs"
+
+	git push -q origin tc/r:refs/heads/tc-stack/r/gone
+	steer 0 pr --stack
+	has "$stderr" 'git push origin --delete tc-stack/r/gone'
 }
 
 @test "a merge by hand is carried over a reject, and a branch that was squashed has nothing to land again" {
@@ -140,11 +166,52 @@ rewind() {
 	is "$(git rev-parse tc/r^2) $(git ls-tree -r --name-only tc/r more src | xargs)" \
 		"$(git rev-parse main) more src/a src/b src/start"
 	commit_on main 'Squash' 'git merge -q --squash tc/r'
+	commit_on main 'Reword a' 'echo reworded >src/a'
+	steer 2 reject r a
+	has "$stderr" 'git revert'
+	steer 0 status
+	has "$output" 'merged: '
 	steer 0 rebase
 	lacks "$stderr" 'landed again'
 	steer 0 release
 	go 0
 	is "$(landed) $(calls)" 'c 6'
+}
+
+@test "a task that one base took in lands again on a base that lacks it, but not where it was reverted" {
+	plan '.tasks = [task("a", "b", "c")]'
+	go 0
+	git switch -q -c try
+	git commit -q --allow-empty -m 'Try it'
+	git cherry-pick tc/r~2 tc/r~ >/dev/null
+	steer 2 reject r b
+	has "$stderr" 'git revert'
+	steer 0 rebase
+	has "$stderr" 'again: c'
+	git switch -q main
+	git cherry-pick try >/dev/null
+	git revert --no-edit HEAD >/dev/null
+	steer 0 rebase
+	has "$stderr" 'HEAD took b and has undone it since'
+	has "$stderr" $'again: a\n'
+	steer 0 reject r c -m 'Say more.'
+	agent coder 'echo more >"src/$TC_TASK"'
+	go 0 --land
+	has "$(told c.coder.2)" 'Say more.'
+	is "$(cat src/[abc] | xargs) $(calls)" 'a more 8'
+}
+
+@test "when every item is ticked, the work that waits to land again is named" {
+	PLAN=$BATS_TEST_TMPDIR/r.md
+	echo '- [ ] A' >"$PLAN"
+	go 0 --gate true
+	commit_on main 'Move on' 'echo more >more'
+	steer 0 rebase
+	echo '- [x] A' >"$PLAN"
+	go 2 --gate true
+	has "$stderr" 'has left the plan (a): put it back, unticked'
+	steer 0 skip r a
+	go 1 --gate true
 }
 
 @test "a rejected task whose landing a crash kept out of the journal stays off the branch" {

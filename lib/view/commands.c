@@ -61,6 +61,20 @@ command_to_resume(const struct overview *overview, const struct run_view *run)
 	return command && !run_is_live(overview, run) ? xstrdup(command) : NULL;
 }
 
+static bool
+needs_proof(const struct overview *overview, const struct run_view *run)
+{
+	return overview->is_unproved || run->awaits_proof;
+}
+
+const char *
+purpose_of_landing(const struct overview *overview, const struct run_view *run)
+{
+	if (overview->has_moved)
+		return "your checkout has moved on; to prove the work on it:";
+	return needs_proof(overview, run) ? "to prove the branch as it is now:" : "to land:";
+}
+
 /* A merge that is no fast-forward would make a tree that no gate has seen. */
 char *
 command_to_land(const struct overview *overview, const struct run_view *run)
@@ -73,6 +87,8 @@ command_to_land(const struct overview *overview, const struct run_view *run)
 		return NULL;
 	if (overview->has_moved)
 		return command_to_steer(overview, run, "rebase", NULL);
+	if (needs_proof(overview, run))
+		return command_to_resume(overview, run);
 	buf_puts(&command, "git");
 	if (repo && !equal(repo, overview->folder)) {
 		add_shell_word(&command, "-C");

@@ -99,6 +99,8 @@ take_off_branch(struct overview *overview, struct run_view *run, const char *id,
 	task->begun = task->active = false;
 	if (is_rejected)
 		copy_members(task->facts, rewind, "hint");
+	if (is_rejected && !task->halt)
+		task->skipped = false;
 	add_remark(overview, run, task, is_rejected ? "rejected" : "taken off the branch");
 	copy_members(json_array_get(overview->remarks, json_array_size(overview->remarks) - 1),
 	    rewind, "ts");
@@ -111,6 +113,7 @@ on_rewound(struct overview *overview, struct run_view *run, json_t *event)
 
 	keep_event(&run->rewind, event);
 	run->is_landed = false;
+	run->awaits_proof = true;
 	each_member (id, place, get(event, "unlanded"))
 		take_off_branch(overview, run, id, event);
 	if (rejected && !get(get(event, "unlanded"), rejected))
@@ -130,6 +133,7 @@ on_step(struct run_view *run, json_t *event, const char *step)
 		keep_event(begins ? &run->opening : &run->baseline, event);
 	else if (!begins && step)
 		put(run->delivery, step, event);
+	run->awaits_proof |= equal(step, "baseline") && !member_is(event, "outcome", "passed");
 	run->is_landed |= equal(step, "land") && member_is(event, "outcome", "passed");
 }
 
@@ -140,6 +144,7 @@ fold_run(struct overview *overview, struct run_view *run, json_t *event)
 
 	if (event_is(event, "run.started")) {
 		keep_event(&run->started, event);
+		run->awaits_proof = false;
 		list_tasks(run, get(event, "taskIds"));
 		reset_schedule(run, overview->has_schedule ? "slot" : NULL);
 	} else if (event_is(event, "run.ended")) {

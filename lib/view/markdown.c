@@ -1,5 +1,6 @@
 #include "view/markdown.h"
 
+#include <ctype.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -237,8 +238,10 @@ markdown_run(
     struct buf *out, const struct overview *overview, const struct run_view *run, bool published)
 {
 	auto_free struct subject *subjects = subjects_of(overview, run);
+	auto_free char *purpose = xstrdup(purpose_of_landing(overview, run));
 	struct page page = { out, published };
 
+	*purpose = (char)toupper((unsigned char)*purpose);
 	add_heading(&page, overview, run);
 	add_notes(&page, "", notes_of_trouble(overview, run));
 	add_tasks(&page, "Needs you", subjects, subject_is_held);
@@ -248,10 +251,7 @@ markdown_run(
 	if (run->task_count && subjects->standing < TASK_GREEN)
 		add_command(&page, "To carry on:", command_to_resume(overview, run));
 	else
-		add_command(&page,
-		    overview->has_moved ? "To prove it on your checkout, which has moved on:"
-					: "To land:",
-		    command_to_land(overview, run));
+		add_command(&page, purpose, command_to_land(overview, run));
 	add_tasks(&page, "Landed", subjects, is_plain_green);
 	add_tasks(&page, "Not finished", subjects, is_unfinished);
 }

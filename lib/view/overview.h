@@ -101,6 +101,7 @@ struct run_view {
 	struct bill probes;
 	bool one_at_a_time;
 	bool in_session, awaits_start;
+	bool awaits_proof;  /* no session has begun since a rewind, or since a baseline did */
 	bool is_landed;     /* --land has brought every commit into the checkout */
 	double first, last; /* instants: the first event, and the last of a session */
 	double idle;        /* seconds between sessions */
@@ -121,6 +122,7 @@ struct overview {
 	const json_t *running;    /* true, false or NULL: whether a tc-run holds it */
 	bool is_merged;           /* the checkout's HEAD has all of the branch */
 	bool has_moved;           /* it has commits that the branch lacks */
+	bool is_unproved;         /* the branch has a tip that no gate has seen */
 	const json_t *last_lines; /* by task: the last line in the log of its call, or NULL */
 	const char *folder;       /* where the reader stands, or NULL */
 	const char *trust;        /* "unverified", "damaged" or NULL */

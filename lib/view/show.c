@@ -169,15 +169,12 @@ draw_next(struct canvas *canvas, const struct overview *overview, const struct r
     const struct subject *subjects)
 {
 	if (overview->is_merged && run_commits(run))
-		canvas_rest(
-		    canvas, INK_GREEN, "merged: your checkout has every commit of the branch");
+		canvas_rest(canvas, INK_GREEN, "merged: your checkout has all of the branch");
 	if (!run->task_count || subjects->standing < TASK_GREEN)
 		draw_command(canvas, 0, "carry on:", command_to_resume(overview, run));
-	else if (overview->has_moved)
-		draw_command(canvas, 0, "your checkout has moved on; to prove the work on it:",
-		    command_to_land(overview, run));
 	else
-		draw_command(canvas, 0, "to land:", command_to_land(overview, run));
+		draw_command(
+		    canvas, 0, purpose_of_landing(overview, run), command_to_land(overview, run));
 }
 
 /* All but the table.  `concerns_end` is the line that they keep within, or 0 for a whole report. */

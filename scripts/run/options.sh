@@ -18,42 +18,55 @@ declare -gA option_commands=(
 )
 
 parse_options() {
-	local given=() before_message=''
+	local given=() values=() mistake='' before_message=''
 	action='' repo=. preset='' state='' jobs='' proofs='' max_cost='' notify='' land='' remote=''
 	dry_run='' gate_command='' message='' operands=() changes=() view=()
 	reserve='' until='' by_section='' output='' hint='' given_run_id='' base='' onto='' follow='' stack=''
-	workers=() worker_slots='' worker_options=() send_copies='' as_worker=''
+	workers=() worker_slots='' worker_options=() send_copies='' as_worker='' said=''
 	while (($#)); do
 		case $1 in
 		--?*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
 		-[Cjo]?*) set -- "${1:0:2}" "${1:2}" "${@:2}" && continue ;;
 		-[Cjmo] | --proofs | --preset | --state | --max-cost | --notify | --push | --gate | --set | \
 			--reserve | --until | --run-id | --base | --onto | --worker)
-			[[ ${2-} ]] || refuse "$1 needs a value"
-			take_option "$1" "$2"
-			given+=("$1")
-			shift
+			[[ $1 != -m ]] || before_message=${operands[0]-}
+			[[ ${2-} ]] || mistake=${mistake:-$1 needs a value}
+			given+=("$1") values+=("${2-}")
+			(($# == 1)) || shift
 			;;
-		-[nf] | --land | --by-section | --stack | --json | --markdown | --send-copies)
-			take_option "$1"
-			given+=("$1")
+		-[nf] | --land | --by-section | --stack | --json | --markdown | --send-copies | --as-worker)
+			given+=("$1") values+=('')
 			;;
-		--as-worker) as_worker=1 given+=("$1") ;;
 		-h | --help) usage && exit ;;
 		--) operands+=("${@:2}") && break ;;
-		-?*) refuse_option "$1" ;;
+		-?*) mistake=${mistake:-$(describe_unknown "$1")} ;;
 		*) operands+=("$1") ;;
 		esac
 		shift
 	done
-	choose_action
-	check_options "${given[@]}"
+	take_options
 }
 
-refuse_option() {
+# --notify is taken first, so that it hears of a mistake in any other.
+take_options() {
+	local i
+	for i in "${!given[@]}"; do
+		[[ ${given[i]} != @(--notify|-n) ]] || take_option "${given[i]}" "${values[i]}"
+	done
+	[[ ! $notify || $dry_run ]] || watch_for_refusal
+	[[ ! $mistake ]] || refuse "$mistake"
+	for i in "${!given[@]}"; do
+		if [[ ${given[i]} == --as-worker ]]; then as_worker=1; else take_option "${given[i]}" "${values[i]}"; fi
+	done
+	choose_action
+	check_options "${given[@]}"
+	[[ $action == run ]] || end_watch 0
+}
+
+describe_unknown() {
 	local known
 	mapfile -t known < <(usage | grep -oE -e '--[a-z-]+')
-	refuse "unknown option $1: $(did_you_mean "$1" "${known[@]}" || echo 'see tc-run --help')"
+	echo "unknown option $1: $(did_you_mean "$1" "${known[@]}" || echo 'see tc-run --help')"
 }
 
 take_option() {
@@ -73,7 +86,7 @@ take_option() {
 		[[ $2 =~ ^[A-Za-z0-9][A-Za-z0-9_-]*$ ]] || refuse "--run-id: expected letters, digits, - and _, not $2"
 		given_run_id=$2
 		;;
-	-m) message=$2 before_message=${operands[0]-} ;;
+	-m) message=$2 ;;
 	-o) output=$2 ;;
 	--until) take_until "$2" ;;
 	--reserve)
@@ -115,7 +128,7 @@ take_until() {
 choose_action() {
 	local word=${operands[0]-} advice
 	action=run
-	[[ ! $message || $before_message == @(plan|release|reject) ]] || return 0
+	[[ ! $message || $before_message == @(plan|release|reject) ]] || { check_first_path "$word" && return; }
 	[[ $word ]] || refuse "nothing to do: give a plan, or -m 'what to do'; see tc-run --help"
 	[[ $word != plan || $message || ${#operands[@]} != 1 || ! -f plan ]] || return 0
 	if is_among "$word" "${command_names[@]}"; then
@@ -124,10 +137,24 @@ choose_action() {
 	elif [[ $word == help && ! -e help ]]; then
 		usage && exit
 	elif [[ $word != - && ! -e $word ]]; then
-		# A plan that is missing is for the run to refuse, so that --notify hears of it.
 		advice=$(did_you_mean "$word" "${command_names[@]}") || ((${#operands[@]} > 1)) || return 0
 		refuse "$word is not a plan file or a command: ${advice:-see tc-run --help}"
 	fi
+}
+
+# A command that is taken for a new path would start a run, and a run costs money.
+check_first_path() {
+	local advice
+	[[ $1 && ! -e $repo/$1 ]] || return 0
+	if [[ $1 == @(plan|release|reject) ]]; then
+		advice="give $1 before -m, or"
+	elif is_among "$1" "${command_names[@]}"; then
+		advice="$1 takes no -m; leave that out, or"
+	else
+		[[ $before_message && $1 != *[./]* ]] && advice=$(did_you_mean "$1" "${command_names[@]}") || return 0
+		advice+=' If not,'
+	fi
+	refuse "there is no path named $1: $advice write ./$1 for a new file"
 }
 
 check_options() {

@@ -8,18 +8,22 @@ command_pr() {
 	open_run
 	[[ ! $id ]] || refuse "pr is for the whole run: leave out $id, and give --stack for one a task"
 	[[ $tc_rewound != true ]] || refuse "$branch was rewound, and has to be proved again; $(how_to_carry_on)"
-	[[ $head && $head != "$first_head" ]] || { say "nothing to open: nothing has landed on $branch" && return 1; }
+	[[ $head && $head != "$first_head" ]] || {
+		[[ ! $stack ]] || (choose_remote && read_remote && name_stale_branches)
+		say "nothing to open: nothing has landed on $branch" && return 1
+	}
+	is_proved "$head" || say "no gate has seen the tip of $branch; $(how_to_carry_on)"
 	choose_remote
 	read_remote
 	choose_trunk
 	if [[ $stack ]]; then list_stack; else propose "$branch" "$head"; fi
 	if type -P gh >/dev/null; then find_pull_requests || problem='gh failed'; else problem='gh is not installed'; fi
-	((${#names[@]})) || { say "nothing to open: $branch has been merged" && return 1; }
+	((${#names[@]})) || { name_stale_branches && say "nothing to open: $branch has been merged" && return 1; }
 	[[ $problem ]] || unstack_moved
 	push_proposed
-	[[ ! $problem ]] || { say_how_to_open "$problem"; return; }
-	write_pull_requests
-	[[ ! $stack ]] || name_stale_branches
+	if [[ $problem ]]; then say_how_to_open "$problem"; else write_pull_requests; fi
+	name_stale_branches
+	[[ $problem != 'gh failed' ]] || exit 3
 }
 
 choose_remote() {
@@ -116,7 +120,6 @@ say_how_to_open() {
 		say "pushed $name: open a pull request from it into $(base_of "$name")"
 	done
 	say "$1, so none was opened or updated; tc-run status $run_id --markdown prints a description"
-	[[ $1 != 'gh failed' ]] || exit 3
 }
 
 # describe_pull_request NAME: GitHub takes 65,536 characters.
@@ -166,10 +169,13 @@ write_pull_requests() {
 }
 
 name_stale_branches() {
-	local name id
+	local name id advice
+	[[ $stack ]] || return 0
 	for name in "${!theirs[@]}"; do
 		id=${name#"tc-stack/$run_id/"}
-		[[ $id == "$name" ]] || stands_as landed ||
-			say "$id is no longer on the branch: close its pull request with gh pr close $name"
+		if [[ $id == "$name" ]] || stands_as landed; then continue; fi
+		advice="close its pull request with gh pr close $name"
+		type -P gh >/dev/null || advice="close its pull request, and $(quoted git push "$remote" --delete "$name")"
+		say "$id is no longer on the branch: $advice"
 	done
 }

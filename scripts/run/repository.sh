@@ -116,10 +116,15 @@ list_trailers() {
 
 # list_commits COMMIT: "COMMIT TREE PARENT PARENT-TREE RUN TASK" from the run's base on.
 list_commits() {
+	describe_commits --first-parent --reverse "$first_head..$1"
+}
+
+# describe_commits ARGUMENT...: such a line for each commit that git log would list.
+describe_commits() {
 	local commit tree trailers parent
-	checkout_git log --first-parent --reverse --no-show-signature \
+	checkout_git log --no-show-signature \
 		--format='%H %T %(trailers:key=Tc-Run,valueonly,separator=%x2C) %(trailers:key=Tc-Task,valueonly,separator=%x2C)' \
-		"$first_head..$1" | while read -r commit tree trailers; do
+		"$@" -- | while read -r commit tree trailers; do
 		parent=$(checkout_git rev-parse "$commit^" "$commit^^{tree}") || exit
 		[[ $trailers =~ ^[A-Za-z0-9_-]+\ [A-Za-z0-9_-]+$ ]] || trailers=''
 		echo "$commit $tree ${parent/$'\n'/ }${trailers:+ $trailers}"
@@ -130,10 +135,48 @@ is_ancestor() {
 	checkout_git merge-base --is-ancestor "$1" "$2" 2>/dev/null
 }
 
-# is_merged COMMIT: into the checkout's branch.  To look at the run's own is not to merge it.
-is_merged() {
+tree_of() {
+	checkout_git rev-parse "$1^{tree}"
+}
+
+# picked_tree BASE COMMIT: the tree that git cherry-pick would make there.  A conflict is status 1.
+picked_tree() {
+	local ours
+	ours=$(checkout_git commit-tree -p "$2^" -m Ours "$1^{tree}") || return 3
+	checkout_git merge-tree --write-tree "$ours" "$2"
+}
+
+# has_change BASE COMMIT: whether its files are as that commit would leave them.
+has_change() {
+	[[ $(picked_tree "$1" "$2") == "$(tree_of "$1")" ]]
+}
+
+# has_merged BASE COMMIT: as it is, or squashed with all before it.  Later commits may have
+# changed the same lines, so the squash is sought among the first to touch one of its files.
+has_merged() {
+	local file each
+	! is_ancestor "$2" "$1" || return 0
+	IFS= read -r -d '' file < <(checkout_git diff --name-only --no-renames -z "$1...$2" -- 2>/dev/null) || return 1
+	for each in $(checkout_git rev-list --first-parent --reverse "$2..$1" -- ":(literal)$file" | head -n 20); do
+		[[ $(checkout_git merge-tree --write-tree "$each" "$2") != "$(tree_of "$each")" ]] || return 0
+	done
+	return 1
+}
+
+# To look at the run's own branch is not to merge it.
+is_on_another_branch() {
 	local current
-	current=$(checkout_git symbolic-ref -q HEAD) && [[ $current != "refs/heads/$branch" ]] && is_ancestor "$1" HEAD
+	current=$(checkout_git symbolic-ref -q HEAD) && [[ $current != "refs/heads/$branch" ]]
+}
+
+# is_merged COMMIT: into the checkout's branch.
+is_merged() {
+	is_on_another_branch && has_merged HEAD "$1"
+}
+
+# is_proved COMMIT: whether the gate has seen that tip.  A person may have added to the branch.
+is_proved() {
+	[[ $(tc-ledger standing -j "$journal" -r provedHead) == "$1" ]]
 }
 
 # commit_named OPTION REF

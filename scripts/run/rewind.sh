@@ -10,18 +10,24 @@ command_reject() {
 	need_task
 	begin_rewind
 	capture commit tc-ledger standing -j "$journal" "taskId=$id" -r commit
-	[[ ! $commit ]] || ! stands_as landed || ! is_merged "$commit" ||
+	[[ ! $commit ]] || ! stands_as landed || ! checkout_has "$commit" ||
 		refuse "$id has been merged into the checkout's branch: use git revert ${commit:0:12}"
 	if ! rewind "rejected=$id" ${hint:+"hint=$hint"}; then
-		say "nothing to reject: $id is not on $branch; see tc-run status $run_id $id"
+		say "nothing to reject: $id is not on $branch${hint:+, and its coder has not been told}; see tc-run status $run_id $id"
 		return 1
 	fi
 	if [[ $hint ]]; then say "rejected $id; it goes back to its coder"; else say "rejected $id"; fi
 	describe_rewind
 }
 
+# checkout_has COMMIT: by a merge or a squash, or by a cherry-pick.
+checkout_has() {
+	is_merged "$1" || is_merged "$tip" ||
+		{ is_on_another_branch && has_change HEAD "$1" && ! has_change "$first_head" "$1"; }
+}
+
 command_rebase() {
-	local commit missing
+	local commit missing absorbed=() leaves_base=false
 	open_run
 	[[ ! $id ]] || refuse "rebase moves the whole run: leave out $id"
 	commit=$(commit_named --onto "${onto:-HEAD}") || exit
@@ -32,19 +38,46 @@ command_rebase() {
 	fi
 	checkout_git merge-base "$commit" "$tip" >/dev/null ||
 		refuse "${onto:-HEAD} has no history in common with $branch: give another --onto"
+	is_ancestor "$first_head" "$commit" || { leaves_base=true && list_absorbed; }
 	missing=$(list_missing "$commit") || exit 3
-	rewind "onto=$commit" missing@=<(printf %s "$missing" | tr '\n' '\0') || exit 3
+	rewind "onto=$commit" "leavesBase=$leaves_base" missing@=<(printf %s "$missing" | tr '\n' '\0') || exit 3
 	remember_trunk "${onto:-HEAD}"
 	say "moved $run_id onto ${commit:0:12}"
+	name_undone "$commit"
 	describe_rewind
 }
 
-# list_missing COMMIT: the branch's commits whose changes it lacks.  It may have them all squashed.
+# Sets `absorbed`: the commits of the tasks that an earlier rebase found in its new base.
+list_absorbed() {
+	local commits each
+	standing_list commits landedCommits
+	for each in "${commits[@]}"; do
+		is_ancestor "$each" "$tip" && ! is_ancestor "$each" "$first_head" || absorbed+=("$each")
+	done
+}
+
+# list_missing COMMIT: the run's commits whose changes it lacks.  It may have them all squashed.
 list_missing() {
-	local tree
-	tree=$(checkout_git rev-parse "$1^{tree}") || return
-	is_ancestor "$first_head" "$1" && [[ $(checkout_git merge-tree --write-tree "$1" "$tip") == "$tree" ]] && return
+	local each
+	for each in "${absorbed[@]}"; do
+		has_change "$1" "$each" || checkout_git rev-list --right-only --cherry-pick "$1...$each" "^$each^" || return
+	done
+	is_ancestor "$first_head" "$1" && has_merged "$1" "$tip" && return
 	checkout_git rev-list --right-only --cherry-pick "$1...$tip" "^$first_head"
+}
+
+# name_undone BASE: a person who has reverted a task does not want it back unasked.
+name_undone() {
+	local commits each tree of_task
+	standing_list commits landedCommits
+	for each in "${commits[@]}"; do
+		tree=$(picked_tree "$1" "$each") || continue
+		[[ $tree != "$(tree_of "$1")" ]] || continue
+		has_change "$tip" "$each" || continue
+		read -r _ _ _ _ _ of_task < <(describe_commits -1 "$each")
+		say "${onto:-HEAD} took $of_task and has undone it since, so it does not land again;" \
+			"to have it back, git cherry-pick ${each:0:12}"
+	done
 }
 
 # Sets `tip`.  A branch that has been merged and deleted is where the run left it.
@@ -63,13 +96,14 @@ begin_rewind() {
 # rewind OPERAND...: those of tc-ledger rewind.  Returns 1 if there is nothing to take off.
 rewind() {
 	local commits commit new_head new_tree
-	commits=$(list_commits "$tip") || exit 3
+	commits=$([[ ! ${absorbed-} ]] || describe_commits --no-walk=unsorted "${absorbed[@]}" && list_commits "$tip") ||
+		exit 3
 	ask tc-ledger rewind -j "$journal" commits@=<(printf %s "$commits" | tr '\n' '\0') "$@" || return
 	new_head=${tc_target:-$tip}
 	for commit in $tc_carry; do
 		carry_over "$commit"
 	done
-	new_tree=$(checkout_git rev-parse "$new_head^{tree}") || exit 3
+	new_tree=$(tree_of "$new_head") || exit 3
 	saved_ref=refs/tc/$run_id/rewound.${tip:0:12}
 	write_ref "$saved_ref" "$tip"
 	write_ref "refs/tc/$run_id/held.${new_head:0:12}" "$new_head"
@@ -86,17 +120,16 @@ describe_rewind() {
 
 # carry_over COMMIT: puts a person's commit on `new_head`, as git cherry-pick would.
 carry_over() {
-	local ours tree name email date parents parent options=(-p "$new_head") subject
+	local tree name email date parents parent options=(-p "$new_head") subject
 	read_fields name email date parents subject < <(checkout_git log -1 -z --no-show-signature \
 		--format='%an%x00%ae%x00%aI%x00%P%x00%s' "$1") || exit 3
-	ours=$(checkout_git commit-tree -p "$1^" -m Ours "$new_head^{tree}") || exit 3
-	tree=$(checkout_git merge-tree --write-tree "$ours" "$1")
+	tree=$(picked_tree "$new_head" "$1")
 	case $? in
 	0) ;;
 	1) leave_off "$1" "$subject" && return ;;
 	*) exit 3 ;;
 	esac
-	[[ $tree != "$(checkout_git rev-parse "$new_head^{tree}")" ]] || return 0
+	[[ $tree != "$(tree_of "$new_head")" ]] || return 0
 	for parent in ${parents#"${parents%% *}"}; do
 		is_ancestor "$parent" "$new_head" || options+=(-p "$parent")
 	done

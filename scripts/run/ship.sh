@@ -3,7 +3,7 @@
 
 land_branch() {
 	local dirt refusal
-	! is_ancestor "refs/heads/$branch" HEAD || return 0
+	! has_merged HEAD "refs/heads/$branch" || return 0
 	is_ancestor "$first_head" HEAD || {
 		say "not landing: the run began at ${first_head:0:12}, which the checkout no longer holds;" \
 			"switch back, or move the run here with tc-run rebase $run_id"

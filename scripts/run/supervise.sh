@@ -7,7 +7,6 @@
 # 7 keeps the progress display going.
 
 command_run() {
-	[[ ! $notify || $dry_run ]] || watch_for_refusal
 	git_is_recent || refuse "this needs git 2.38 or later${git_version:+, not $git_version}: install a newer one"
 	find_repository
 	find_runs
@@ -19,7 +18,7 @@ command_run() {
 	[[ $finished_at ]] || preflight 9>&-
 	[[ ! $dry_run ]] || return 0
 	hold_run
-	[[ ! $notify ]] || end_watch 0
+	end_watch 0
 	supervise 9>&-
 }
 
@@ -32,11 +31,13 @@ watch_for_refusal() {
 # end_watch STATUS
 end_watch() {
 	local reasons=([2]=refused [3]=broken) last notice
+	[[ $said ]] || return 0
 	trap - EXIT
 	exec 2>&"$real_stderr" {real_stderr}>&-
 	cat -- "$said" >&2
 	last=$(tail -n 1 -- "$said")
 	rm -f -- "$said"
+	said=''
 	[[ ${reasons[$1]-} ]] || return 0
 	notice=$(tc-ledger tell type=run.ended outcome=failed "reason=${reasons[$1]}" "exitCode=$1" \
 		"evidence=${last#tc-*: }" ${run_id:+"runId=$run_id"}) || return 0
@@ -51,16 +52,34 @@ take_up_run() {
 	read_standing
 	[[ $started == true ]] || return 0
 	finish_rewind
-	[[ ! $tc_droppedNames ]] ||
-		refuse "what was taken off $branch to land again has left the plan ($tc_droppedNames):" \
-			"put it back, or give it up with tc-run skip $run_id TASK"
-	[[ $tc_finishedAt && ! $dry_run ]] && is_ancestor "$last_head" "${head:-HEAD}" || return 0
+	refuse_if_dropped
+	[[ $tc_finishedAt && ! $dry_run ]] || return 0
+	if [[ $head ]]; then is_proved "$head"; else has_merged HEAD "$last_head"; fi || return 0
 	read -r -a planned <<<"${waves[*]}"
 	for task in "${planned[@]}"; do
 		[[ -s $run/results/$task ]] || return 0
 	done
 	check_remote
 	finished_at=$tc_finishedAt
+}
+
+refuse_if_dropped() {
+	[[ ! $tc_droppedNames ]] ||
+		refuse "what was taken off $branch to land again has left the plan ($tc_droppedNames):" \
+			"put it back, unticked, and give the same command again; or give it up with tc-run skip $run_id TASK"
+}
+
+# Every item is ticked, but a run of this plan may have work that waits to land again.
+end_with_no_item() {
+	local folders each
+	list_runs
+	for each in "${folders[@]}"; do
+		[[ $plan && -s $each/settled/command && $(<"$each/settled/command") == *" $(quoted "$plan")" ]] || continue
+		ask tc-ledger standing -j "$each/journal.ndjson" 'taskHashes:={}'
+		run_id=$tc_runId branch=tc/$tc_runId
+		[[ ${given_run_id:-$run_id} != "$run_id" ]] || refuse_if_dropped
+	done
+	exit 1
 }
 
 hold_run() {

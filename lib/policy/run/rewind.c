@@ -98,11 +98,12 @@ take_off_commits(
 	return true;
 }
 
-/* A task that was found done already may have been so only thanks to the rejected one. */
+/* A task that was found done already may have been so only thanks to what is gone. */
 static void
-take_off_already_done(json_t *answer, const json_t *standing, const char *rejected)
+take_off_already_done(json_t *answer, const json_t *request, const json_t *standing)
 {
-	bool is_after = false;
+	const char *rejected = get_string(request, "rejected");
+	bool is_after = get_flag(request, "leavesBase");
 
 	each_item (id, get(standing, "landed")) {
 		const char *task = json_string_value(id);
@@ -132,6 +133,8 @@ reject_without_commit(
 {
 	const char *commit = get_string(get(standing, "commits"), task);
 
+	if (array_holds_string(get(standing, "toLandAgain"), task))
+		return json_incref(answer);
 	if (!array_holds_string(get(standing, "landed"), task)) {
 		status->code = EXIT_NO;
 		return json_object();
@@ -157,6 +160,6 @@ rewind_decide(const json_t *request, struct status *status)
 		return NULL;
 	if (!get(answer, "target"))
 		return reject_without_commit(answer, standing, rejected, status);
-	take_off_already_done(answer, standing, rejected);
+	take_off_already_done(answer, request, standing);
 	return json_incref(answer);
 }

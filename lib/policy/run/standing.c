@@ -8,8 +8,9 @@ struct fold {
 	json_t *landed; /* task: the receipt by which it did */
 	json_t *quarantined, *skipped;
 	json_t *parked, *down; /* providers */
-	json_t *known, *to_land_again;
-	const json_t *finish; /* the first green end since anything changed */
+	json_t *known;
+	json_t *to_land_again; /* task: whether it had a commit */
+	const json_t *finish;  /* the first end with no work left since anything changed */
 };
 
 static void
@@ -23,6 +24,8 @@ note_session(struct fold *fold, const json_t *event)
 	put_flag(answer, "rewound", false);
 	copy_members(answer, event, "runId repo baseHead gate command");
 	put_string(answer, "setup", get_string_or(event, "setup", ""));
+	if (get(event, "branchHead"))
+		put(answer, "provedHead", get(event, "branchHead"));
 }
 
 static void
@@ -33,8 +36,27 @@ note_landing(struct fold *fold, const char *task, const json_t *receipt)
 	json_object_del(fold->quarantined, task);
 	json_object_del(fold->to_land_again, task);
 	put(get(fold->answer, "commits"), task, get(receipt, "commit"));
-	if (get(receipt, "commit"))
-		put(fold->answer, "headSha", get(receipt, "commit"));
+	if (!get(receipt, "commit"))
+		return;
+	put(fold->answer, "headSha", get(receipt, "commit"));
+	put(fold->answer, "provedHead", get(receipt, "commit"));
+}
+
+static void
+note_release(struct fold *fold, const char *task)
+{
+	json_object_del(fold->quarantined, task);
+	json_object_del(fold->skipped, task);
+}
+
+static void
+note_rejection(struct fold *fold, const char *task, bool has_hint)
+{
+	json_object_del(fold->to_land_again, task);
+	if (has_hint)
+		note_release(fold, task);
+	else
+		put_flag(fold->quarantined, task, true);
 }
 
 /* A person's commits may have been carried over, and the run does not insist on those. */
@@ -47,11 +69,10 @@ note_rewind(struct fold *fold, const json_t *event)
 
 	each_member (task, trees, unlanded) {
 		json_object_del(fold->landed, task);
-		if (get(trees, "taskHead") && !equal(task, rejected))
-			put_flag(fold->to_land_again, task, true);
+		put_flag(fold->to_land_again, task, get(trees, "taskHead") != NULL);
 	}
-	if (rejected && !get(event, "hint"))
-		put_flag(fold->quarantined, rejected, true);
+	if (rejected)
+		note_rejection(fold, rejected, get(event, "hint") != NULL);
 	if (target)
 		put(fold->answer, "headSha", target);
 	put_flag(fold->answer, "rewound", true);
@@ -70,6 +91,19 @@ note_probe(struct fold *fold, const json_t *event)
 		json_object_del(fold->down, provider);
 }
 
+/* A session that could not land or push the branch has done its tasks all the same. */
+static bool
+leaves_no_work(const struct fold *fold, const json_t *end)
+{
+	if (get_integer(end, "exitCode", -1) == EXIT_YES)
+		return true;
+	each_item (id, get(fold->answer, "taskIds"))
+		if (!get(fold->landed, json_string_value(id)) &&
+		    !get(fold->skipped, json_string_value(id)))
+			return false;
+	return get_flag(fold->answer, "started") && !get_flag(fold->answer, "rewound");
+}
+
 static void
 note_event(struct fold *fold, const json_t *event)
 {
@@ -78,7 +112,7 @@ note_event(struct fold *fold, const json_t *event)
 	copy_members(fold->answer, event, "taskIds");
 	each_item (id, get(event, "taskIds"))
 		put_flag(fold->known, json_string_value(id), true);
-	if (!event_is(event, "run.ended") || get_integer(event, "exitCode", -1) != EXIT_YES)
+	if (!event_is(event, "run.ended") || !leaves_no_work(fold, event))
 		fold->finish = NULL;
 	else if (!fold->finish)
 		fold->finish = event;
@@ -92,8 +126,7 @@ note_event(struct fold *fold, const json_t *event)
 	} else if (event_is(event, "task.skipped") && !get(fold->landed, task)) {
 		put_flag(fold->skipped, task, true);
 	} else if (event_is(event, "task.released")) {
-		json_object_del(fold->quarantined, task);
-		json_object_del(fold->skipped, task);
+		note_release(fold, task);
 	} else if (event_is(event, "park.parked")) {
 		put_flag(fold->parked, get_string(event, "provider"), true);
 	} else if (event_is(event, "park.woken")) {
@@ -115,6 +148,17 @@ keys_of(const json_t *set, const json_t *but)
 		if (!get(but, key))
 			push_string(keys, key);
 	return keys;
+}
+
+static json_t *
+commits_of(const json_t *receipts)
+{
+	json_t *commits = json_array();
+
+	each_member (task, receipt, receipts)
+		if (get(receipt, "commit"))
+			json_array_append(commits, get(receipt, "commit"));
+	return commits;
 }
 
 /* "a, b", or null for none. */
@@ -142,8 +186,9 @@ compare_with_plan(const struct fold *fold, const json_t *hashes, const json_t *m
 			push_string(rewritten, task);
 		has_work |= !get(fold->landed, task) && !get(fold->skipped, task);
 	}
-	each_member (task, value, fold->to_land_again)
-		if (hashes && !get(hashes, task) && !get(fold->skipped, task))
+	each_member (task, had_commit, fold->to_land_again)
+		if (json_is_true(had_commit) && hashes && !get(hashes, task) &&
+		    !get(fold->skipped, task))
 			push_string(dropped, task);
 	put(fold->answer, "rewritten", rewritten);
 	put_new(fold->answer, "rewrittenNames", names_of(rewritten));
@@ -169,6 +214,8 @@ standing_decide(const json_t *request, struct status *status)
 	compare_with_plan(&fold, get(request, "taskHashes"), get(request, "maskedTaskHashes"));
 	put_new(answer, "knownTasks", keys_of(known, NULL));
 	put_new(answer, "landed", keys_of(landed, NULL));
+	put_new(answer, "landedCommits", commits_of(landed));
+	put_new(answer, "toLandAgain", keys_of(to_land_again, NULL));
 	put_new(answer, "quarantined", keys_of(quarantined, skipped));
 	put_new(answer, "skipped", keys_of(skipped, NULL));
 	json_object_update(parked, down);

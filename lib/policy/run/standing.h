@@ -6,8 +6,10 @@
  * `headSha` is the last commit that the branch has to hold.  `commits` has each task's latest
  * commit, whether or not a rewind has taken it off since.  `rewound` is true from a run.rewound
  * until the next session, and `oldHead`, `branchHead` and `savedRef` are then that event's.
- * `droppedNames` are the tasks whose commits were taken off to land again, and which the plan no
- * longer has.  `finishedAt` is given if the last session left the plan's tasks nothing to do.
+ * `provedHead` is the last tip that a session began on or landed.  `toLandAgain` are the tasks
+ * that a rewind has taken off and nobody has rejected; `droppedNames` are those of them whose
+ * commits wait, and which the plan no longer has.  `finishedAt` is given if the last session left
+ * the plan's tasks nothing to do.
  */
 #ifndef TC_STANDING_H
 #define TC_STANDING_H
@@ -17,7 +19,7 @@
 #define STANDING_PRINTS \
 	"started runId repo baseHead headSha gate setup command taskIds knownTasks landed rewritten " \
 	"quarantined skipped parked commits commit rewound oldHead branchHead savedRef droppedNames rewrittenNames " \
-	"finishedAt"
+	"finishedAt provedHead landedCommits toLandAgain"
 
 /* It reads the events of these types, and the lines that hold one of these. */
 #define STANDING_TYPES \

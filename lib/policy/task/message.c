@@ -92,11 +92,21 @@ first_line(const char *text)
 	return xstrdup("");
 }
 
+/* Anyone may have written an issue.  In any other plan the words are the person's, and may act. */
+static char *
+plan_words(const json_t *request, const char *key)
+{
+	const char *words = get_string_or(request, key, "");
+	const char *format = get_string(get(request, "settings"), "format");
+
+	return among(format, "gh-issues beads") ? inert(words) : xstrdup(words);
+}
+
 json_t *
 message_decide(const json_t *request, struct status *status)
 {
-	const char *prompt = get_string(request, "prompt"),
-		   *title = get_string_or(request, "title", "");
+	auto_free char *prompt = plan_words(request, "prompt");
+	auto_free char *title = plan_words(request, "title");
 	auto_free char *offered = inert(get_string_or(request, "subject", ""));
 	auto_free char *account = inert(get_string_or(request, "account", ""));
 	auto_free char *subject = *title ? plain_line(title, strlen(title))

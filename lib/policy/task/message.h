@@ -5,7 +5,7 @@
 #include "base/json.h"
 
 /* As a string, from a line of `tc-manifest tasks` with its `review`, `proof`, `subject` and
- * `account`. */
+ * `account`, and the plan's `settings`. */
 json_t *message_decide(const json_t *request, struct status *);
 
 #endif

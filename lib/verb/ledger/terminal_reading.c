@@ -48,6 +48,7 @@ read_journal(
 	overview->running = get(request, "running");
 	overview->is_merged = get_flag(request, "merged");
 	overview->has_moved = get_flag(request, "moved");
+	overview->is_unproved = get_flag(request, "unproved");
 	overview->folder = reading->folder = getcwd(NULL, 0);
 	overview->now = get_instant(request, "now", 0);
 	overview_finish(overview);
