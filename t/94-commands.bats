@@ -130,6 +130,12 @@ completed() {
 	[[ ! -e src/note ]]
 }
 
+@test "the words of an imported issue reach its commit with no effect" {
+	echo '[{"number": 1, "title": "Ask @ann", "body": "Fixes #7.", "state": "OPEN"}]' >"$PLAN"
+	go 0 --gate true --run-id r
+	has "$(git log -1 --format=%B tc/r)" $'Ask @ ann\n\n    Fixes # 7.'
+}
+
 @test "status and stop during the baseline say what is going on, and how to carry on" {
 	plan '.gate[0].cmd = "tail -f /dev/null"'
 	go_on

@@ -8,6 +8,7 @@ compare_with_checkout() {
 		facts+=(merged=true)
 	else
 		is_ancestor HEAD "$tip" || (($? != 1)) || facts+=(moved=true)
+		is_proved "$tip" || facts+=(unproved=true)
 	fi
 }
 

@@ -6,7 +6,8 @@ step_checkpoint() {
 	local candidate
 	need review proof subject account ontoHead movedTree
 	candidate=$(tc-ledger message - "review=$tc_review" "proof=$tc_proof" "subject=$tc_subject" \
-		account@=/dev/fd/3 <<<"$task" 3<<<"$tc_account" | commit_tree -p "$tc_ontoHead" "$tc_movedTree") || exit 3
+		account@=/dev/fd/3 settings@=<(printf %s "$settings") <<<"$task" 3<<<"$tc_account" |
+		commit_tree -p "$tc_ontoHead" "$tc_movedTree") || exit 3
 	write_ref "refs/tc/$run_id/$id/held-${candidate:0:12}" "$candidate"
 	finish outcome=passed "candidate=$candidate"
 }

@@ -8,7 +8,7 @@ load_plan() {
 	plan='' plan_source=()
 	if [[ $message ]]; then take_prompt; else take_plan_file; fi
 	plan_source+=(${gate_command:+"gateCommand=$gate_command"} ${given_run_id:+"runId=$given_run_id"})
-	capture settings tc-manifest settings "${plan_source[@]}" || exit 1
+	capture settings tc-manifest settings "${plan_source[@]}" || end_with_no_item
 	pick_settings run_id=runId masked_id=maskedRunId gate=gate discovers_setup=discoversSetup \
 		allow_red_base=allowRedBase task_ids=taskIds task_hashes=taskHashes masked_hashes=maskedTaskHashes \
 		limits=limits max_attempts=limits.maxAttempts backoff_seconds=limits.backoffSeconds
