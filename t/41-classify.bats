@@ -235,3 +235,9 @@ result() {
 	settles 0 opencode 0 < <(yes '{"type":"step_finish","sessionID":"o","part":{"tokens":{"total":3}}}' | head -n 2)
 	is "$(result '[.tokens, .sessionId]')" '[6,"o"]'
 }
+
+@test "an MCP server's refusal, or a failed assertion about keys, is not the provider's" {
+	is "$(tc-recover classify exitCode=1 'stderr=Error: 401 Unauthorized' -r failureClass)" auth
+	is "$(tc-recover classify exitCode=1 'stderr=Error: MCP server github: 401 Unauthorized' -r failureClass)" none
+	is "$(tc-recover classify exitCode=1 'stderr=AssertionError: expected "invalid api key"' -r failureClass)" none
+}

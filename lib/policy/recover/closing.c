@@ -192,10 +192,23 @@ class_of(const char *line, const char *error, enum framing framing, long long ht
 	return class ? class : class_of_sentence(error);
 }
 
+/* Another server's key, or a test of keys, is no reason to stop. */
+static bool
+is_false_stop(const struct reader *reader, const char *class, const char *error)
+{
+	static struct pattern of_another = {
+		"^[^\\n]*?(?:\\bMCP\\b|\\bAssertion(?:Error|Failed))"
+	};
+
+	return among(class, PERMANENT_CLASSES) && pattern_matches(&of_another, error) &&
+	    !class_by_user(reader, error);
+}
+
 static void
 note_error(const struct reader *reader, const char *class, const char *error, struct fault *fault)
 {
-	if (!class || (fault->class && !equal(class, fault->class)))
+	if (!class || (fault->class && !equal(class, fault->class)) ||
+	    is_false_stop(reader, class, error))
 		return;
 	if (!fault->class)
 		buf_add(&fault->evidence, error, strcspn(error, "\n"));
