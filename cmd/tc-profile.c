@@ -19,19 +19,11 @@
 #include "policy/runner/junit.h"
 #include "sys/file.h"
 #include "verb/profile/baseline.h"
+#include "verb/profile/default_gate.h"
 #include "verb/profile/judging.h"
 #include "verb/profile/record.h"
 #include "verb/profile/store.h"
 #include "verb/profile/survey.h"
-
-static const struct field gate_members[] = {
-	{ "name", FIELD_STRING, .required = true },
-	{ "cmd", FIELD_STRING, .required = true },
-	{ "timeoutSeconds", FIELD_NUMBER },
-	{ "optional", FIELD_FLAG },
-	{ "report", FIELD_STRING },
-	{ 0 },
-};
 
 static const struct field survey_fields[] = {
 	ABOUT_A_REPO,
@@ -43,17 +35,6 @@ static const struct field freshness_fields[] = {
 	ABOUT_A_REPO,
 	{ "profile", FIELD_ANY },
 	{ "contentHash", FIELD_STRING },
-	{ 0 },
-};
-
-static const struct field gate_fields[] = {
-	ABOUT_A_REPO,
-	{ "gate", FIELD_OBJECTS, .members = gate_members },
-	{ "setup", FIELD_STRING },
-	{ "checks", FIELD_OBJECTS, .members = result_members },
-	{ "earlierChecks", FIELD_OBJECTS, .members = result_members },
-	{ "allowRedBase", FIELD_FLAG },
-	{ "survey", FIELD_OBJECT },
 	{ 0 },
 };
 
@@ -104,26 +85,6 @@ static const struct field show_fields[] = {
 	{ "record", FIELD_ANY },
 	{ 0 },
 };
-
-static bool
-gather_survey(const struct call *call, json_t *request, struct status *status)
-{
-	const char *repo;
-
-	(void)call;
-	if (get(request, "survey"))
-		return true;
-	if (!(repo = profile_repo(request, status)))
-		return false;
-	put_new(request, "survey", survey_repository(repo));
-	return true;
-}
-
-static bool
-gather_gate(const struct call *call, json_t *request, struct status *status)
-{
-	return !default_gate_needs_survey(request) || gather_survey(call, request, status);
-}
 
 static bool
 gather_freshness(const struct call *call, json_t *request, struct status *status)
@@ -197,17 +158,18 @@ static const struct verb verbs[] = {
 	    .fields = survey_fields,
 	    .prints = "commands install",
 	    .input = INPUT_OPTIONAL,
-	    .gather = gather_survey,
+	    .gather = survey_gather,
 	    .decide = discover_decide,
 	},
 	{
 	    .name = "gate",
 	    .summary = "propose a run's gate and setup, or settle them after a first run",
-	    .fields = gate_fields,
-	    .prints = "gate setup redChecks knownRed reason fix logFile evidence",
+	    .fields = default_gate_fields,
+	    .prints = "gate setup redChecks knownRed reason fix logFile evidence "
+		      "candidates likely again notes",
 	    .rules = 2,
 	    .input = INPUT_OPTIONAL,
-	    .gather = gather_gate,
+	    .gather = default_gate_gather,
 	    .decide = default_gate_decide,
 	},
 	{
@@ -219,7 +181,7 @@ static const struct verb verbs[] = {
 	    .flag = "LOKI_REPO_PROFILE",
 	    .input = INPUT_OPTIONAL,
 	    .needs_clock = true,
-	    .gather = gather_survey,
+	    .gather = survey_gather,
 	    .act = write_facts,
 	    .off = say_off,
 	},

@@ -65,3 +65,126 @@ build true go build ./...'
 	run -2 tc-profile gate 'gate:=[{"name":"a","cmd":"b"},{"name":"a","cmd":"c"}]'
 	has "$output" 'two checks are called "a"'
 }
+
+# fix_for NAME CODE OUTPUT: leaves the refusal of a check or a setup that ended so.
+fix_for() {
+	printf '%b\n' "$3" >log
+	run -1 tc-profile gate 'gate:=[{"name":"test","cmd":"t"}]' \
+		"checks+={\"name\":\"$1\",\"exitCode\":$2,\"outputFile\":\"log\",\"root\":\"/w\"}"
+}
+
+@test "a write that the boundary refused is named, and a missing tool is not put down to a red base" {
+	fix_for setup 1 " ERROR  EROFS: read-only file system, mkdir '/home/u/.tools'\na\nb\nc\nd\ne\nf"
+	has "$(field .reason)" "mkdir '/home/u/.tools'; the boundary does not let it write to /home/u/.tools"
+	has "$(field .fix)" '"writable"'
+	fix_for test 1 "/usr/bin/touch: cannot touch '/tmp/x': Permission denied"
+	has "$(field .reason)" 'write to /tmp/x'
+	fix_for test 2 '/bin/sh: 1: cannot create /opt/x: Read-only file system'
+	has "$(field .reason)" 'write to /opt/x'
+	fix_for test 1 "open('/w/a/b'): Permission denied"
+	lacks "$(field .fix)" writable
+	fix_for test 1 '/usr/bin/python3: No module named pytest'
+	has "$(field '.reason + .fix')" 'No module named pytest; a command in it is missing or cannot be runinstall'
+	fix_for test 2 'make: cc: No such file or directory\nmake: *** [Makefile:2: test] Error 127'
+	lacks "$(field .fix)" allowRedBase
+	fix_for setup 1 'npm error 404'
+	has "$(field .fix)" 'give another "setup"'
+}
+
+# offers [OPERAND...]: leaves the candidates in $CANDIDATES, and a line for each in `offered`.
+offers() {
+	CANDIDATES=$(tc-profile gate --candidates "$@" | jq -c .candidates)
+	jq -r '.[] | "\(.gate[0].cmd) < \(.setup)"' <<<"$CANDIDATES" >offered
+}
+
+@test "the candidates are the project's other ways to test, whatever is installed" {
+	printf '[testenv]\ncommands = pytest\n' >tox.ini
+	echo '{"scripts":{"test":"jest"}}' >package.json
+	touch a.py b.py
+	offers
+	is "$(<offered)" $'tox -e py < null\npython3 -m pytest < null'
+	is "$(tc-profile gate --candidates absent+=tox -r likely.gate.0.cmd)" 'python3 -m pytest'
+	has "$(tc-profile gate --candidates -r notes)" 'as tox is not on PATH'
+	mkdir src
+	printf '[project]\nname = "a"\n' | tee uv.lock >pyproject.toml
+	offers
+	is "$(sed -n '1p;4p' offered)" $'uv run pytest < uv sync --frozen\nPYTHONPATH=src python3 -m pytest < null'
+	offers 'gate:=[{"name":"a","cmd":"mine"}]'
+	is "$(cut -c -17 offered)" $'mine < uv sync --\nmine < python3 -m\nmine < null'
+	offers 'gate:=[{"name":"a","cmd":"mine"}]' setup=mine
+	is "$CANDIDATES" '[]'
+}
+
+@test "make check, a step of CI after those that prepare it, and a project in a subfolder are candidates" {
+	printf 'test: tests\ntests:\ncheck:\n' >Makefile
+	offers
+	is "$(<offered)" $'make test < null\nmake check < null'
+	rm Makefile
+	mkdir -p .github/workflows lib
+	echo 'on: push
+jobs: {a: {steps: [run: git clone x/bats.git bats, run: cmake lib, run: make -j2, run: ctest]}}' \
+		>.github/workflows/ci.yml
+	printf 'option(DISABLE_TESTS "" OFF)\noption(A_NO_TESTS "" OFF)\nenable_testing()\n' >lib/CMakeLists.txt
+	offers
+	is "$(cut -c -48 offered)" 'ctest < null
+(cmake lib) && (make -j2) && ctest < null
+cd lib && cmake -S . -B build && cmake --build b'
+}
+
+# tried STATUS RESULT [OPERAND...]: the candidate in turn gave that result.
+tried() {
+	run "-$1" tc-profile gate 'gate:=[{"name":"test","cmd":"t"}]' "candidates:=$CANDIDATES" \
+		"checks+=$(jq -nc "{name: \"test\", exitCode: 0, output: \"\"} + $2")" --record journal "${@:3}"
+	[[ $(field .again) != true ]] || CANDIDATES=$(field .candidates)
+}
+
+# three SETUP SETUP SETUP: the candidates t1, t2 and t3.
+three() {
+	CANDIDATES=$(jq -nc '$ARGS.positional | to_entries
+		| map({gate: [{name: "test", cmd: "t\(.key + 1)"}], setup: .value, discovered: true})' --args "$@")
+}
+
+@test "a candidate that cannot run or tests nothing is passed over, and the last word is the first's error" {
+	three a a a
+	tried 1 '{exitCode: 127, output: "sh: 1: t1: not found"}'
+	is "$(field '[.again, .gate[0].cmd]')" '[true,"t2"]'
+	tried 1 '{opened: []}'
+	has "$(field .notes)" 'it runs no test and reads no source'
+	local last=$CANDIDATES
+	tried 0 '{opened: ["a.c"]}'
+	has "$(field .notes)" 'the gate is `t3` after `a`'
+	tried 1 '{exitCode: 1, output: "1..3\nok 1 a\nnot ok 2 b\nnot ok 3 c\n"}'
+	has "$(field .notes)" 'most of its tests fail'
+	is "$(field .again) $CANDIDATES" "null $last"
+	has "$(field .reason)" 't1: not found'
+	is "$(tc-profile --replay journal -r result | sort -u)" same
+}
+
+@test "the first candidate stays if it fails by name, times out or may be red; a failed setup is not run again" {
+	three a a b
+	tried 0 '{exitCode: 1, output: "1..1\nnot ok 1 a\n"}'
+	tried 0 '{exitCode: 1}' allowRedBase=true
+	tried 0 '{}'
+	tried 1 '{exitCode: null, timedOut: true}'
+	is "$(field .again)" null
+	has "$(field .fix)" timeoutSeconds
+	tried 1 '{name: "setup", exitCode: 1}'
+	is "$(field '[.gate[0].cmd, .setup]')" '["t3","b"]'
+}
+
+@test "an old red test under Meson or Automake is excused by name, unless others were kept from running" {
+	local name code
+	while read -r name code; do
+		tc-profile failures "outputFile=$ROOT/t/fixtures/harnesses/$name" "exitCode=$code" |
+			jq -c '[.runner, .failingIds, .complete, .testsRun]'
+	done >read <<-'END'
+		meson 2
+		automake-k 2
+		automake 2
+	END
+	is "$(<read)" '["meson",["p:unit / old","p / crash"],true,4]
+["automake",["a > old.sh"],true,4]
+["automake",["a > old.sh"],false,3]'
+	sed '/^Making check in b/a make[1]: *** [Makefile:9: b.o] Error 1' "$ROOT/t/fixtures/harnesses/automake-k" >log
+	is "$(tc-profile failures outputFile=log exitCode=2 -r complete)" false
+}

@@ -17,21 +17,57 @@ settle_gate() {
 }
 
 # The whole gate on the tree that the session starts from.  Checks that are optional and red go.
+# Each candidate for the gate has a folder of its own, since recorded decisions name its logs.
 take_baseline() {
-	local second answers
+	local second answers first_logs=$logs first_folder=$folder logs=$logs folder=$folder tries=1
 	append_for_run step.started phase=gate step=baseline "baseHead=$tc_ontoHead" taskIds@=<(echo "$task_ids") \
 		"repo=$repo" "state=$run" "branch=$branch" "command=$resume_command"
-	prove_commit watchCheckout=true
-	refuse_if_checkout_needed
-	ask recorded tc-profile gate "gate:=$gate" "setup=$setup" "allowRedBase=$allow_red_base" \
-		"checks@=$logs/checks" "${second[@]}" ||
-		refuse_base "$tc_reason" "$tc_logFile" "${tc_fix:-give a gate that passes}" "evidence=$tc_evidence"
+	until try_candidate; do
+		[[ $tc_again ]] ||
+			refuse_base "$tc_reason" "$tc_logFile" "${tc_fix:-give a gate that passes}" "evidence=$tc_evidence"
+		gate=$tc_gate setup=$tc_setup candidates=$tc_candidates
+		logs=$first_logs/candidate-$((++tries)) folder=$first_folder/candidate-$tries
+		mkdir -p -- "$logs" || exit 3
+		write_site
+	done
+	[[ $logs == "$first_logs" ]] || cp -- "$logs/checks" "$first_logs/checks" || exit 3
 	gate=$tc_gate
 	write_site
 	settle_gate
 	keep_proof "${second[@]}"
 	finish "$logs/proof" outcome=passed "proofId=$tc_proofId" "proofHash=$proof_hash" "${answers[@]}" \
 		notProven@=<(echo "$tc_knownRed")
+}
+
+# Whether the gate will do.  If not, `tc_again` says that there is another to try.
+try_candidate() {
+	local status=0 choice=()
+	with_progress prove_commit watchCheckout=true "folder=$folder"
+	refuse_if_checkout_needed
+	if [[ $candidates != '[]' ]]; then
+		checkout_git ls-tree -r -z --name-only "$tc_movedTree" >"$logs/tracked" || exit 3
+		choice=("candidates:=$candidates" "trackedFile=$logs/tracked")
+	fi
+	ask recorded tc-profile gate "gate:=$gate" "setup=$setup" "allowRedBase=$allow_red_base" \
+		"checks@=$logs/checks" "${second[@]}" "${choice[@]}" ${VIRTUAL_ENV:+"virtualEnv=${VIRTUAL_ENV#"$repo"/}"} ||
+		status=1
+	say_each <<<"$tc_notes"
+	return "$status"
+}
+
+# with_progress COMMAND...: says now and then that it goes on, and where to watch.
+with_progress() {
+	local ended
+	exec {ended}> >(
+		SECONDS=0
+		until read -r -t 30 || (($? <= 128)); do
+			if [[ $setup && ! -d $logs/gate ]]; then set -- setup; else set -- gate; fi
+			say "$SECONDS s so far, and the $1 is still running: its output is in $logs/$1"
+		done
+	)
+	"$@"
+	echo >&"$ended"
+	exec {ended}>&-
 }
 
 # A gate that looked for something in the checkout is run again with that in sight.

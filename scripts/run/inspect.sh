@@ -135,7 +135,7 @@ command_replay() {
 	return "$status"
 }
 
-# finding ok|missing SUBJECT TEXT
+# finding ok|absent|missing|note SUBJECT TEXT
 finding() {
 	local text=$3
 	make_printable text
@@ -147,6 +147,18 @@ lacking() {
 	healthy=''
 }
 
+explain_landlock() {
+	local error restriction=/proc/sys/kernel/apparmor_restrict_unprivileged_userns
+	finding note boundary "under Landlock /tmp is read-only: tests have to use \$TMPDIR, or the plan needs \"writable\""
+	if ! command -v bwrap >/dev/null; then
+		finding note boundary 'install bubblewrap, which gives each command a /tmp of its own'
+	elif ! error=$(bwrap --ro-bind / / true 2>&1); then
+		finding note boundary "bubblewrap does not work here (${error%%$'\n'*})"
+		[[ ! -r $restriction || $(<"$restriction") != 1 ]] ||
+			finding note boundary 'AppArmor keeps user namespaces from it: give bwrap a profile that allows userns'
+	fi
+}
+
 doctor_tools() {
 	if git_is_recent; then
 		finding ok git "$git_version"
@@ -155,6 +167,7 @@ doctor_tools() {
 	fi
 	if ask tc-review boundary; then
 		finding ok boundary "$tc_boundary; reviewers' writes watched: $tc_watched"
+		[[ $tc_boundary != landlock ]] || explain_landlock
 	else
 		lacking boundary 'install bubblewrap, or use a kernel with Landlock; until then nothing is reviewed'
 	fi
@@ -181,15 +194,21 @@ doctor_seats() {
 }
 
 doctor_gate() {
-	local problem
+	local problem command setup note
 	problem=$(find_repository 2>&1) || { lacking gate "${problem#tc-run: }" && return; }
 	find_repository
-	if ask tc-profile gate "repo=$repo"; then
-		finding ok gate "$(tc-profile gate "repo=$repo" -r gate.0.cmd)"
-		[[ ! $tc_setup ]] || finding ok setup "$tc_setup"
+	ask tc-profile gate --candidates "repo=$repo" ||
+		{ lacking gate "found no test command in $repo: give --gate CMD, or \"gate\" in a plan" && return; }
+	if [[ $tc_likely ]]; then
+		read_fields command setup < <(tc-profile gate --candidates "repo=$repo" -z -r likely.gate.0.cmd,likely.setup)
+		finding ok gate "$command"
+		[[ ! $setup ]] || finding ok setup "$setup"
 	else
-		lacking gate "found no test command in $repo: give --gate CMD, or \"gate\" in a plan"
+		lacking gate 'no test command that was found can run: install what it needs, or give --gate CMD'
 	fi
+	while IFS= read -r note; do
+		[[ ! $note ]] || finding note gate "$note"
+	done <<<"$tc_notes"
 }
 
 command_doctor() {

@@ -182,14 +182,14 @@ check_boundary() {
 
 # What was discovered is settled once, on the untouched tree, so no task can change it.
 choose_gate() {
-	local given=(${gate:+"gate:=$gate"})
+	local given=(--candidates ${gate:+"gate:=$gate"})
 	if [[ $started == true ]]; then
 		given=("gate:=${gate:-$kept_gate}")
 		[[ $discovers_setup == false ]] || given+=("setup:=\"\"")
 	fi
 	ask discover_gate - "${given[@]}" <<<"$settings" ||
 		refuse "no gate: found no test command in $repo; give --gate CMD, or \"gate\" in the plan"
-	gate=$tc_gate setup=$tc_setup
+	gate=$tc_gate setup=$tc_setup candidates=${tc_candidates:-[]} gate_notes=$tc_notes
 	[[ $started == false || $discovers_setup == false ]] || setup=$kept_setup
 }
 
@@ -208,7 +208,7 @@ describe_run() {
 	say "run $run_id on branch $branch, from ${last_head:0:12}, in $run"
 	say "preset $preset_name; boundary $boundary"
 	[[ $independent == true ]] || say 'this preset has no independent reviewer: the coder reviews itself'
-	say_each <<<"$lines"
+	say_each <<<"$lines"$'\n'"$gate_notes"
 	# These are only hints, so a repository with too many files for them is no reason to stop.
 	checkout_git ls-tree -r -z --name-only "$last_head" |
 		tc-manifest typos "${plan_source[@]}" files@=- -r warnings 2>/dev/null | say_each || :

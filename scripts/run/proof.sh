@@ -41,7 +41,7 @@ prove_commit() {
 	local first=$folder
 	second=() answers=()
 	prove "$@" && return
-	ask about_change flakes baseline=true
+	ask about_change flakes baseline=true "proofFolder=$first"
 	[[ $tc_again ]] || return 0
 	local logs=$logs/again
 	mkdir -p -- "$logs" || exit 3

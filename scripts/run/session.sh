@@ -6,7 +6,7 @@
 # What the supervisor hands over.
 session_variables=(
 	repo git_dir run run_id journal branch apart started first_head last_head plan_source settings
-	task_ids gate setup limits max_attempts backoff_seconds allow_red_base preset seats
+	task_ids gate setup candidates limits max_attempts backoff_seconds allow_red_base preset seats
 	fallback_after boundary jobs proofs max_cost notify resume_command plan reserve until
 	workers worker_slots send_copies
 )

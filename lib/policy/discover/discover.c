@@ -1,188 +1,19 @@
 #include "policy/discover/discover.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/text.h"
-#include "policy/discover/ecosystem.h"
 #include "policy/discover/evidence.h"
+#include "policy/discover/parts.h"
 
-/* An ecosystem's score: up to 100 for its number of files beside the largest's, and these. */
 enum {
-	SCORE_FILES = 100,
-	SCORE_IN_CI = 45,
-	SCORE_GUESS = -30,
-	SCORE_ASIDE = -150,
-	SCORE_UNTESTED = -400,
-	SCORE_IN_FRONT = 1000,
+	MOST_CANDIDATES = 6
 };
 
 static const char *const kinds[] = { "test", "lint", "typecheck", "build" };
 
-/* One ecosystem of a repository, with its rules applied. */
-struct part {
-	const struct ecosystem *ecosystem;
-	json_t *found;
-	double files;
-	double score;
-};
-
-/* The best first. */
-struct parts {
-	struct part *each;
-	size_t count;
-};
-
-#define auto_parts __attribute__((cleanup(parts_release)))
-
-static void
-parts_release(struct parts *parts)
-{
-	for (size_t i = 0; i < parts->count; i++)
-		json_decref(parts->each[i].found);
-	free(parts->each);
-}
-
-static const json_t *
-settled(const struct part *part, const char *name)
-{
-	auto_free char *key = xformat("{%s}", name);
-
-	return get(part->found, key);
-}
-
-static const char *
-value(const struct part *part, const char *name)
-{
-	return get_string(settled(part, name), "value");
-}
-
-static json_t *
-expand(const struct part *part, const char *text)
-{
-	auto_buf struct buf out = { 0 };
-
-	while (*text) {
-		size_t length = *text == '{' ? strspn(text + 1, "abcdefghijklmnopqrstuvwxyz-") : 0;
-
-		if (length && text[length + 1] == '}') {
-			auto_free char *name = xstrndup(text + 1, length);
-
-			buf_puts(&out, get_string_or(settled(part, name), "value", ""));
-			text += length + 2;
-		} else {
-			buf_putc(&out, *text++);
-		}
-	}
-	return string_from_buf(&out);
-}
-
-static void
-apply_rules(const struct part *part)
-{
-	const json_t *manifest, *source;
-
-	evidence_holds(part->found, part->ecosystem->when, &manifest);
-	for (const struct rule *rule = part->ecosystem->rules; rule->name; rule++) {
-		auto_free char *key = xformat("{%s}", rule->name);
-		const char *file;
-
-		if (get(part->found, key) || !evidence_holds(part->found, rule->when, &source))
-			continue;
-		file = get_string(source ? source : manifest, "file");
-		put_new(part->found, key,
-		    json_pack("{so so}", "file", string_new(file), "value",
-			rule->text ? expand(part, rule->text) : string_new(file)));
-	}
-}
-
-static double
-score(const struct part *part, double most_files)
-{
-	bool tested = settled(part, "test") || settled(part, "guess");
-
-	return SCORE_FILES * part->files / most_files + (settled(part, "in-ci") ? SCORE_IN_CI : 0) +
-	    (settled(part, "test") ? 0 : SCORE_GUESS) + (settled(part, "aside") ? SCORE_ASIDE : 0) +
-	    (tested ? 0 : SCORE_UNTESTED);
-}
-
-static int
-by_score(const void *left, const void *right)
-{
-	const struct part *a = left, *b = right;
-	int stopgaps = (a->ecosystem->role == ROLE_STOPGAP) - (b->ecosystem->role == ROLE_STOPGAP);
-
-	if (stopgaps)
-		return stopgaps;
-	if (a->score != b->score)
-		return a->score > b->score ? -1 : 1;
-	return a->ecosystem < b->ecosystem ? -1 : 1;
-}
-
-/* The best part that is a language's, or NULL. */
-static const struct part *
-main_part(const struct parts *parts)
-{
-	for (size_t i = 0; i < parts->count; i++)
-		if (settled(&parts->each[i], "language"))
-			return &parts->each[i];
-	return NULL;
-}
-
-/* When CI goes through `make test`, that is the way in, whatever stands behind it. */
-static void
-promote_task_runners(struct parts *parts)
-{
-	const struct part *behind = main_part(parts);
-
-	if (behind && settled(behind, "isolated") && settled(behind, "test"))
-		return;
-	for (struct part *part = parts->each; part < parts->each + parts->count; part++)
-		if (part->ecosystem->role == ROLE_TASK_RUNNER && settled(part, "in-ci") &&
-		    settled(part, "test"))
-			part->score += SCORE_IN_FRONT;
-}
-
-static struct parts
-weigh(const json_t *survey)
-{
-	struct parts parts = { xcalloc(json_object_size(survey) + 1, sizeof(*parts.each)) };
-	double most_files = 1;
-
-	for (const struct ecosystem *ecosystem = ecosystems; ecosystem->name; ecosystem++) {
-		const json_t *entry = get(survey, ecosystem->name);
-		struct part *part = &parts.each[parts.count];
-
-		if (!json_is_object(get(entry, "found")))
-			continue;
-		*part = (struct part){ ecosystem, json_copy(get(entry, "found")),
-			get_number(entry, "files", 0) };
-		apply_rules(part);
-		most_files = part->files > most_files ? part->files : most_files;
-		parts.count++;
-	}
-	for (size_t i = 0; i < parts.count; i++)
-		parts.each[i].score = score(&parts.each[i], most_files);
-	qsort(parts.each, parts.count, sizeof(*parts.each), by_score);
-	promote_task_runners(&parts);
-	qsort(parts.each, parts.count, sizeof(*parts.each), by_score);
-	return parts;
-}
-
-/* As is a package.json that only builds the documentation. */
-static bool
-is_incidental(const struct parts *parts, const struct part *part)
-{
-	const struct part *chief = main_part(parts);
-
-	return part->ecosystem->role == ROLE_TOOLCHAIN && chief && part != chief &&
-	    settled(chief, "test") && (!settled(part, "test") || settled(part, "aside"));
-}
-
 static const json_t *
 command_of(const struct parts *parts, const struct part *part, const char *kind)
 {
-	return is_incidental(parts, part) ? NULL : settled(part, kind);
+	return part_is_incidental(parts, part) ? NULL : part_finding(part, kind);
 }
 
 /* A part's guess gives way to whatever test command CI names. */
@@ -192,8 +23,8 @@ best_guess(const struct parts *parts, const struct part *part)
 	const struct part *last = &parts->each[parts->count - 1];
 	const json_t *guess = command_of(parts, part, "guess");
 
-	if (guess && last->ecosystem->role == ROLE_STOPGAP && settled(last, "test"))
-		return settled(last, "test");
+	if (guess && last->ecosystem->role == ROLE_STOPGAP && part_finding(last, "test"))
+		return part_finding(last, "test");
 	return guess;
 }
 
@@ -222,31 +53,20 @@ add_commands(json_t *answer, const struct parts *parts, const char *kind)
 		    (part->ecosystem->role == ROLE_STOPGAP && lists(commands, "kind", kind)))
 			continue;
 		if (first_test)
-			put_string(answer, "counting", value(part, "counting"));
+			put_string(answer, "counting", part_value(part, "counting"));
 		json_array_append_new(commands,
 		    json_pack("{ss so so}", "kind", kind, "cmd", string_new(text), "source",
 			string_new(get_string(command, "file"))));
 	}
 }
 
-/* That of the best part, or where that is a task runner with none, of the one behind it. */
-static const char *
-install_command(const struct parts *parts)
-{
-	for (const struct part *part = parts->each; part < parts->each + parts->count; part++)
-		if (!is_incidental(parts, part) &&
-		    (value(part, "install") || part == main_part(parts)))
-			return value(part, "install");
-	return NULL;
-}
-
 static json_t *
 commands_at_top(const json_t *survey)
 {
-	auto_parts struct parts parts = weigh(survey);
+	auto_parts struct parts parts = parts_weigh(survey);
 	json_t *answer = json_pack("{s[]}", "commands");
 
-	put_string(answer, "install", install_command(&parts));
+	put_string(answer, "install", parts_install(&parts));
 	for (size_t i = 0; i < COUNT(kinds); i++)
 		add_commands(answer, &parts, kinds[i]);
 	return answer;
@@ -255,7 +75,7 @@ commands_at_top(const json_t *survey)
 double
 discover_tested_files(const json_t *survey)
 {
-	auto_parts struct parts parts = weigh(survey);
+	auto_parts struct parts parts = parts_weigh(survey);
 	json_auto_t *answer = commands_at_top(survey);
 
 	return lists(get(answer, "commands"), "kind", "test") ? 1 + parts.each[0].files : 0;
@@ -270,13 +90,12 @@ prefix_member(json_t *object, const char *key, const char *prefix)
 		put_string(object, key, whole);
 }
 
-json_t *
-discover_commands(const json_t *survey)
+/* Turns what was found in the survey's inner folder into commands for the top. */
+static json_t *
+enter_inner(json_t *answer, const json_t *survey)
 {
 	const char *folder = get_string(get(survey, "inner"), "folder");
-	json_t *answer = commands_at_top(folder ? get_path(survey, "inner.survey") : survey);
-	auto_free char *enter = folder ? xformat("cd %s && ", folder) : xstrdup("");
-	auto_free char *inside = folder ? xformat("%s/", folder) : xstrdup("");
+	auto_free char *enter = xformat("cd %s && ", folder), *inside = xformat("%s/", folder);
 
 	prefix_member(answer, "install", enter);
 	each_item (command, get(answer, "commands")) {
@@ -284,6 +103,132 @@ discover_commands(const json_t *survey)
 		prefix_member(command, "source", inside);
 	}
 	return answer;
+}
+
+static bool
+has_inner(const json_t *survey)
+{
+	return get_string(get(survey, "inner"), "folder");
+}
+
+json_t *
+discover_commands(const json_t *survey)
+{
+	if (!has_inner(survey) || discover_tested_files(survey))
+		return commands_at_top(survey);
+	return enter_inner(commands_at_top(get_path(survey, "inner.survey")), survey);
+}
+
+bool
+discover_has_project_at_top(const json_t *survey)
+{
+	auto_parts struct parts parts = parts_weigh(survey);
+	const struct part *chief = parts_main(&parts);
+
+	return chief && (part_finding(chief, "test") || part_finding(chief, "guess"));
+}
+
+/* A task runner's other checks and its install command are those of the whole repository. */
+static void
+add_candidate(json_t *candidates, const struct part *part, const char *test, const json_t *whole)
+{
+	bool stands_alone = part->ecosystem->role == ROLE_TOOLCHAIN;
+	const char *install =
+	    stands_alone ? part_value(part, "install") : get_string(whole, "install");
+	json_t *candidate, *commands;
+
+	if (says_nothing(install))
+		install = NULL;
+	/* A command is worth a second try only if that does without an install, which may fail. */
+	each_item (earlier, candidates)
+		if (member_is(get_path(earlier, "commands.0"), "cmd", test) &&
+		    (install || !get(earlier, "install")))
+			return;
+	commands = json_pack("[{ss so}]", "kind", "test", "cmd", string_new(test));
+	candidate = json_pack("{so}", "commands", commands);
+	json_array_append_new(candidates, candidate);
+	put_string(candidate, "counting", part_value(part, "counting"));
+	put_string(candidate, "install", install);
+	for (size_t i = 1; stands_alone && i < COUNT(kinds); i++)
+		if (part_value(part, kinds[i]))
+			json_array_append_new(commands,
+			    json_pack("{ss so}", "kind", kinds[i], "cmd",
+				string_new(part_value(part, kinds[i]))));
+	each_item (command, stands_alone ? NULL : get(whole, "commands"))
+		if (!member_is(command, "kind", "test"))
+			json_array_append_new(commands, json_deep_copy(command));
+}
+
+/* Not only the first rule that fits, but each. */
+static void
+add_candidates_of(json_t *candidates, const struct part *part, const json_t *whole)
+{
+	const json_t *source;
+
+	if (part_value(part, "test"))
+		add_candidate(candidates, part, part_value(part, "test"), whole);
+	for (const struct rule *rule = part->ecosystem->rules; rule->name; rule++)
+		if (among(rule->name, "test guess") &&
+		    evidence_holds(part->found, rule->when, &source)) {
+			json_auto_t *test = part_expand(part, rule->text);
+
+			add_candidate(candidates, part, json_string_value(test), whole);
+		}
+}
+
+/* The tests of another language would pass whatever became of the main one. */
+static bool
+can_stand_in(const struct parts *parts, const struct part *part)
+{
+	const struct part *chief = parts_main(parts);
+
+	return part->ecosystem->role != ROLE_TOOLCHAIN ||
+	    (!part_is_incidental(parts, part) &&
+		(!chief || equal(part->ecosystem->extensions, chief->ecosystem->extensions)));
+}
+
+static json_t *
+candidates_at_top(const json_t *survey)
+{
+	static const char *const concessions[] = { "{plain}", "{bare}" };
+	auto_parts struct parts parts = parts_weigh(survey);
+	json_auto_t *whole = commands_at_top(survey);
+	json_t *candidates = json_array();
+
+	if (!lists(get(whole, "commands"), "kind", "test"))
+		return candidates;
+	json_array_append(candidates, whole);
+	for (const struct part *part = parts.each; part < parts.each + parts.count; part++) {
+		json_auto_t *found = json_copy(get(get(survey, part->ecosystem->name), "found"));
+
+		if (!can_stand_in(&parts, part))
+			continue;
+		add_candidates_of(candidates, part, whole);
+		for (size_t i = 0; i < COUNT(concessions); i++) {
+			json_auto_t *conceded = NULL;
+
+			put_new(found, concessions[i], json_object());
+			conceded = json_copy(found);
+			part_apply_rules(&(struct part){ part->ecosystem, conceded });
+			add_candidates_of(
+			    candidates, &(struct part){ part->ecosystem, conceded }, whole);
+		}
+	}
+	return candidates;
+}
+
+json_t *
+discover_candidates(const json_t *survey)
+{
+	json_t *candidates = candidates_at_top(survey);
+	json_auto_t *inner =
+	    has_inner(survey) ? candidates_at_top(get_path(survey, "inner.survey")) : NULL;
+
+	each_item (candidate, inner)
+		json_array_append(candidates, enter_inner(candidate, survey));
+	while (json_array_size(candidates) > MOST_CANDIDATES)
+		json_array_remove(candidates, MOST_CANDIDATES);
+	return candidates;
 }
 
 json_t *
@@ -311,12 +256,12 @@ add_fact(json_t *facts, const char *key, const json_t *finding)
 json_t *
 discover_facts(const json_t *survey)
 {
-	auto_parts struct parts parts = weigh(survey);
+	auto_parts struct parts parts = parts_weigh(survey);
 	json_t *facts = json_array();
 
 	for (size_t i = 0; i < parts.count; i++) {
-		add_fact(facts, "language", settled(&parts.each[i], "language"));
-		add_fact(facts, "build.system", settled(&parts.each[i], "system"));
+		add_fact(facts, "language", part_finding(&parts.each[i], "language"));
+		add_fact(facts, "build.system", part_finding(&parts.each[i], "system"));
 	}
 	for (size_t k = 0; k < COUNT(kinds); k++) {
 		auto_free char *key = xformat("script.%s", kinds[k]);

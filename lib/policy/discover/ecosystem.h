@@ -19,6 +19,12 @@
  *	in-ci		CI runs these tests
  *	aside		this serves some other part of the repository
  *	isolated	its tools are out of a task runner's reach, in a virtual environment
+ *
+ * Every `test` and `guess` rule that fits is a candidate, for when the first cannot run.  For more
+ * of them the rules are applied again with the first of these names settled, and then with both:
+ *
+ *	plain		do without the project's own manager, which may not be installed
+ *	bare		install nothing, and use what the machine has
  */
 #ifndef TC_ECOSYSTEM_H
 #define TC_ECOSYSTEM_H

@@ -5,7 +5,7 @@
  *	{"node": {"files": 120, "found": {"package.json": {"file": "package.json"},
  *	    "{manager}": {"file": "package.json", "value": "pnpm"}}}}
  *
- * Where the top has no tests and a subfolder does, `inner` is its {folder, survey}.
+ * Where the top is no project with tests and a subfolder is, `inner` is its {folder, survey}.
  */
 #ifndef TC_EVIDENCE_H
 #define TC_EVIDENCE_H

@@ -32,7 +32,7 @@ const struct clue make_clues[] = {
 	{ "forwards", MAKEFILE, "^(?:\\.DEFAULT|%):.*\\$[({]MAKE[)}].*\\$@" },
 	{ "forwarded-test", "src/Makefile", TARGET("test") },
 	{ "other-target", MAKEFILE, TARGET(TESTS) },
-	{ "other-target", MAKEFILE, TARGET("check") "(?!" ONLY_LINTS ")" },
+	{ "check-target", MAKEFILE, TARGET("check") "(?!" ONLY_LINTS ")" },
 	{ "included-check", INCLUDED, TARGET("check") },
 	{ "lint-target", MAKEFILE, CHECK("lint") },
 	{ "included-lint", INCLUDED, CHECK("lint") },
@@ -68,7 +68,10 @@ const struct rule make_rules[] = {
 	/* The guide stands in for a CI that is elsewhere, or hidden in scripts. */
 	{ "in-ci", "{test} {told} !{ci-direct}|CMakeLists.txt" },
 	{ "aside", "{cmake-tests}" },
-	{ "test", "{other-target}", "make {other-target}" },
+	/* Beside `test`, a target named `tests` often only builds them. */
+	{ "test", "{other-target} !{test-target}", "make {other-target}" },
+	{ "test", "{unit-target}", "make {unit-target}" },
+	{ "test", "{check-target}", "make check" },
 	{ "test", "{includes} {included-check}", "make check" },
 	{ "test", "{includes-suite} {suite-target}", "make {suite-target}" },
 	{ "guess", "{suite-target} tests/Makefile", "make && make -C tests {suite-target}" },
@@ -108,9 +111,10 @@ const struct rule meson_rules[] = {
 };
 
 #define OPTION(name) "^\\s*(?i:\\w*option)\\s*\\(\\s*(" name ")\\s+"
+#define NOT_AGAINST "(?!(?:\\w*_)?(?i:disable|no|not|skip|without|exclude|omit)_)"
 #define FOR_TESTS \
-	"(?:\\w+_)?(?i:(?:build|enable|with)_?(?:unit_?)?test(?:s|ing)?)|" \
-	"(?:BUILD_|ENABLE_)?[A-Za-z0-9]+_TEST(?:S|ING)?"
+	NOT_AGAINST "(?:(?:\\w+_)?(?i:(?:build|enable|with)_?(?:unit_?)?test(?:s|ing)?)|" \
+		    "(?:BUILD_|ENABLE_)?[A-Za-z0-9]+_TEST(?:S|ING)?)"
 #define IS_OFF "\"[^\"]*\"\\s*(?:(?i:OFF|FALSE)\\b|\\))"
 
 const struct clue cmake_clues[] = {

@@ -53,6 +53,7 @@ const struct rule node_rules[] = {
 	{ "manager", "package.json", "npm" },
 	{ "system", "{manager}", "{manager}" },
 
+	{ "install", "{bare}", "" },
 	{ "install", "{manager=npm} package-lock.json|npm-shrinkwrap.json", "npm ci" },
 	{ "install", "{manager=pnpm} pnpm-lock.yaml", "pnpm install --frozen-lockfile" },
 	{ "install", "{manager=bun} bun.lock|bun.lockb", "bun install --frozen-lockfile" },

@@ -77,6 +77,7 @@ const struct rule python_rules[] = {
 	{ "aside",
 	    "!pyproject.toml|setup.py|setup.cfg|requirements.txt|tox.ini|pytest.ini|manage.py" },
 
+	{ "system", "{plain}", "pip" },
 	{ "system", "uv.lock", "uv" },
 	{ "system", "poetry.lock|{poetry}", "poetry" },
 	{ "system", "pdm.lock", "pdm" },
@@ -102,8 +103,8 @@ const struct rule python_rules[] = {
 	{ "python", "{run}", "{run}python" },
 
 	/* A project that declares no needs is run as it is, with nothing to fetch. */
-	{ "needs-venv", "{venv}|{declared}|{needs-install}|requirements.txt {system=pip}" },
-	{ "needs-venv", "src {package}|setup.py {system=pip}" },
+	{ "needs-venv", "{venv}|{declared}|{needs-install}|requirements.txt {system=pip} !{bare}" },
+	{ "needs-venv", "src {package}|setup.py {system=pip} !{bare}" },
 	{ "folder", "{venv}", "{venv}" },
 	{ "folder", "", ".venv" },
 	{ "itself", "{package}|setup.py {extra}", " -e '.[{extra}]'" },
@@ -120,6 +121,7 @@ const struct rule python_rules[] = {
 	{ "python", "{needs-venv} {venv}", "{venv}/bin/python" },
 	/* This spelling also works in a checkout where the install command has not been run. */
 	{ "python", "{needs-venv}", "PATH=\"$PWD/.venv/bin:$PATH\" python3" },
+	{ "python", "{bare} src", "PYTHONPATH=src python3" },
 	{ "python", "", "python3" },
 	{ "run", "", "{python} -m " },
 	{ "isolated", "{needs-venv}|{system=poetry}|{system=pipenv}" },
@@ -138,9 +140,11 @@ const struct rule python_rules[] = {
 	{ "test", "manage.py", "{python} manage.py test" },
 	{ "test", "{tox}", "tox -e py" },
 	{ "test", "{nox}", "nox -s {nox}" },
-	{ "guess", "tests/test*.py !tests/__init__.py", "{python} -m unittest discover -s tests" },
-	{ "guess", "test/test*.py !test/__init__.py", "{python} -m unittest discover -s test" },
-	{ "guess", "**/test_*.py", "{python} -m unittest discover" },
+	{ "guess", "tests/test*.py !tests/__init__.py !{pytest}",
+	    "{python} -m unittest discover -s tests" },
+	{ "guess", "test/test*.py !test/__init__.py !{pytest}",
+	    "{python} -m unittest discover -s test" },
+	{ "guess", "**/test_*.py !{pytest}", "{python} -m unittest discover" },
 
 	/* Hatch keeps these tools in environments of their own. */
 	{ "lint", "{ruff}|ruff.toml|.ruff.toml {system=hatch} !{hatch-ruff}", "hatch fmt --check" },

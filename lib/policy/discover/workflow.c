@@ -22,7 +22,7 @@ static struct pattern unsafe = {
 	"^\\s*(?:if|for|while|until|case|function)\\b|[{(&|]\\s*$"
 };
 static struct pattern preamble = {
-	"^(?:#|$|set [-+]|echo [^>&|;]*$|(?:sudo|apt|apt-get|brew|rustup)\\b|"
+	"^(?:#|$|set [-+]|echo [^>&|;]*$|(?:sudo|apt|apt-get|brew|rustup|git clone)\\b|"
 	"(?:python3? -m |uv )?(?:pip3?|npm|pnpm|yarn|gem|bundle|go|cargo) (?:install|ci|add)\\b[^&;]*$)"
 };
 

@@ -1,10 +1,10 @@
 #include "policy/profile/default_gate.h"
 
-#include "base/pattern.h"
 #include "base/text.h"
 #include "policy/discover/discover.h"
+#include "policy/profile/candidates.h"
 #include "policy/profile/commands_record.h"
-#include "policy/runner/failures.h"
+#include "policy/profile/red_base.h"
 
 const json_t *
 get_check(const json_t *checks, const char *name)
@@ -72,6 +72,45 @@ put_setup(json_t *answer, const json_t *request, const char *otherwise)
 	put_string(answer, "setup", equal(setup, "") ? NULL : setup);
 }
 
+static bool
+has_setup_of(const json_t *candidates, const json_t *candidate)
+{
+	each_item (other, candidates)
+		if (same_member(other, candidate, "setup"))
+			return true;
+	return false;
+}
+
+/* A gate that was given can only be tried after another setup, and last of all after none. */
+json_t *
+default_gate_candidates(const json_t *request)
+{
+	json_auto_t *discovered = discover_candidates(get(request, "survey"));
+	const json_t *given = get(request, "gate");
+	json_t *candidates = json_array();
+
+	if (given) {
+		json_array_insert_new(discovered, 0, discover_commands(get(request, "survey")));
+		json_array_append_new(discovered, json_object());
+	}
+	each_item (way, discovered) {
+		json_auto_t *candidate = json_pack("{so sb}", "gate",
+		    given ? json_deep_copy(given) : discovered_gate(way), "discovered", !given);
+
+		put_setup(candidate, request, get_string(way, "install"));
+		/* A recorded request keeps no nulls, and these come back in answers. */
+		if (!get(candidate, "setup"))
+			json_object_del(candidate, "setup");
+		if (!given || !has_setup_of(candidates, candidate))
+			json_array_append(candidates, candidate);
+		if (given && !get_path(candidates, "0.setup"))
+			break;
+	}
+	if (given && json_array_size(candidates) == 1)
+		json_array_clear(candidates);
+	return candidates;
+}
+
 static json_t *
 propose(const json_t *request, struct status *status)
 {
@@ -83,52 +122,20 @@ propose(const json_t *request, struct status *status)
 	put_setup(answer, request, get_string(discovered, "install"));
 	if (!json_array_size(get(answer, "gate")))
 		status->code = EXIT_NO;
+	if (get_flag(request, "withCandidates")) {
+		put_new(answer, "candidates", default_gate_candidates(request));
+		candidates_foresee(answer, get(request, "absent"));
+	}
 	return answer;
-}
-
-/* Of a log's last lines, the first that tells of an error, else the very last. */
-static void
-add_error_line(struct buf *reason, const json_t *lines)
-{
-	static struct pattern error = {
-		"(?im)^.*(?:error|not found|no such|no module|cannot|denied).*$|^.+\\z"
-	};
-	struct match match;
-
-	if (!json_is_string(lines) ||
-	    !pattern_find(&error, json_string_value(lines), json_string_length(lines), &match))
-		return;
-	add_printable(reason, match.group[0].start, match.group[0].length);
-	buf_puts(reason, "; ");
 }
 
 /* The first one is described, for a person who has to mend it. */
 static void
 note_red(json_t *answer, const json_t *result, const char *why)
 {
-	const char *name = get_string(result, "name");
-	long long code = get_integer(result, "exitCode", 0);
-	bool is_missing = code == 126 || code == 127, is_unnamed = equal(why, NOT_BY_NAMED_TESTS);
-	auto_buf struct buf reason = { 0 };
-
-	push_string(get(answer, "redChecks"), name);
-	if (get(answer, "reason"))
-		return;
-	put(answer, "logFile", get(result, "outputFile"));
-	put_new(answer, "evidence", check_last_lines(result));
-	buf_printf(&reason, "%s is red on the untouched tree: ", name);
-	if (is_missing || is_unnamed || equal(name, "setup"))
-		add_error_line(&reason, get(answer, "evidence"));
-	if (is_missing)
-		buf_puts(&reason, "a command in it is missing or cannot be run");
-	else if (is_unnamed)
-		buf_printf(&reason, "it exited %lld, and no failing test accounts for that", code);
-	else
-		buf_puts(&reason, why);
-	put_new(answer, "reason", string_from_buf(&reason));
-	put_string(answer, "fix",
-	    is_missing ? "install that command, or name another with --gate or in a plan"
-		       : "mend it, or set \"allowRedBase\": true in a plan");
+	push_string(get(answer, "redChecks"), get_string(result, "name"));
+	if (!get(answer, "reason"))
+		json_object_update_new(answer, red_base_explain(result, why));
 }
 
 /* `excused` is a record of the red checks whose failures can be told from new ones. */
@@ -166,7 +173,7 @@ settle(const json_t *request, struct status *status)
 	/* After a setup that failed no check ran, so none can be dropped or excused. */
 	if (failed_setup) {
 		put(answer, "gate", get(request, "gate"));
-		note_red(answer, failed_setup, "it has to succeed before the checks can run");
+		note_red(answer, failed_setup, NULL);
 	}
 	each_item (check, failed_setup ? NULL : get(request, "gate")) {
 		const json_t *result = get_check(get(request, "checks"), get_string(check, "name"));
@@ -186,6 +193,8 @@ settle(const json_t *request, struct status *status)
 	if (!json_array_size(get(answer, "gate")) ||
 	    (json_array_size(get(answer, "redChecks")) && !get_flag(request, "allowRedBase")))
 		status->code = EXIT_NO;
+	candidates_choose(answer, request, status);
+	red_base_note_virtualenv(answer, get_string(request, "virtualEnv"));
 	return json_incref(answer);
 }
 

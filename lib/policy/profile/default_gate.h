@@ -6,6 +6,8 @@
 
 /* Whether the request leaves anything to discovery, and so needs a `survey`. */
 bool default_gate_needs_survey(const json_t *request);
+/* As candidates.h describes them.  It is empty if the request leaves nothing to choose. */
+json_t *default_gate_candidates(const json_t *request);
 /* Proposes a gate; or, given the `checks` of its run on the untouched tree, settles it. */
 json_t *default_gate_decide(const json_t *request, struct status *);
 

@@ -167,6 +167,10 @@ read_make_errors(struct reading *reading)
 		at = strchrnul(match.group[0].start, '\n');
 		if (starts_with(match.group[0].start + match.group[0].length, "Waiting for"))
 			continue;
+		/* Automake's walk over its folders passes a failure on as 1, where make says 2. */
+		if (memmem(match.group[0].start, match.group[0].length, "check-recursive]",
+			strlen("check-recursive]")))
+			code = 2;
 		if (depth >= above || code != 2) {
 			json_array_append_new(offsets, json_integer(at - text));
 			if (reading->exit_code == 2 || json_array_size(offsets) > 1)

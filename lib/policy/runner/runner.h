@@ -116,6 +116,7 @@ void scan_output(struct scan *, struct runner *, struct rule *rules, const struc
 bool scan_adds_up(const struct scan *);
 void scan_release(struct scan *);
 
+extern struct rule automake_output_rules[], meson_output_rules[];
 extern struct rule bats_output_rules[], bun_output_rules[], cargo_output_rules[],
     ctest_output_rules[], go_output_rules[], jest_output_rules[], maven_output_rules[],
     minitest_output_rules[], mocha_output_rules[], node_spec_output_rules[],
@@ -124,6 +125,7 @@ extern struct rule bats_output_rules[], bun_output_rules[], cargo_output_rules[]
 extern struct rule bats_pass_rules[], bun_pass_rules[], cargo_pass_rules[], ctest_pass_rules[],
     go_pass_rules[], jest_pass_rules[], mocha_pass_rules[], node_spec_pass_rules[],
     node_tap_pass_rules[], pytest_pass_rules[], unittest_pass_rules[], vitest_pass_rules[];
+void automake_finish(struct scan *);
 void bats_finish(struct scan *);
 void cargo_finish(struct scan *);
 void go_finish(struct scan *);

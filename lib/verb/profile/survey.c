@@ -10,6 +10,7 @@
 #include "policy/discover/discover.h"
 #include "policy/discover/evidence.h"
 #include "sys/file.h"
+#include "verb/profile/store.h"
 
 enum {
 	MOST_PATHS = 20000,
@@ -86,7 +87,8 @@ survey_inner(const char *repo, const json_t *paths)
 	static struct pattern manifest = {
 		"^(?!tests?/|tools/|scripts/|bench)(\\w[\\w.-]*(?:/\\w[\\w.-]*)?)/"
 		"(?:package\\.json|pyproject\\.toml|setup\\.py|manage\\.py|go\\.mod|Cargo\\.toml|"
-		"pom\\.xml|gradlew|Gemfile|composer\\.json|mix\\.exs)\\z"
+		"pom\\.xml|gradlew|Gemfile|composer\\.json|mix\\.exs|"
+		"(CMakeLists\\.txt|meson\\.build|configure\\.ac))\\z"
 	};
 	json_auto_t *seen = json_object();
 	json_t *inner = NULL;
@@ -97,8 +99,11 @@ survey_inner(const char *repo, const json_t *paths)
 		if (json_object_size(seen) < MOST_PROJECTS &&
 		    pattern_find(&manifest, path, strlen(path), &match)) {
 			auto_free char *folder = span_string(match.group[1]);
+			auto_free char *included = span_string(match.group[2]);
 
-			put_flag(seen, folder, true);
+			/* Below another of its name, such a file is only a part of that one. */
+			if (!included || !get(paths, included))
+				put_flag(seen, folder, true);
 		}
 	each_member (folder, present, seen) {
 		auto_free char *place = xformat("%s/%s", repo, folder);
@@ -119,9 +124,23 @@ json_t *
 survey_repository(const char *repo)
 {
 	json_auto_t *paths = json_object(), *survey = survey_folder(repo, paths);
-	json_auto_t *inner = discover_tested_files(survey) ? NULL : survey_inner(repo, paths);
+	json_auto_t *inner = discover_has_project_at_top(survey) ? NULL : survey_inner(repo, paths);
 
 	if (inner)
 		put(survey, "inner", inner);
 	return json_incref(survey);
+}
+
+bool
+survey_gather(const struct call *call, json_t *request, struct status *status)
+{
+	const char *repo;
+
+	(void)call;
+	if (get(request, "survey"))
+		return true;
+	if (!(repo = profile_repo(request, status)))
+		return false;
+	put_new(request, "survey", survey_repository(repo));
+	return true;
 }

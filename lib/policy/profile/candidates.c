@@ -1,0 +1,220 @@
+#include "policy/profile/candidates.h"
+
+#include <string.h>
+
+#include "base/pattern.h"
+#include "base/secret.h"
+#include "base/text.h"
+#include "policy/path_kind.h"
+#include "policy/profile/default_gate.h"
+#include "policy/profile/red_base.h"
+#include "policy/runner/failures.h"
+
+#define OBJECTION "reason fix logFile evidence"
+
+static const char *
+test_of(const json_t *candidate)
+{
+	return get_string_or(get_path(candidate, "gate.0"), "cmd", "");
+}
+
+static void
+add_program(json_t *programs, const char *command)
+{
+	/* A command that sets PATH may well find its program there. */
+	static struct pattern first = {
+		"^(?:cd \\S+ && |(?!PATH=)\\w+=\\S* )*+(\\w[\\w.+-]*)(?: |$)"
+	};
+	struct match match;
+
+	if (command && pattern_find(&first, command, strlen(command), &match))
+		json_array_append_new(
+		    programs, json_stringn(match.group[1].start, match.group[1].length));
+}
+
+json_t *
+candidate_programs(const json_t *candidate)
+{
+	json_t *programs = json_array();
+
+	/* A person's own command may start with anything, such as a word of the shell's. */
+	if (get_flag(candidate, "discovered")) {
+		add_program(programs, get_string(candidate, "setup"));
+		add_program(programs, test_of(candidate));
+	}
+	return programs;
+}
+
+bool
+may_be_tested(const char *path)
+{
+	return *basename(path) != '.' && !is_manifest(path) && !is_lockfile(path) &&
+	    !is_document(path) && (!is_ci_file(path) || is_source_file(path));
+}
+
+/* Adds to `notes` a line of `before`, the candidate in words, and `after`. */
+static void
+tell(json_t *answer, const char *before, const json_t *candidate, const char *after)
+{
+	const char *setup = get_string(candidate, "setup");
+	auto_free char *line = xformat("%s`%s` %s%s%s%s", before, test_of(candidate),
+	    setup ? "after `" : "with no setup", setup ? setup : "", setup ? "`" : "", after);
+	auto_buf struct buf masked = { 0 }, notes = { 0 };
+
+	add_masked(&masked, line, strlen(line));
+	if (get(answer, "notes"))
+		buf_printf(&notes, "%s\n", get_string(answer, "notes"));
+	add_printable(&notes, buf_string(&masked), masked.length);
+	put_new(answer, "notes", string_from_buf(&notes));
+}
+
+/* Lends it from `absent`. */
+static const char *
+absent_program(const json_t *candidate, const json_t *absent)
+{
+	json_auto_t *programs = candidate_programs(candidate);
+
+	each_item (program, absent)
+		if (array_holds(programs, program))
+			return json_string_value(program);
+	return NULL;
+}
+
+static void
+tell_next(json_t *answer, const json_t *next, size_t more)
+{
+	auto_free char *rest = xformat("; tc-profile gate --candidates lists %zu more", more);
+
+	if (next)
+		tell(answer, "if that cannot run or tests nothing, the next to be tried is ", next,
+		    more ? rest : "");
+}
+
+void
+candidates_foresee(json_t *answer, const json_t *absent)
+{
+	const json_t *candidates = get(answer, "candidates");
+
+	each_item (candidate, candidates) {
+		const char *program = absent_program(candidate, absent);
+		auto_free char *lack = NULL;
+
+		if (program) {
+			lack = xformat(" cannot run here, as %s is not on PATH", program);
+			tell(answer, "", candidate, lack);
+			continue;
+		}
+		put(answer, "likely", candidate);
+		if (candidate_index)
+			tell(answer, "the gate is therefore likely to be ", candidate, "");
+		tell_next(answer, json_array_get(candidates, candidate_index + 1),
+		    json_array_size(candidates) - candidate_index - 2);
+		return;
+	}
+}
+
+/* Why a gate that is green, or red only by named tests, is still of no use; else NULL. */
+static const char *
+emptiness(const json_t *result, bool is_stand_in)
+{
+	json_auto_t *reading = failures_read(result);
+	long long ran = get_integer(reading, "testsRun", -1);
+
+	if (ran <= 0 && get(result, "opened") && !json_array_size(get(result, "opened")))
+		return "it runs no test and reads no source";
+	/* Where something else was meant to run, these are signs that its needs are not met. */
+	if (is_stand_in && !ran)
+		return "it finds no test";
+	if (is_stand_in && ran > 0 && 2 * get_integer(reading, "testsFailed", 0) > ran)
+		return "most of its tests fail";
+	return NULL;
+}
+
+static const json_t *
+first_result(const json_t *request, const json_t *candidate)
+{
+	const json_t *checks = get(request, "checks");
+	const json_t *own = get_check(checks, get_string(get_path(candidate, "gate.0"), "name"));
+
+	return own ? own : json_array_get(checks, 0);
+}
+
+/* Gives the candidate the members of OBJECTION, if there is one. */
+static void
+object_to(json_t *candidate, const json_t *answer, const json_t *request, bool is_stand_in)
+{
+	const json_t *result = first_result(request, candidate);
+	bool discovered = get_flag(candidate, "discovered");
+	auto_free char *reason = NULL;
+	const char *why;
+
+	if (json_array_size(get(answer, "redChecks"))) {
+		bool has_others = json_array_size(get(request, "candidates")) > 1;
+
+		/* A red base that is allowed may be the very thing that the plan is to mend. */
+		if (!get_flag(request, "allowRedBase") ||
+		    (discovered && has_others && red_base_lacks_tool(result)))
+			copy_members(candidate, answer, OBJECTION);
+		return;
+	}
+	if (!(discovered || is_stand_in) || !(why = emptiness(result, is_stand_in)))
+		return;
+	reason =
+	    xformat("%s proves nothing on the untouched tree: %s", get_string(result, "name"), why);
+	put_string(candidate, "reason", reason);
+	put_string(
+	    candidate, "fix", "name the command that runs the tests with --gate or in a plan");
+	put(candidate, "logFile", get(result, "outputFile"));
+}
+
+static json_t *
+first_untried(const json_t *candidates)
+{
+	each_item (candidate, candidates)
+		if (!get(candidate, "reason"))
+			return candidate;
+	return NULL;
+}
+
+/* What failed as one candidate's setup would fail as another's. */
+static void
+rule_out_setup(const json_t *candidates, const json_t *failed)
+{
+	each_item (candidate, candidates)
+		if (!get(candidate, "reason") && same_member(candidate, failed, "setup"))
+			copy_members(candidate, failed, OBJECTION);
+}
+
+void
+candidates_choose(json_t *answer, const json_t *request, struct status *status)
+{
+	json_auto_t *candidates = json_deep_copy(get(request, "candidates"));
+	json_t *tried = first_untried(candidates), *first = json_array_get(candidates, 0), *next;
+	const json_t *result = tried ? first_result(request, tried) : NULL;
+	auto_free char *because = NULL;
+
+	if (!result)
+		return;
+	object_to(tried, answer, request, tried != first);
+	if (!get(tried, "reason")) {
+		if (tried != first)
+			tell(answer, "the gate is ", tried, ", the first that works here");
+		return;
+	}
+	if (member_is(result, "name", "setup") && !check_is_green(result))
+		rule_out_setup(candidates, tried);
+	/* A gate that ran out of time could run, and a quicker one would prove less. */
+	next = get_flag(result, "timedOut") ? NULL : first_untried(candidates);
+	status->code = EXIT_NO;
+	because = xformat(": %s", get_string(tried, "reason"));
+	if (next || tried != first)
+		tell(answer, "passed over ", tried, because);
+	put(answer, "evidence", NULL);
+	copy_members(answer, first, OBJECTION);
+	if (!next)
+		return;
+	put_flag(answer, "again", true);
+	put(answer, "gate", get(next, "gate"));
+	put(answer, "setup", get(next, "setup"));
+	put(answer, "candidates", candidates);
+}

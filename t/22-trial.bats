@@ -1,0 +1,50 @@
+#!/usr/bin/env bats
+# A run with no gate tries what discovery offers, on the untouched tree.
+# shellcheck disable=SC2016,SC2154 # the notes quote commands; bats sets stderr
+
+load run
+
+@test "a gate that tests nothing is passed over for one that does, and a resumed run keeps the choice" {
+	printf 'test:\n\t@echo none\ncheck:\n\tsh check.sh\n' >Makefile
+	commit_all
+	plan 'del(.gate) | .limits.maxAttempts = 1 | .tasks = [task("a", "b")]'
+	agent b.coder 'echo broken >src/b'
+	go 0 -n
+	has "$stderr" 'the next to be tried is `make check`'
+	go 1
+	has "$stderr" 'passed over `make test` with no setup: test proves nothing'
+	has "$stderr" 'the gate is `make check`'
+	is "$(landed), $(events run.started '.gate[0].cmd')" 'a, make check'
+	plan 'del(.gate) | .limits.maxAttempts = 1 | .tasks = [task("a", "b", "c")]'
+	go 0 -n
+	has "$stderr" 'gate: make check'
+	lacks "$stderr" 'make test'
+}
+
+@test "with nothing that can run, doctor says so, and the refusal has the first error" {
+	printf 'test:\n\tx\n' >justfile
+	commit_all
+	plan 'del(.gate)'
+	run -1 tc-run --preset "$PRESET" doctor
+	has "$output" 'missing  gate'
+	has "$output" 'as just is not on PATH'
+	go 2
+	has "$stderr" 'just: not found'
+	is "$(calls)" 0
+}
+
+@test "a discovered setup that hides the active virtualenv is named, and so is the editable install" {
+	echo .venv >>.gitignore
+	mkdir tests
+	echo 'answer = 42' >src/package.py
+	printf '%s\n' 'import package' >tests/__init__.py
+	touch tests/test_a.py
+	commit_all
+	/usr/bin/python3 -m venv --without-pip .venv
+	echo "$PWD/src" >"$(echo .venv/lib/python*/site-packages)/package.pth"
+	export VIRTUAL_ENV=$PWD/.venv PATH=$PWD/.venv/bin:$PATH
+	go 2 --gate 'python -B -m unittest discover -s tests -t .'
+	has "$stderr" 'passed over'
+	has "$stderr" 'the active virtualenv .venv is only what setup makes, as an editable install'
+	is "$(calls)" 0
+}
