@@ -152,7 +152,7 @@ three() {
 	has "$(field .notes)" 'it runs no test and reads no source'
 	local last=$CANDIDATES
 	tried 0 '{opened: ["a.c"]}'
-	has "$(field .notes)" 'the gate is `t3` after `a`'
+	has "$(field .notes)" 'the first that works here'
 	tried 1 '{exitCode: 1, output: "1..3\nok 1 a\nnot ok 2 b\nnot ok 3 c\n"}'
 	has "$(field .notes)" 'most of its tests fail'
 	is "$(field .again) $CANDIDATES" "null $last"
@@ -177,12 +177,12 @@ three() {
 	while read -r name code; do
 		tc-profile failures "outputFile=$ROOT/t/fixtures/harnesses/$name" "exitCode=$code" |
 			jq -c '[.runner, .failingIds, .complete, .testsRun]'
-	done >read <<-'END'
+	done >readings <<-'END'
 		meson 2
 		automake-k 2
 		automake 2
 	END
-	is "$(<read)" '["meson",["p:unit / old","p / crash"],true,4]
+	is "$(<readings)" '["meson",["p:unit / old","p / crash"],true,4]
 ["automake",["a > old.sh"],true,4]
 ["automake",["a > old.sh"],false,3]'
 	sed '/^Making check in b/a make[1]: *** [Makefile:9: b.o] Error 1' "$ROOT/t/fixtures/harnesses/automake-k" >log

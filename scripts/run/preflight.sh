@@ -98,7 +98,8 @@ read_standing() {
 		refuse "$run holds the run $tc_runId, not $run_id: give another --state"
 	[[ ! $tc_rewrittenNames ]] ||
 		refuse "the plan has changed what already landed in the run $run_id ($tc_rewrittenNames):" \
-			'give new work a new id, or the run a new one with runId or --run-id'
+			'put that back and give new work an id, item or section of its own;' \
+			"or remove or tick what has landed, and add --run-id NEW --base tc/$run_id"
 }
 
 # The journal has them too, but with their secrets masked.
