@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "policy/path_kind.h"
 #include "policy/profile/candidates.h"
 #include "policy/profile/default_gate.h"
 #include "sys/file.h"
@@ -69,6 +70,16 @@ read_paths(const char *file, struct status *status)
 	return file_read(file, 8 * REQUEST_LIMIT, &bytes, status) ? split_nul_list(&bytes) : NULL;
 }
 
+/* A project that is yet to be written has nothing for its gate to read. */
+static bool
+holds_source(const json_t *paths)
+{
+	each_item (path, paths)
+		if (is_source_file(json_string_value(path)))
+			return true;
+	return false;
+}
+
 /* One file settles it, so a recorded decision keeps no more.  What is not known is left out. */
 static void
 gather_opened(json_t *check, const char *tracked_file)
@@ -79,7 +90,7 @@ gather_opened(json_t *check, const char *tracked_file)
 	json_auto_t *tracked = opened ? read_paths(tracked_file, &unknown) : NULL;
 	json_auto_t *set = json_object();
 
-	if (!tracked)
+	if (!holds_source(tracked))
 		return;
 	each_item (path, opened)
 		put_flag(set, json_string_value(path), true);
