@@ -24,7 +24,11 @@ replays() {
 
 # says_the_same FILTER THEIRS: until its baseline had ended the release listed no task at all.
 says_the_same() {
-	if [[ $2 ]]; then is "$(field "$1")" "$2"; else silent field 'select(.status != "pending")'; fi
+	if [[ $2 ]]; then
+		is "$(field "$1")" "$2"
+	else
+		is "$(jq -s 'all(.status == "pending")' <<<"$output")" true
+	fi
 }
 
 # Every view takes the journal, and says of each task what the release says.  None changes it.
