@@ -1,32 +1,6 @@
 #!/usr/bin/env bats
 # shellcheck disable=SC2016 # the backticks are Markdown
-load helper
-
-PLANS=$ROOT/t/fixtures/plans
-
-# write LINE...: the file p.md.
-write() { printf '%s\n' "$@" >p.md; }
-
-# imports FILTER EXPECTED [ARGUMENT...]: the filter is applied to each task, of p.md by default.
-imports() {
-	(($# > 2)) || set -- "$@" p.md
-	run -0 tc-manifest import "${@:3}"
-	is "$(field "[.tasks[] | $1] | join(\" \")")" "$2"
-}
-
-# An id, with <dependencies and ~what it is after.
-ORDER='.id + (.blockedBy // [] | map("<" + .) | add) + (.after // [] | map("~" + .) | add)'
-
-notes() { tc-manifest settings "${1:-p.md}" -r notes; }
-
-# refused CODE MESSAGE [ARGUMENT...]
-refused() {
-	(($# > 2)) || set -- "$@" p.md
-	run "-$1" --separate-stderr tc-manifest import "${@:3}"
-	has "$(field .error)" "$2"
-}
-
-hashes() { tc-manifest settings "$@" -r taskHashes | jq -S .; }
+load import
 
 @test "each format gives its open items, with their ids, dependencies and order" {
 	while read -r file count order; do
@@ -140,11 +114,15 @@ hashes() { tc-manifest settings "$@" -r taskHashes | jq -S .; }
 	has "$(notes)" 'the id T1 is repeated'
 }
 
-@test "a new item with the words of one in another section does not take its name" {
-	write '## Server' '- [ ] Write tests'
-	imports .id write-tests
-	write '## Client' '- [ ] Write tests' '## Server' '- [ ] Write tests'
-	imports '.id | test("^write-tests-")' 'true true'
+@test "an item keeps its name when one with the same words is added below" {
+	write '## Export' '- [ ] Add tests'
+	before=$(hashes p.md)
+	for heading in Export Writing; do
+		write "## $heading" '- [ ] Add tests' '## Import' '- [ ] Add tests'
+		imports .id 'add-tests add-tests_2'
+		is "$(hashes p.md | jq 'del(."add-tests_2")')" "$before"
+	done
+	has "$(notes)" 'line 4 is called add-tests_2'
 }
 
 @test "ticking any box changes no task that is still open" {
@@ -219,10 +197,14 @@ hashes() { tc-manifest settings "$@" -r taskHashes | jq -S .; }
 	imports '.paths[]' 'src/index src/parse.js src/page.js' "$PLANS/wave-plan.md"
 	for line in '`src/*.js`' '`src/.../a.js`' '`/etc/a`' '`../a`' '`~/a`' '`<dir>/a`' 'src/a.js' '`src/a.js` and its tests' \
 		'`src/a.js`, `b.js`' '`git status`' '`a/b` — new, and `c/d` too' $'`src/`\n  - `lib/a.js`' \
-		$'`a.js`\n  - Test: `t/a.js`'; do
+		$'`a.js`\n  - Test: `t/a.js`' '`a.js` (also update `b.js`)' '`a.js` — plus every caller' \
+		'`a.js` (and its tests)' '`a.js` — for `src/views/`' $'`a.js`\n\n**Tests:**\n- the usual ones'; do
 		write '### Task 1: a' '**Files:**' '- Create: `sure.js`' "- Modify: $line"
 		imports '.paths // "all"' all
+		has "$(notes)" 'does not name its files with certainty'
 	done
+	write '### Task 1: a' '**Files:**' '- Modify: `a.c` (read and write)' '' '**Tests:**' '- Create: `t/a.c`' '' 'Docs: none'
+	imports '.paths[]' 'a.c t/a.c'
 	write '- [ ] a' '  - Files: `a.c`, `lib/b.c:4`' '  - More to say'
 	imports '.paths[]' 'a.c lib/b.c'
 }

@@ -26,6 +26,19 @@ on_branch() {
 	has "$stderr" 'nothing to do: read as todo: 0 open, 3 done'
 }
 
+@test "after landed items are renumbered, a new run on its branch does only what is open" {
+	PLAN=TODO.md
+	printf '%s\n' '- [ ] 1. One' '- [ ] 2. Two' >"$PLAN"
+	go 0 --gate true
+	printf '%s\n' '- [x] 1. One' '- [ ] 2. Auth' '- [x] 3. Two' >"$PLAN"
+	go 2 --gate true
+	has "$stderr" 'changed what already landed'
+	state_in "$BATS_TEST_TMPDIR/second"
+	agent coder 'echo auth >src/auth'
+	go 0 --gate true --run-id TODO-2 --base tc/TODO
+	is "$(git log --reverse --format=%s main..tc/TODO-2 | xargs)" 'One Two Auth'
+}
+
 @test "a run is named after the file's path, and that file alone may be new or changed" {
 	mkdir -p specs/{old,new}
 	echo '- [ ] One' | tee specs/old/tasks.md ../tasks.md >/dev/null

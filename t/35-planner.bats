@@ -52,6 +52,15 @@ GOOD='{"tasks":[{"id":"a","prompt":"Do it.","paths":["src"],"check":"make test"}
 	mistake 'closes a cycle' "$(jq '.tasks[0].blockedBy = ["a"]' <<<"$GOOD")"
 	mistake 'is a pattern' "${GOOD/src/src/*.c}"
 	mistake 'writable is not for a planner' "$(jq '.writable = ["/"]' <<<"$GOOD")"
+	mistake 'limits is not for a planner' "$(jq '.limits = {}' <<<"$GOOD")"
+	for setting in allowFewerTests=true allowMarkers=true 'risk="low"'; do
+		mistake "${setting%=*} is not for a planner" "$(jq ".tasks[0].$setting" <<<"$GOOD")"
+	done
+}
+
+@test "a path that the planner opens to every task is shown" {
+	run -0 tc-manifest draft "message=$(jq '.sharedPaths = ["."]' <<<"$GOOD")" -r notes
+	has "$output" 'every task may change .'
 }
 
 @test "its mistakes go back to it twice, and all of it replays" {

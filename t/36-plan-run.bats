@@ -25,11 +25,11 @@ planning() {
 	tc-run -n --preset "$PRESET" --gate true ../night.json
 }
 
-@test "after three mistakes it gives up, and keeps the answers and the file that was there" {
+@test "after three mistakes it gives up, keeps the answers and writes no file" {
 	agent planner 'echo No.'
-	echo old >../night.json
 	planning 1 -o ../night.json <(echo 'The specification.')
-	is "$(calls) $(<../night.json)" '3 old'
+	is "$(calls)" 3
+	[[ ! -e ../night.json ]]
 	has "$(told plan.planner.3)" 'The specification.'
 	is "$(<"${stderr##* }/answer-3")" No.
 }
@@ -63,6 +63,8 @@ planning() {
 	refused 'is the specification' -o ./check.sh check.sh
 	refused 'cannot write' -o absent/night.json check.sh
 	refused 'cannot write' -o src check.sh
+	refused 'is already there' -o src/start check.sh
+	refused '--gate goes with a run' --gate true check.sh
 	refused absent --preset absent check.sh
 	is "$(calls)" 0
 }

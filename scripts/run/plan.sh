@@ -5,6 +5,7 @@ command_plan() {
 	local subject last_try=() try=1 hop=0 cost
 	find_repository
 	check_subject
+	check_unused
 	check_output
 	ask tc-review boundary || refuse 'there is no sandbox, so a planner could write: see tc-run doctor'
 	boundary=$tc_boundary kept=''
@@ -24,10 +25,17 @@ check_subject() {
 		refuse "${operands[0]} is not a file that can be read: give a specification, or -m 'what to achieve'"
 }
 
+# These are taken by several commands, so the command line lets them through.
+check_unused() {
+	local unused=(${gate_command:+--gate} ${jobs:+-j} ${proofs:+--proofs} ${notify:+--notify})
+	((!${#unused[@]})) || refuse "${unused[0]} goes with a run, not with plan: give it when you run the plan"
+}
+
 check_output() {
 	local file=$output
 	[[ $output ]] || return 0
 	[[ ! $output -ef ${operands[0]-} ]] || refuse "-o: $output is the specification: give another file"
+	[[ ! -f $file || ! -s $file ]] || refuse "-o: $output is already there: remove it, or give another file"
 	[[ $file == /* ]] || file=./$file
 	[[ ! -d $file && (-w $file || (! -e $file && -d ${file%/*}/ && -w ${file%/*}/)) ]] ||
 		refuse "-o: cannot write $output: give a file in a folder of yours"

@@ -7,6 +7,14 @@
 #include "policy/import/listing.h"
 #include "policy/import/stated.h"
 
+static struct pattern expected = { LABEL("expect(?:ed)?(?: output| result)?") };
+
+static void
+note_not_run(json_t *listing, size_t index)
+{
+	listing_note(listing, "line %zu is not plainly one command, and is not run", index + 1);
+}
+
 /* To the shell, "cd <project-path>" would be a pair of redirections. */
 static bool
 can_run(json_t *listing, const char *command, size_t index)
@@ -96,11 +104,17 @@ fence_commands(const char *code)
 static bool
 is_meant_to_fail(const struct line *line)
 {
-	static struct pattern expected = { LABEL("expect(?:ed)?") };
 	static struct pattern failure = { "(?i)^\\W*+fails?\\b|non-?zero|no match|"
 					  "\\bexits?(?: with)?(?: code| status)?[ :=`]++[1-9]" };
 
-	return pattern_matches(&failure, after_label(&expected, line));
+	/* A search that finds nothing fails too. */
+	static struct pattern silence = {
+		"(?i)^(?!\\W*+pass|.*\\bexits?(?: with)?(?: code| status)?[ :=`]++0).*"
+		"\\b(?:(?:no|zero|0) (?:output|results?|hits|lines|matches|occurrences)|nothing|empty)\\b"
+	};
+	const char *text = after_label(&expected, line);
+
+	return pattern_matches(&failure, text) || pattern_matches(&silence, text);
 }
 
 static bool
@@ -112,78 +126,143 @@ ends_acceptance(const struct line *line)
 	    (line->kind != LINE_CODE && !line->depth && pattern_matches(&other_label, line->text));
 }
 
-/* Adds the commands of the "Run:" at this line, if it is one: in a span, or in the fence below. */
-static void
-read_run(json_t *commands, const struct line *line, const struct line *end)
+/* Words after a command, as in "`pytest` in the backend", may change what it means. */
+static bool
+is_bare_span(const char *text, const struct line *line, const struct line *end)
 {
-	static struct pattern run = { LABEL("run") };
-	const char *text = after_label(&run, line);
-	auto_free char *command = text && *text == '`' ? only_code_span(text) : NULL;
+	static struct pattern span = {
+		"^`.*`(?: \\(?(?:from|in|at) the (?:repo|repository|project) root\\)?)?\\.?$"
+	};
+	static struct pattern label = { LABEL("[\\w ]++") };
+
+	return pattern_matches(&span, text) &&
+	    (++line == end || line->kind != LINE_TEXT || !line->continues ||
+		after_label(&label, line));
+}
+
+/* Adds the commands of a "Run:", which are in its text or in the fence below.  False if unsure. */
+static bool
+read_run(json_t *commands, const char *text, const struct line *line, const struct line *end)
+{
+	auto_free char *command = is_bare_span(text, line, end) ? only_code_span(text) : NULL;
+	json_auto_t *fenced = NULL;
 
 	if (command)
 		push_string(commands, command);
-	if (!text || *text)
-		return;
+	if (*text)
+		return command;
 	while (++line < end && line->kind == LINE_BLANK)
 		continue;
-	if (line < end && is_shell_fence(line)) {
-		json_auto_t *fenced = fence_commands(line->code);
-
-		json_array_extend(commands, fenced);
-	}
+	return line < end && is_shell_fence(line) &&
+	    !json_array_extend(commands, fenced = fence_commands(line->code));
 }
 
 void
 read_check(json_t *listing, json_t *item, const struct outline *outline, size_t first, size_t end)
 {
 	static struct pattern label = { LABEL("acceptance(?: check| \\([^()]*check[^()]*+\\))?") };
+	static struct pattern run = { LABEL("run") };
+	const struct line *lines = outline->lines;
 	json_auto_t *commands = json_array();
-	size_t at = first, start;
+	size_t at = first, start, settled = 0;
+	bool has_run = false, has_code;
 
-	while (at < end && !after_label(&label, &outline->lines[at]))
+	while (at < end && !after_label(&label, &lines[at]))
 		at++;
-	for (start = at++; at < end && !ends_acceptance(&outline->lines[at]); at++) {
-		read_run(commands, &outline->lines[at], &outline->lines[end]);
-		if (json_array_size(commands) && is_meant_to_fail(&outline->lines[at])) {
+	has_code = at < end && strchr(lines[at].text, '`');
+	for (start = at++; at < end && !ends_acceptance(&lines[at]); at++) {
+		const char *text = after_label(&run, &lines[at]);
+
+		has_run = has_run || text;
+		has_code = has_code || strchr(lines[at].text, '`');
+		if (text && !read_run(commands, text, &lines[at], &lines[end]))
+			note_not_run(listing, at);
+		/* What is expected is said of the commands since the last such line. */
+		if (json_array_size(commands) > settled && is_meant_to_fail(&lines[at])) {
 			listing_note(listing,
-			    "line %zu: a command is meant to fail, and is no check", at + 1);
-			return;
+			    "line %zu: a command may be meant to fail, and is no check", at + 1);
+			while (json_array_size(commands) > settled)
+				json_array_remove(commands, json_array_size(commands) - 1);
 		}
+		if (after_label(&expected, &lines[at]))
+			settled = json_array_size(commands);
 	}
+	if (has_code && !has_run && !get_flag(item, "done"))
+		listing_note(listing,
+		    "line %zu: its task has no check, since no \"Run:\" line follows", start + 1);
 	each_item (command, commands)
 		if (can_run(listing, json_string_value(command), start))
 			json_array_append(get_array(item, "checks"), command);
+}
+
+/* Whether these words, above or before a command, may say that it is not simply to be run. */
+static bool
+disowns(const char *words)
+{
+	static struct pattern against = { "(?i)^[^`]*(?:n't\\b|\\b(?:not|never|avoid|output|prints|"
+					  "expect\\w*+|example|optional\\w*+|manual\\w*+|"
+					  "directory|folder)\\b)" };
+
+	return pattern_matches(&against, words);
 }
 
 /* "`make test`", "Tests: `make test`" or "`make test` — why", but not "See `docs/ci.md`". */
 static char *
 listed_command(const struct line *line)
 {
-	static struct pattern command = { "^(?:[^`:]{1,40}+:[*_]*+ *+|[Rr]un )?`" };
+	static struct pattern command = {
+		"^(?:[^`:]{1,40}+:[*_]*+ *+|[Rr]un )?`.*`(?:\\.?$| *+(?:[-:(#]|—|–|→))"
+	};
 
 	if (line->kind != LINE_ITEM || line->box || line->depth ||
-	    !pattern_matches(&command, line->text))
+	    !pattern_matches(&command, line->text) || disowns(line->text))
 		return NULL;
 	return only_code_span(line->text);
+}
+
+/* A fence may as well hold output, so the line above has to leave no doubt. */
+static bool
+introduces(const struct line *above, const struct line *fence)
+{
+	static struct pattern invitation = {
+		"(?i)\\b(?:run|execute|(?:must|should|to) pass)\\b|"
+		"^\\W*+(?:tests?|lint|build|format|type.?check)\\W*+$"
+	};
+
+	if (above->kind == LINE_HEADING)
+		return true;
+	if (above->kind == LINE_CODE || strchr(above->text, '`'))
+		return *fence->language;
+	return pattern_matches(&invitation, above->text) && !disowns(above->text);
 }
 
 void
 read_gate(json_t *listing, const struct outline *outline, size_t first, size_t end)
 {
+	const struct line *above = &outline->lines[first - 1];
+	bool disowned = disowns(above->text), whole_section = disowned;
+
 	for (size_t at = first; at < end; at++) {
 		const struct line *line = &outline->lines[at];
-		json_auto_t *commands = is_shell_fence(line) && !holds_box(line->code)
-		    ? fence_commands(line->code)
-		    : json_array();
-		auto_free char *listed = listed_command(line);
+		bool is_fence = is_shell_fence(line) && !holds_box(line->code);
+		auto_free char *listed = disowned ? NULL : listed_command(line);
+		json_auto_t *commands = json_array();
 
-		if (listed)
+		if (listed) {
 			push_string(commands, listed);
-		else if (line->kind == LINE_ITEM && !line->depth && strchr(line->text, '`'))
-			listing_note(
-			    listing, "line %zu is not plainly one command, and is not run", at + 1);
+		} else if (is_fence && !disowned && introduces(above, line)) {
+			json_decref(commands);
+			commands = fence_commands(line->code);
+		} else if (is_fence ||
+		    (line->kind == LINE_ITEM && !line->depth && strchr(line->text, '`'))) {
+			note_not_run(listing, at);
+		}
 		each_item (command, commands)
 			if (can_run(listing, json_string_value(command), at))
 				json_array_append(get_array(listing, "gate"), command);
+		if (line->kind == LINE_TEXT && !line->depth)
+			disowned =
+			    whole_section || disowns(line->text) || (disowned && line->continues);
+		above = line->kind == LINE_BLANK ? above : line;
 	}
 }

@@ -89,6 +89,17 @@ item_need(json_t *item, const char *key, size_t line)
 }
 
 void
+need_unread(json_t *listing, const json_t *item, size_t line)
+{
+	if (get_flag(item, "done"))
+		return;
+	listing_note(listing,
+	    "line %zu does not name its dependencies with certainty, so the tasks run in order",
+	    line);
+	put_flag(listing, "unsure", true);
+}
+
+void
 item_alias(json_t *item, const char *key, bool done)
 {
 	if (!get(item, "aliases"))

@@ -4,24 +4,26 @@
  *	format		its name
  *	items		in the order of the file, or of priority
  *	serial		whether each item is to come after the one before
+ *	unsure		a dependency could not be read, so the items run one by one
  *	context, gate	text for every task, and an array of commands
  *	notes		lines for people, on what was read or left out
  *
  * An item has a `title`, a `prompt`, a `line` where that is known, and perhaps:
  *
  *	key		the file's own id for it
+ *	number		that of its bullet, which stands for a key but does not name it
  *	done, held	true; or why it is neither done nor to be run, such as "deferred"
  *	group		it only stands for the items that have it as an alias
  *	context, acceptance, paths	as in a plan
  *	checks		commands that all have to pass
- *	section		tells it from an item with the same words somewhere else
  *	stage		neighbours with the same one may run at once, even in a serial format
  *	aliases		other keys that stand for it, those of its parts and of its epics,
  *			each with whether that part is done
  *	needs		stated dependencies
  *
  * A need has a `key` and a `line`.  With `last` it is a range of keys.  With `reversed` that
- * item needs this one.  With `ofPart` only a part of the item has it.
+ * item needs this one.  With `ofPart` only a part of the item has it.  With `doubtful`
+ * it may be no key at all.
  */
 #ifndef TC_LISTING_H
 #define TC_LISTING_H
@@ -42,6 +44,8 @@ void *too_many_needs(struct status *);
 json_t *item_add(json_t *listing, const char *key, const char *title, size_t line);
 /* Adds a need, and lends it. */
 json_t *item_need(json_t *item, const char *key, size_t line);
+/* Notes a stated dependency that cannot be read, and makes the listing `unsure`. */
+void need_unread(json_t *listing, const json_t *item, size_t line);
 void item_alias(json_t *item, const char *key, bool done);
 /* Adds a paragraph to a text member, with "LABEL:" above it if there is one.  No text, no change.
  */

@@ -4,6 +4,7 @@
 #include "base/pattern.h"
 #include "base/text.h"
 #include "policy/import/commands.h"
+#include "policy/import/fences.h"
 #include "policy/import/listing.h"
 #include "policy/import/readers.h"
 #include "policy/import/sections.h"
@@ -12,11 +13,12 @@
 #define NUMBER "\\d++(?:\\.\\d++)*+[a-z]?"
 #define DASH "(?:[-:.)]|—|–)"
 
-/* In both, group 1 is the key, and the title follows the match. */
+/* In each, group 1 is the key, and the title follows the match. */
 static struct pattern task_heading = {
-	"^[^\\w`]*+(?i:task|iteration) ++#?((?:[A-Z]{1,8}+-?)?" NUMBER "|[A-Z])[*_]*+ *+(?:" DASH
-	"[*_]*+(?: ++|$)|:|(?=\\()|$)"
+	"^[^\\w`]*+(?i:task|iteration) ++#?((?:[A-Z]{1,8}+-?)?" NUMBER
+	"|[A-Z])[*_]*+ *+(?:\\.?" DASH "[*_]*+(?: ++|$)|:|(?=\\()|$)"
 };
+static struct pattern unpunctuated_heading = { "^[^\\w`]*+(?i:task) ++#?(" NUMBER ")[*_]*+ ++" };
 static struct pattern box_key = {
 	"^[*_\\[`]*+(?|(T-?" NUMBER ")(?!\\w)|(?i:task) (" NUMBER ")(?=[*_]*+ ?" DASH ")|"
 	"(\\d++(?:\\.\\d++)++[a-z]?)(?!\\w)|(\\d++[a-z]?)(?=[.)]\\W)|"
@@ -36,11 +38,14 @@ add_titled(json_t *listing, const struct line *line, const struct match *key_mat
 	return item_add(listing, key, says_nothing(plain.data) ? line->text : plain.data, number);
 }
 
+/* Within a task, "#### Task 1 notes" is no new one. */
 static bool
-is_task_heading(const struct line *line, struct match *match)
+is_task_heading(const struct line *line, int within, struct match *match)
 {
 	return line->kind == LINE_HEADING &&
-	    pattern_find(&task_heading, line->text, strlen(line->text), match);
+	    (pattern_find(&task_heading, line->text, strlen(line->text), match) ||
+		((!within || line->level <= within) &&
+		    pattern_find(&unpunctuated_heading, line->text, strlen(line->text), match)));
 }
 
 /* As in ralphex, a ### that is no task does not end a task, and a ## does. */
@@ -50,7 +55,7 @@ task_end(const struct outline *outline, size_t first)
 	int level = outline->lines[first].level, ending = level > 2 ? level - 1 : level;
 	size_t end = first + 1;
 
-	while (end < outline->count && !is_task_heading(&outline->lines[end], NULL) &&
+	while (end < outline->count && !is_task_heading(&outline->lines[end], level, NULL) &&
 	    (outline->lines[end].kind != LINE_HEADING || outline->lines[end].level > ending))
 		end++;
 	return end;
@@ -79,12 +84,14 @@ put_prompt(json_t *item, const struct outline *outline, size_t first, size_t end
 
 /* The three formats with task headings differ only in the labels that they use. */
 static void
-read_labels(json_t *listing, json_t *item, const struct line *line, size_t number)
+read_labels(json_t *listing, json_t *item, const struct outline *outline, size_t at, size_t end)
 {
 	static struct pattern edge = { LABEL("blocked by|blocks") }, wave = { LABEL("wave") };
 	static struct pattern step = { "^\\*\\*Step \\d" };
+	const struct line *line = &outline->lines[at];
 
-	if (read_labelled_needs(item, line, number) && after_label(&edge, line) && !line->depth) {
+	if (read_labelled_needs(listing, item, outline, at, end) && after_label(&edge, line) &&
+	    !line->depth) {
 		put_string(listing, "format", "wave-plan");
 		put_flag(listing, "serial", false);
 	} else if (after_label(&wave, line) && !line->box) {
@@ -101,8 +108,19 @@ read_task_lines(
     json_t *listing, json_t *item, const struct outline *outline, size_t first, size_t end)
 {
 	put_prompt(item, outline, first, end, 0);
-	for (size_t at = first + 1; at < end; at++)
-		read_labels(listing, item, &outline->lines[at], at + 1);
+	for (size_t at = first + 1, other = 0; at < end; at++) {
+		const struct line *line = &outline->lines[at];
+
+		read_labels(listing, item, outline, at, end);
+		if (line->kind == LINE_HEADING && line->level <= outline->lines[first].level)
+			other = at + 1;
+		if (other && line->box == BOX_OPEN) {
+			listing_note(listing,
+			    "line %zu is no task heading, so its boxes are part of task %s", other,
+			    get_string(item, "key"));
+			other = 0;
+		}
+	}
 	read_files(listing, item, outline, first, end);
 	read_check(listing, item, outline, first, end);
 }
@@ -112,16 +130,19 @@ read_task_headings(const struct outline *outline)
 {
 	json_t *listing = listing_new("ralphex", true);
 	size_t stray = count_boxes(outline, 0, outline->count, BOX_OPEN);
+	static struct pattern titled = { "(?i)^\\W*+task \\S++ .*\\w" };
+	bool convinces = !stray && !count_boxes(outline, 0, outline->count, BOX_TICKED);
 	auto_free char *epic = NULL;
 	int epic_level = 0;
 	struct match match;
 
-	for (size_t first = 0; first < outline->count; first++) {
+	for (size_t first = 0, end; first < outline->count; first = end) {
 		const struct line *lines = outline->lines;
-		size_t end, open, ticked;
+		size_t open, ticked;
 		json_t *item;
 
-		if (!is_task_heading(&lines[first], &match))
+		end = first + 1;
+		if (!is_task_heading(&lines[first], 0, &match))
 			continue;
 		end = task_end(outline, first);
 		open = count_boxes(outline, first, end, BOX_OPEN);
@@ -141,7 +162,12 @@ read_task_headings(const struct outline *outline)
 			item_alias(item, epic, false);
 		read_task_lines(listing, item, outline, first, end);
 		stray -= open;
+		convinces =
+		    convinces || open || ticked || pattern_matches(&titled, lines[first].text);
 	}
+	/* In a list of boxes, "### Iteration 2" with none under it is a remark. */
+	if (!convinces)
+		json_array_clear(get(listing, "items"));
 	if (stray)
 		listing_note(listing,
 		    "open boxes that are under no task heading, and so are no tasks: %zu", stray);
@@ -149,7 +175,8 @@ read_task_headings(const struct outline *outline)
 }
 
 static void
-read_box_lines(json_t *item, const struct outline *outline, size_t first, size_t end)
+read_box_lines(
+    json_t *listing, json_t *item, const struct outline *outline, size_t first, size_t end)
 {
 	const struct line *part = NULL;
 	struct match match;
@@ -168,8 +195,9 @@ read_box_lines(json_t *item, const struct outline *outline, size_t first, size_t
 
 			item_alias(item, key, line->box == BOX_TICKED);
 		}
-		if ((!part || part->box == BOX_OPEN) && !read_labelled_needs(item, line, at + 1))
-			read_needs_in_prose(item, line, at + 1);
+		if ((!part || part->box == BOX_OPEN) &&
+		    !read_labelled_needs(listing, item, outline, at, end))
+			read_needs_in_prose(listing, item, line, at + 1);
 		for (; part && known < json_array_size(get(item, "needs")); known++)
 			put_flag(json_array_get(get(item, "needs"), known), "ofPart", true);
 	}
@@ -205,6 +233,36 @@ take_in_parts(struct outline *outline, size_t first, const char *key)
 	return end;
 }
 
+/* "2." before a box is a way to name it, and 1 stands for 1.1, 1.2 and so on. */
+static void
+put_other_names(json_t *item, const struct line *line)
+{
+	const char *key = get_string(item, "key"),
+		   *bullet = line->source + strspn(line->source, " \t");
+	auto_free char *number = xstrndup(bullet, strspn(bullet, "0123456789"));
+
+	if (!key && *number)
+		put_string(item, "number", number);
+	if (key && strchr(key, '.')) {
+		auto_free char *whole = xstrndup(key, strcspn(key, "."));
+
+		item_alias(item, whole, false);
+	}
+}
+
+static bool
+is_unread_box(const struct outline *outline, size_t at)
+{
+	static struct pattern box = { "^(?:[-*+|] *+)?\\[ \\]" };
+	const struct line *line = &outline->lines[at];
+
+	if (line->box)
+		return line->box == BOX_OPEN && line + 1 < outline->lines + outline->count &&
+		    line[1].kind != LINE_BLANK && line[1].depth > line->depth;
+	return (line->kind == LINE_TEXT || line->kind == LINE_ITEM) &&
+	    pattern_matches(&box, line->text);
+}
+
 static json_t *
 read_boxes(struct outline *outline)
 {
@@ -220,107 +278,28 @@ read_boxes(struct outline *outline)
 
 		end = first + 1;
 		stage = line->kind == LINE_HEADING ? end : stage;
-		if (!line->box || !*line->text)
+		if (!line->box || !*line->text) {
+			if (is_unread_box(outline, first))
+				listing_note(listing,
+				    "line %zu is no task: write it as \"- [ ] what to do\"", end);
 			continue;
+		}
 		has_key = pattern_find(&box_key, line->text, strlen(line->text), &match);
 		item = add_titled(listing, line, has_key ? &match : NULL, first + 1);
 		end = take_in_parts(outline, first, get_string(item, "key"));
 		put_flag(item, "done", line->box == BOX_TICKED);
 		put_prompt(item, outline, first, end, line->depth + 1);
-		read_box_lines(item, outline, first, end);
-		read_files(listing, item, outline, first, end);
+		put_other_names(item, line);
 		if (has_key && pattern_matches(&parallel, line->text + match.group[0].length))
 			put_number(item, "stage", (double)stage);
 		else
 			stage = end;
+		read_box_lines(listing, item, outline, first, end);
+		read_files(listing, item, outline, first, end);
 		if (json_array_size(get(listing, "items")) == 1)
 			put_string(listing, "format", format_of_key(get_string(item, "key")));
 	}
 	return listing;
-}
-
-static json_t *
-items_by_key(const json_t *listing)
-{
-	json_t *items = json_object();
-
-	each_item (item, get(listing, "items"))
-		each_member (key, done, get(item, "aliases"))
-			put(items, key, item);
-	each_item (item, get(listing, "items"))
-		if (get(item, "key"))
-			put(items, get_string(item, "key"), item);
-	return items;
-}
-
-/*
- * Kiro's graph.  A wave's `dependsOn` holds ids, which are strings, or the numbers of waves.
- * Mere waves say nothing that can be kept, since they interleave the parts of several items.
- */
-static bool
-read_graph(json_t *listing, const json_t *waves, size_t line, struct status *status)
-{
-	json_auto_t *items = items_by_key(listing);
-	size_t count = 0;
-
-	each_item (wave, waves)
-		each_item (
-		    task, json_array_size(get(wave, "dependsOn")) ? get(wave, "tasks") : NULL) {
-			auto_free char *key = key_from_json(task);
-			json_t *item = get(items, key);
-
-			if (!item)
-				return bad_input(status,
-				    "line %zu: the graph has %.80s, which is not in the file: "
-				    "correct it",
-				    line, key ? key : "a task");
-			if ((count += json_array_size(get(wave, "dependsOn"))) > MOST_NEEDS)
-				return too_many_needs(status);
-			each_item (needed, get(wave, "dependsOn"))
-				if (json_is_string(needed)) {
-					put_flag(item_need(item, json_string_value(needed), line),
-					    "ofPart", !member_is(item, "key", key));
-					put_flag(listing, "serial",
-					    get_flag(listing, "serial") &&
-						!member_is(item, "key", key));
-				}
-		}
-	return true;
-}
-
-/* Outside the items, a fence with boxes is an example, and the graph is for us. */
-static bool
-read_fences(json_t *listing, struct outline *outline, struct status *status)
-{
-	static struct pattern graph_heading = { "(?i)dependenc" };
-	bool expects_graph = false, had_graph = false;
-	const json_t *items = get(listing, "items");
-	size_t next = 0;
-
-	for (size_t at = 0; at < outline->count; at++) {
-		struct line *line = &outline->lines[at];
-		json_auto_t *graph = NULL;
-
-		if (get_integer(json_array_get(items, next), "line", 0) == (long long)at + 1) {
-			at = (size_t)get_integer(json_array_get(items, next++), "end", 0) - 1;
-			continue;
-		}
-		if (line->kind == LINE_HEADING)
-			expects_graph = !had_graph && pattern_matches(&graph_heading, line->text);
-		if (!line->code)
-			continue;
-		if (expects_graph && strstr(line->code, "\"waves\"")) {
-			expects_graph = !(had_graph = true);
-			if (!(graph = json_loads(line->code, 0, NULL)))
-				listing_note(listing,
-				    "line %zu: the graph is not JSON, and is not read", at + 1);
-			if (!read_graph(listing, get(graph, "waves"), at + 1, status))
-				return false;
-		}
-		for (size_t i = graph || holds_box(line->code) ? line->code_lines : 0; i--;)
-			line[i].aside = true;
-	}
-	return true;
 }
 
 json_t *

@@ -12,8 +12,9 @@
 struct order {
 	json_t *listing;
 	const json_t *items;
-	json_t *by_key;   /* the indexes of the items that have it */
-	json_t *by_alias; /* those of the items that it stands for, less any in which it is done */
+	json_t *by_key;    /* the indexes of the items that have it */
+	json_t *by_alias;  /* those of the items that it stands for, less any in which it is done */
+	json_t *by_number; /* those of the items that have it for a bullet */
 	json_t *by_id;
 	json_t *tasks;
 	size_t needs;
@@ -27,31 +28,14 @@ first_name(const json_t *item)
 	return key ? id_from_key(key) : id_from_title(get_string(item, "title"));
 }
 
-/*
- * Where two sections have the same words, neither item keeps the plain name.  If one did, a new
- * item above it would take its name, and with that its place among what has landed.
- */
+/* The first to have a name keeps it, so that nothing added below renames what has landed. */
 void
 items_name(json_t *listing)
 {
-	const json_t *items = get(listing, "items");
-	json_auto_t *sections = json_object(), *counts = json_object();
+	json_auto_t *counts = json_object();
 
-	each_item (item, items) {
-		auto_free char *name = first_name(item);
-
-		if (!get(sections, name))
-			put_new(sections, name, json_object());
-		put_flag(get(sections, name), get_string_or(item, "section", ""), true);
-		put_string(item, "id", name);
-	}
-	each_item (item, items) {
-		const char *name = get_string(item, "id");
-		auto_free char *base =
-		    !get(item, "key") && json_object_size(get(sections, name)) > 1
-		    ? xformat("%s-%.6s", name, get_string_or(item, "section", "0"))
-		    : xstrdup(name);
-		auto_free char *id = xstrdup(base);
+	each_item (item, get(listing, "items")) {
+		auto_free char *base = first_name(item), *id = xstrdup(base);
 
 		while (get(counts, id)) {
 			long long count = get_integer(counts, base, 1) + 1;
@@ -60,9 +44,14 @@ items_name(json_t *listing)
 			free(id);
 			id = xformat("%s_%lld", base, count);
 		}
-		if (get(item, "key") && !equal(id, base) && !get_flag(item, "done"))
+		if (!equal(id, base) && get(item, "key") && !get_flag(item, "done"))
 			listing_note(
 			    listing, "the id %s is repeated, so one item is called %s", base, id);
+		else if (!equal(id, base) && !get(item, "key"))
+			listing_note(listing,
+			    "line %lld is called %s, since one above is %s: if the upper one is "
+			    "the newer, reword it",
+			    get_integer(item, "line", 0), id, base);
 		put_number(counts, id, 1);
 		put_string(item, "id", id);
 	}
@@ -80,6 +69,9 @@ index_items(struct order *order)
 			get_array(order->by_alias, get_string(item, "key"));
 		else if (get(item, "key"))
 			json_array_append(get_array(order->by_key, get_string(item, "key")), index);
+		else if (get(item, "number"))
+			json_array_append(
+			    get_array(order->by_number, get_string(item, "number")), index);
 		each_member (key, done, get(item, "aliases")) {
 			json_t *indexes = get_array(order->by_alias, key);
 
@@ -91,14 +83,34 @@ index_items(struct order *order)
 
 /* Plans with "Task 3" for a heading often call it T3. */
 static const json_t *
-look_up(const struct order *order, const json_t *item, const json_t *need, const char *member,
-    struct status *status)
+items_called(const struct order *order, const char *key)
 {
-	const char *key = get_string(need, member);
 	const json_t *found = get(order->by_key, key);
 
 	if (!found && !(found = get(order->by_alias, key)) && *key == 'T')
 		found = get(order->by_key, key + 1);
+	return found ? found : get(order->by_number, key);
+}
+
+/* "3.11" may be a version, and the numbers of bullets may start again in each section. */
+static bool
+is_unclear(const struct order *order, const json_t *need, const char *member)
+{
+	const char *key = get_string(need, member);
+	const json_t *found = key ? items_called(order, key) : NULL;
+
+	if (!found)
+		return key && get_flag(need, "doubtful");
+	return found == get(order->by_number, key) && json_array_size(found) > 1;
+}
+
+static const json_t *
+look_up(const struct order *order, const json_t *item, const json_t *need, const char *member,
+    struct status *status)
+{
+	const char *key = get_string(need, member);
+	const json_t *found = items_called(order, key);
+
 	if (found)
 		return found;
 	bad_input(status,
@@ -207,13 +219,13 @@ place(struct order *order, json_t *item, struct status *status)
 }
 
 static void
-put_in_series(const json_t *tasks)
+put_in_series(const json_t *tasks, size_t widest)
 {
 	json_auto_t *before = NULL, *stage = json_array();
 
 	each_item (task, tasks) {
 		if (task_index &&
-		    (!get(task, "stage") || json_array_size(stage) == WIDEST_STAGE ||
+		    (!get(task, "stage") || json_array_size(stage) == widest ||
 			!same_member(task, json_array_get(tasks, task_index - 1), "stage"))) {
 			json_decref(before);
 			before = stage;
@@ -228,18 +240,21 @@ json_t *
 items_order(json_t *listing, struct status *status)
 {
 	json_auto_t *by_key = json_object(), *by_alias = json_object(), *by_id = json_object();
-	json_auto_t *tasks = json_array();
-	struct order order = { listing, get(listing, "items"), by_key, by_alias, by_id, tasks };
+	json_auto_t *by_number = json_object(), *tasks = json_array();
+	struct order order = { listing, get(listing, "items"), by_key, by_alias, by_number, by_id,
+		tasks };
 
 	index_items(&order);
 	each_item (item, order.items)
 		each_item (need, is_open(item) ? get(item, "needs") : NULL)
-			if (!resolve(&order, item_index, need, status))
+			if (is_unclear(&order, need, "key") || is_unclear(&order, need, "last"))
+				need_unread(listing, item, (size_t)get_integer(need, "line", 0));
+			else if (!resolve(&order, item_index, need, status))
 				return NULL;
 	each_item (item, order.items)
 		if (is_open(item) && !place(&order, item, status))
 			return NULL;
-	if (get_flag(listing, "serial"))
-		put_in_series(tasks);
+	if (get_flag(listing, "serial") || get_flag(listing, "unsure"))
+		put_in_series(tasks, get_flag(listing, "unsure") ? 1 : WIDEST_STAGE);
 	return json_incref(tasks);
 }

@@ -19,9 +19,9 @@ enum {
 /* A letter or a digit is no mark: [P] is a tag, and [1] a footnote. */
 #define BOX \
 	"\\[(?: *+([xX]|✓|✔|✅)(?:\xef\xb8\x8f)? *+| *+|[-~/>?!*._])\\]" \
-	"(\\\\?\\*(?!\\S))?(?![(\\[:])"
+	"(\\\\?\\*(?!\\S))?(?![(:]|\\[[^]]*+\\](?!\\())"
 
-static struct pattern item_start = { "^" BULLET "(?:[ \\t]++|$)" };
+static struct pattern item_start = { "^" BULLET "(?:[ \\t]++|$|(?=\\[[ xX]\\] ))" };
 static struct pattern box_start = { "^" BOX "[ \\t]*+" };
 
 bool
@@ -223,6 +223,13 @@ nest(struct outline *outline)
 	for (struct line *line = outline->lines; line < outline->lines + outline->count; line++) {
 		if (line->kind == LINE_TEXT || line->kind == LINE_ITEM)
 			read_item(line, depth);
+		/* The words of an empty box may be on the next line. */
+		if (line->box && !*line->text && line + 1 < outline->lines + outline->count &&
+		    line[1].kind == LINE_TEXT && line[1].indent > line->indent &&
+		    !pattern_matches(&item_start, line[1].text)) {
+			line->text = line[1].text;
+			line[1].kind = LINE_BLANK;
+		}
 		if (line->kind == LINE_CODE)
 			line->text = line->source;
 		trim(outline, line);

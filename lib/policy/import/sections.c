@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/digest.h"
 #include "base/pattern.h"
 #include "base/text.h"
 #include "policy/import/commands.h"
@@ -202,15 +201,15 @@ read_validation(const struct layout *layout, json_t *listing)
 	}
 }
 
-/* From the outermost section in.  `names` gets only their first lines. */
+/* From the outermost section in. */
 static void
-add_sections(const struct layout *layout, size_t index, struct buf *text, struct buf *names)
+add_sections(const struct layout *layout, size_t index, struct buf *text)
 {
 	struct section *section = &layout->sections[index];
 
 	if (!index || holds_all(layout, section))
 		return;
-	add_sections(layout, section->parent, text, names);
+	add_sections(layout, section->parent, text);
 	if (!section->text) {
 		struct buf own = { 0 };
 
@@ -218,7 +217,6 @@ add_sections(const struct layout *layout, size_t index, struct buf *text, struct
 		cut(&own, LONGEST_SECTION);
 		section->text = buf_take(&own);
 	}
-	buf_printf(names, "%.200s\n", layout->outline->lines[section->first].text);
 	if (!is_shared(layout, section))
 		buf_printf(text, "%s%s", text->length ? "\n\n" : "", section->text);
 }
@@ -227,12 +225,11 @@ static void
 read_own_text(const struct layout *layout, json_t *item, size_t index)
 {
 	const struct place *place = &layout->places[index];
-	auto_buf struct buf text = { 0 }, names = { 0 }, remarks = { 0 };
+	auto_buf struct buf text = { 0 }, remarks = { 0 };
 
-	add_sections(layout, place->section, &text, &names);
-	put_string(item, "section", digest_bytes(buf_string(&names), names.length).hex);
 	if (get_flag(item, "done"))
 		return;
+	add_sections(layout, place->section, &text);
 	if (index + 1 < layout->item_count || !holds_all(layout, &layout->sections[place->section]))
 		add_lines(layout, place->end, place->remarks_end, &remarks);
 	cut(&text, LONGEST_SHARED);
@@ -292,6 +289,8 @@ absorb(json_t *whole, const json_t *part)
 		json_array_append(get_array(whole, "checks"), check);
 	if (get(part, "key"))
 		item_alias(whole, get_string(part, "key"), done);
+	else if (get(part, "number"))
+		item_alias(whole, get_string(part, "number"), done);
 	each_member (key, is_done, get(part, "aliases"))
 		item_alias(whole, key, done || json_is_true(is_done));
 	each_item (need, done ? NULL : get(part, "needs")) {

@@ -15,7 +15,7 @@ struct sections_options {
 
 /*
  * Each item of the listing has its `line` and, as `end`, the number of its last.  Adds `context`
- * and `section` to those that are open, and `context` and `gate` to the listing.
+ * to those that are open, and `context` and `gate` to the listing.
  */
 bool sections_read(
     json_t *listing, const struct outline *, struct sections_options, struct status *);

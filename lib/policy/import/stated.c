@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <limits.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/pattern.h"
 #include "base/text.h"
@@ -34,6 +35,14 @@ after_label(struct pattern *label, const struct line *line)
 	return take(label, &text, text + strlen(text), &match) ? text : NULL;
 }
 
+static bool
+ends_phrase(const char *rest)
+{
+	static struct pattern phrase_end = { "^ *+(?:$|[-,;:.()+&/]|—|–|and\\b)" };
+
+	return pattern_find(&phrase_end, rest, strnlen(rest, 80), NULL);
+}
+
 /*
  * "depends on 3 things" and "depends on UTF-8" name no task.  Without the word, a key has to be
  * like T012, or of the same kind as the item's own, and a mere number has to end its phrase.
@@ -41,72 +50,112 @@ after_label(struct pattern *label, const struct line *line)
 static bool
 is_reference(const char *key, const char *own, const char *rest)
 {
-	static struct pattern phrase_end = { "^ *+(?:$|[-,;.()+&/]|—|–|and\\b)" };
 	size_t letters = strcspn(key, "0123456789");
 
 	if (letters == 1 && *key == 'T')
 		return true;
 	return own && strcspn(own, "0123456789") == letters && !strncmp(key, own, letters) &&
-	    (letters || strchr(key, '.') ||
-		pattern_find(&phrase_end, rest, strnlen(rest, 80), NULL));
+	    (letters || strchr(key, '.') || ends_phrase(rest));
 }
 
-/* Reads references up to the first thing that is none, and returns where that is. */
+/* Reads references up to the first thing that is none, and returns the end of the last. */
 static const char *
 read_references(json_t *item, const char *text, const char *end, size_t number, bool reversed)
 {
 	static struct pattern reference = {
-		"^[*`\\[]*+(" WORD ")?(" KEY "|(?<= )[A-Z])(?!\\w)[*`\\]]*+"
-		"(?:(?:-|–|\\.\\.\\.?| ++(?:to|through) ++)(?:" WORD ")?(" KEY ")(?!\\w))?"
+		"^[*`\\[]*+(?:(" WORD ")|(#))?(" KEY "|(?<= )[A-Z])(?!\\w)[*`\\]]*+"
+		"(?:(?:-|–|\\.\\.\\.?| ++(?:to|through) ++)(?:" WORD "|#)?(" KEY ")(?!\\w))?"
 	};
 	static struct pattern joint = { "^" REMARK " *+(?:[,;] *+(?:and |& )?|[+&/]|and ) *+" };
+	const char *own = get_string_or(item, "key", get_string(item, "number")), *read = text;
 	bool worded = false;
 	struct match match;
 
 	while (take(&reference, &text, end, &match)) {
-		auto_free char *key = span_string(match.group[2]),
-			       *last = span_string(match.group[3]);
+		auto_free char *key = span_string(match.group[3]),
+			       *last = span_string(match.group[4]);
 		json_t *need;
 
 		worded = worded || match.group[1].start;
-		if (!match.group[1].start &&
-		    !is_reference(key, worded ? "1" : get_string(item, "key"), text))
+		if (!match.group[1].start && !is_reference(key, worded ? "1" : own, text))
 			break;
 		need = item_need(item, key, number);
 		put_string(need, "last", last);
 		put_flag(need, "reversed", reversed);
+		/* "#12" may be an issue, and "3.11 being dropped" a version. */
+		if (!worded && isdigit((unsigned char)*key) &&
+		    (match.group[2].start || !get(item, "key") || !ends_phrase(text)))
+			put_flag(need, "doubtful", true);
+		read = text;
 		if (!take(&joint, &text, end, &match))
 			break;
 	}
-	return text;
+	return read;
+}
+
+/* It is certain if it says "none", or is references and then a remark that has no more of them. */
+static bool
+read_certain_needs(json_t *item, const char *text, size_t number, bool reversed)
+{
+	static struct pattern none = { "(?i)^\\W*+(?:$|(?:none|nothing|n/a|no)\\b"
+				       "(?!.*\\b(?:but|except|other than)\\b))" };
+	static struct pattern remark = { "^(?!.*(?:" WORD "|#|\\bT)\\d)" REMARK
+					 "[*_ ]*+(?:$|[.:]|—|–|--? )" };
+	const char *rest = read_references(item, text, text + strlen(text), number, reversed);
+
+	return pattern_matches(rest == text ? &none : &remark, rest);
 }
 
 bool
-read_labelled_needs(json_t *item, const struct line *line, size_t number)
+read_labelled_needs(
+    json_t *listing, json_t *item, const struct outline *outline, size_t label, size_t end)
 {
 	static struct pattern needs = { LABEL(
 	    "blocked by|depends(?: on)?|dependencies|prerequisites?") };
 	static struct pattern blocks = { LABEL("blocks") };
-	const char *needed = after_label(&needs, line);
-	const char *text = needed ? needed : after_label(&blocks, line);
+	static struct pattern runs_on = { "^(?:and |" WORD "\\d|[#T]\\d)" };
+	const struct line *lines = outline->lines;
+	const char *needed = after_label(&needs, &lines[label]);
+	const char *text = needed ? needed : after_label(&blocks, &lines[label]);
+	int depth = lines[label].depth + (lines[label].kind == LINE_ITEM);
+	bool certain = text && *text && read_certain_needs(item, text, label + 1, !needed);
 
-	if (text)
-		read_references(item, text, text + strlen(text), number, !needed);
-	return text;
+	if (!text)
+		return false;
+	if (label + 1 < end && lines[label + 1].kind == LINE_TEXT &&
+	    pattern_matches(&runs_on, lines[label + 1].text))
+		certain = false;
+	/* A label with nothing after it has a list below. */
+	for (size_t at = label + 1; !*text && at < end; at++) {
+		if (lines[at].kind == LINE_BLANK || lines[at].depth > depth)
+			continue;
+		if (lines[at].kind != LINE_ITEM || lines[at].box || lines[at].depth < depth ||
+		    !(certain = read_certain_needs(item, lines[at].text, at + 1, !needed)))
+			break;
+	}
+	if (!certain)
+		need_unread(listing, item, label + 1);
+	return true;
 }
 
 void
-read_needs_in_prose(json_t *item, const struct line *line, size_t number)
+read_needs_in_prose(json_t *listing, json_t *item, const struct line *line, size_t number)
 {
 	static struct pattern lead = {
-		"(?i)(?<!not |longer )\\b(?:depends(?: only)? on:?|depends:|blocked by:?) ++"
+		"(?i)(\\()?(?<!not |longer )\\b(?:depends(?: only)? on:?|depends:|blocked by:?) ++"
 	};
 	const char *text = line->text, *end = text + strlen(text);
 	struct match match;
 
-	while (
-	    line->kind != LINE_CODE && line->kind != LINE_BLANK && take(&lead, &text, end, &match))
-		text = read_references(item, text, end, number, false);
+	while (line->kind != LINE_CODE && line->kind != LINE_BLANK &&
+	    take(&lead, &text, end, &match)) {
+		const char *rest = read_references(item, text, end, number, false);
+
+		/* In brackets it is meant as a dependency, and elsewhere it may be mere words. */
+		if (rest == text && match.group[1].start && strncasecmp(text, "no", 2))
+			need_unread(listing, item, number);
+		text = rest;
+	}
 }
 
 char *
@@ -134,15 +183,26 @@ may_be_sibling(const char *path, const char *before)
 	    equal(strrchr(path, '.'), strrchr(before, '.'));
 }
 
+/* Whether a remark may mean more files: it names one, or has a word that adds to the list. */
+static bool
+may_widen(const char *remark, size_t length)
+{
+	static struct pattern more = {
+		"(?i)\\b(?:also|plus|as well|along with|etc|callers|call sites|its tests?)\\b|"
+		"^\\W*?(?:and |with |\\+ |& )|`[\\w.-]++/[^`\\s]*+`|\\w/[\\w/-]++\\.[a-z]"
+	};
+
+	return pattern_find(&more, remark, length, NULL);
+}
+
 /* A line such as "Modify: `a.c:12-40`, `a.h` — why".  False if anything else may be a file. */
 static bool
 read_listed(json_t *paths, const char *text)
 {
 	static struct pattern verb = { "^[*_]*+[A-Za-z][A-Za-z /()]{0,40}+[*_]*+:?[*_]*+ *+(?=`)" };
-	static struct pattern listed = { "^`([^`]++)`(?::\\d[\\d-]*+)?" REMARK };
+	static struct pattern listed = { "^`([^`]++)`(?::\\d[\\d-]*+)?(" REMARK ")" };
 	static struct pattern joint = { "^ *+(?:, *+(?:and )?|[+&;]|and |to |→|->) *+(?=`)" };
-	static struct pattern remark = { "^(?: *+[.,;]?$|(?: *+(?:—|–)| ++--? |: )"
-					 "(?!.*(?:[,;]| and) `[^`]*/[^`]*+`))" };
+	static struct pattern remark = { "^(?: *+[.,;]?$| *+(?:—|–)| ++--? |: )" };
 	const char *end = text + strlen(text), *before = NULL;
 	struct match match;
 
@@ -152,12 +212,13 @@ read_listed(json_t *paths, const char *text)
 
 		if (!take(&listed, &text, end, &match) ||
 		    !(path = certain_path(name = span_string(match.group[1]))) ||
-		    may_be_sibling(path, before))
+		    may_be_sibling(path, before) ||
+		    may_widen(match.group[2].start, match.group[2].length))
 			return false;
 		push_string(paths, path);
 		before = json_string_value(json_array_get(paths, json_array_size(paths) - 1));
 	} while (take(&joint, &text, end, &match));
-	return pattern_matches(&remark, text);
+	return pattern_matches(&remark, text) && !may_widen(text, strlen(text));
 }
 
 /* The item's line with those that it wraps onto. */
@@ -200,15 +261,25 @@ void
 read_files(json_t *listing, json_t *item, const struct outline *outline, size_t first, size_t end)
 {
 	static struct pattern label = { LABEL("files") }, none = { "(?i)^no(?:ne)?\\b" };
-	int depth = outline->lines[first].depth + (outline->lines[first].kind == LINE_ITEM);
-	json_auto_t *paths = json_array();
+	static struct pattern further = { LABEL(
+	    "files(?: to (?:create|modify|change))?|(?:new|other|test) files?|tests?|docs|"
+	    "create|modify|delete") };
+	const struct line *lines = outline->lines;
+	int depth = lines[first].depth + (lines[first].kind == LINE_ITEM);
+	json_auto_t *paths = NULL;
+	size_t files = first;
 
-	for (size_t at = first; at < end; at++) {
-		const char *text = after_label(&label, &outline->lines[at]);
+	while (files < end && (lines[files].depth != depth || !after_label(&label, &lines[files])))
+		files++;
+	/* Beside "Files:", a label such as "Tests:" has more of them. */
+	for (size_t at = first; files < end && at < end; at++) {
+		const char *text = after_label(&further, &lines[at]);
 		size_t uncertain;
 
-		if (!text || outline->lines[at].depth != depth)
+		if (!text || lines[at].depth != depth || lines[at].kind != lines[files].kind ||
+		    (at != files && pattern_matches(&none, text)))
 			continue;
+		paths = paths ? paths : json_array();
 		uncertain =
 		    *text && !read_listed(paths, text) ? at : read_list(paths, outline, at, end);
 		if (uncertain == end)

@@ -9,10 +9,14 @@
 struct pattern;
 const char *after_label(struct pattern *label, const struct line *);
 
-/* Adds the needs that a line such as "Blocked by: Task 1" states.  Says if it has that label. */
-bool read_labelled_needs(json_t *item, const struct line *, size_t number);
+/*
+ * Adds the needs that a line such as "Blocked by: Task 1" states, or the list below it does, and
+ * notes what it cannot read.  Says if the line has such a label.
+ */
+bool read_labelled_needs(
+    json_t *listing, json_t *item, const struct outline *, size_t label, size_t end);
 /* Adds those that a sentence such as "(depends on T012)" states. */
-void read_needs_in_prose(json_t *item, const struct line *, size_t number);
+void read_needs_in_prose(json_t *listing, json_t *item, const struct line *, size_t number);
 /* Puts the item's `paths` from the "Files:" list in its lines, or notes why it cannot. */
 void read_files(json_t *listing, json_t *item, const struct outline *, size_t first, size_t end);
 /* The scope that a listed file surely means, which the caller frees, or NULL. */

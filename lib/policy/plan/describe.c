@@ -45,6 +45,13 @@ describe_commands(json_t *lines, const json_t *run, const json_t *tasks)
 	}
 }
 
+void
+describe_shared_paths(json_t *lines, const json_t *plan)
+{
+	each_item (path, get(plan, "sharedPaths"))
+		tell(lines, xformat("every task may change %s", json_string_value(path)));
+}
+
 /* The importer's lines for commands give way to ours, since the run may have another gate. */
 static void
 tell_notes(json_t *lines, const json_t *notes)

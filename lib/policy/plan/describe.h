@@ -16,5 +16,7 @@ void describe_commands(json_t *lines, const json_t *run, const json_t *tasks);
 json_t *describe_decide(const json_t *request, struct status *);
 /* The paths of which a description says whether they are there: copies, and a prompt's scopes. */
 json_t *describe_paths(const json_t *request);
+/* Adds a line for each of the plan's `sharedPaths`, which no task's scope shows. */
+void describe_shared_paths(json_t *lines, const json_t *plan);
 
 #endif

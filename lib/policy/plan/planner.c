@@ -84,21 +84,25 @@ parse_message(const json_t *message, struct status *status)
 	return plan_parse(&object, status);
 }
 
-/* What widens the boundary or lowers the bar is for the person to add. */
+static bool
+has_only(const json_t *object, const char *keys, struct status *status)
+{
+	each_member (key, value, object)
+		if (!among(key, keys))
+			return bad_input(
+			    status, "%s is not for a planner to set: leave it out", key);
+	return true;
+}
+
+/* Any other key may widen the boundary or lower the bar, and is for the person to add. */
 static bool
 has_only_its_own_keys(const json_t *plan, struct status *status)
 {
-	static const char reserved[] = "writable copy allowRedBase format evidence";
-
-	each_member (key, value, plan)
-		if (among(key, reserved))
-			return bad_input(
-			    status, "%s is not for a planner to set: leave it out", key);
 	each_item (task, get(plan, "tasks"))
-		if (get(task, "evidence"))
-			return bad_input(
-			    status, "evidence is not for a planner to set: leave it out");
-	return true;
+		if (!has_only(task,
+			"id title prompt context paths acceptance check blockedBy after", status))
+			return false;
+	return has_only(plan, "runId tasks context sharedPaths setup gate", status);
 }
 
 /* `text` is laid out for the person who will read and edit it. */
@@ -109,6 +113,7 @@ drafted(const json_t *plan)
 	json_t *notes = json_array();
 
 	describe_commands(notes, plan, get(plan, "tasks"));
+	describe_shared_paths(notes, plan);
 	return json_pack("{sO so so}", "plan", plan, "text", string_new(text), "notes", notes);
 }
 
@@ -133,7 +138,7 @@ planner_answer(const json_t *request, struct status *status)
 	if (!get(request, "message"))
 		return bad_input(status, "no message: give messageFile=");
 	put(asked, "plan", plan = parse_message(get(request, "message"), &why));
-	if (plan && has_only_its_own_keys(plan, &why) && (checked = plan_checked(asked, &why)))
+	if (plan && (checked = plan_checked(asked, &why)) && has_only_its_own_keys(plan, &why))
 		return drafted(checked);
 	status->code = EXIT_NO;
 	return sent_back(request, why.message);
