@@ -3,8 +3,8 @@
 load import
 
 @test "each format gives its open items, with their ids, dependencies and order" {
-	while read -r file count order; do
-		imports "$ORDER" "$order" "$PLANS/$file"
+	while read -r file count wanted; do
+		imports "$ORDER" "$wanted" "$PLANS/$file"
 		has "$(notes "$PLANS/$file")" "read as ${file%.*}: ${count%/*} open, ${count#*/} done"
 		is "$(tc-manifest settings "$PLANS/$file" -r format)" "${file%.*}"
 	done <<-'END'

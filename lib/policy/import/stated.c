@@ -152,7 +152,7 @@ read_needs_in_prose(json_t *listing, json_t *item, const struct line *line, size
 		const char *rest = read_references(item, text, end, number, false);
 
 		/* In brackets it is meant as a dependency, and elsewhere it may be mere words. */
-		if (rest == text && match.group[1].start && strncasecmp(text, "no", 2))
+		if (rest == text && match.group[1].start && strncasecmp(text, "no", 2) != 0)
 			need_unread(listing, item, number);
 		text = rest;
 	}
