@@ -194,13 +194,14 @@ doctor_seats() {
 }
 
 doctor_gate() {
-	local problem command setup note
+	local problem command setup note proposal
 	problem=$(find_repository 2>&1) || { lacking gate "${problem#tc-run: }" && return; }
 	find_repository
-	ask tc-profile gate --candidates "repo=$repo" ||
+	proposal=(tc-profile gate --candidates "repo=$repo" ${workers[0]:+'absent:=[]'})
+	ask "${proposal[@]}" ||
 		{ lacking gate "found no test command in $repo: give --gate CMD, or \"gate\" in a plan" && return; }
 	if [[ $tc_likely ]]; then
-		read_fields command setup < <(tc-profile gate --candidates "repo=$repo" -z -r likely.gate.0.cmd,likely.setup)
+		read_fields command setup < <("${proposal[@]}" -z -r likely.gate.0.cmd,likely.setup)
 		finding ok gate "$command"
 		[[ ! $setup ]] || finding ok setup "$setup"
 	else

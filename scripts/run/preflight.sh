@@ -183,7 +183,8 @@ check_boundary() {
 
 # What was discovered is settled once, on the untouched tree, so no task can change it.
 choose_gate() {
-	local given=(--candidates ${gate:+"gate:=$gate"})
+	# What workers have installed cannot be told from this machine's PATH.
+	local given=(--candidates ${gate:+"gate:=$gate"} ${workers[0]:+'absent:=[]'})
 	if [[ $started == true ]]; then
 		given=("gate:=${gate:-$kept_gate}")
 		[[ $discovers_setup == false ]] || given+=("setup:=\"\"")

@@ -86,7 +86,7 @@ tell_next(json_t *answer, const json_t *next, size_t more)
 	auto_free char *rest = xformat("; tc-profile gate --candidates lists %zu more", more);
 
 	if (next)
-		tell(answer, "if that cannot run or tests nothing, the next to be tried is ", next,
+		tell(answer, "if that does not work, the next to be tried is ", next,
 		    more ? rest : "");
 }
 
