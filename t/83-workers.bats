@@ -20,15 +20,15 @@ attempts() {
 }
 
 @test "every job runs on a worker, and its work, logs and ignored files come back" {
-	plan '.tasks = [task("a", "b")] | .setup = "pwd >made.ignored" | .repair = "rm -f src/b"'
+	plan '.tasks = [task("a"), task("b") + {paths: ["src/b", "src/.gitmodules"]}] | .setup = "pwd >made.ignored" | .repair = "rm -f src/b"'
 	agent a.coder 'pwd >&2; echo a >src/a; echo note >mine.ignored; ((n > 1)) || echo stray >stray'
 	agent b.coder 'echo broken >src/b'
-	agent b.fixer 'echo b >src/b'
+	agent b.fixer 'echo b >src/b; printf "[submodule \"m\"]\nupdate = !make\n" >src/.gitmodules'
 	launcher one 'echo Welcome; exec "$@"'
 	go 0 --worker "2/$AGENTS/one" --worker local
-	is "$(git ls-tree -r --name-only tc/r | xargs)" '.gitignore check.sh src/a src/b src/start'
+	is "$(git ls-tree -r --name-only tc/r | xargs)" '.gitignore check.sh src/.gitmodules src/a src/b src/start'
 	has "$(cat "$STATE"/tasks/a/*/stderr)" /worker/
-	is "$(cat "$STATE"/ignored/a.*/mine.ignored | uniq)" note
+	is "$(cat "$STATE"/ignored/a/*/mine.ignored | uniq)" note
 	is "$(git show "$(events retry.attempt .savedRef)":stray)" stray
 	silent jq 'select(.type == "step.ended" and (.step | IN("baseline", "code", "review", "fix", "repair")) and
 		(.bytesSent | not))' "$JOURNAL"
@@ -39,12 +39,12 @@ attempts() {
 @test "no key is sent, and no copy unless that is asked for" {
 	echo copied-secret >env.ignored
 	plan '.copy = ["env.ignored"]'
-	preset '.seats.coder.env = {MY_API_KEY: "key-secret", COLOUR: "green"}'
-	agent coder 'echo "${MY_API_KEY-none} $COLOUR $(cat env.ignored)" >src/a'
+	preset '.seats.coder.env = {MY_API_KEY: "key-secret", COLOUR: "green", MAX_TOKENS: "8000"}'
+	agent coder 'echo "${MY_API_KEY-none} $COLOUR$MAX_TOKENS $(cat env.ignored)" >src/a'
 	launcher one 'tee -a "$0.sent" | "$@"'
 	go 0 --worker "$AGENTS/one"
 	has "$stderr" --send-copies
-	is "$(git show tc/r:src/a)" 'none green '
+	is "$(git show tc/r:src/a)" 'none green8000 '
 	run -1 grep -a -e -secret -e "$STATE" "$AGENTS/one.sent"
 
 	plan '.copy = ["env.ignored"] | .tasks += [task("b")]'
@@ -91,8 +91,10 @@ attempts() {
 
 	plan '.tasks += [task("b")]'
 	echo >"$AGENTS/two.count"
+	agent coder 'result "{\"costUsd\":1}"; echo b >src/b'
 	go 0 --worker "$AGENTS/two"
 	has "$(losses)" 'names work that it did not send'
+	has "$stderr" 'cost: $3.00'
 	is "$(losses | wc -l), $(landed), $(attempts)" '5, a b, 0'
 	git fsck --no-dangling --no-progress
 }

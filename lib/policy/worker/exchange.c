@@ -31,6 +31,16 @@ job_kind_named(const char *name)
 	return NULL;
 }
 
+/* A small number, such as MAX_THINKING_TOKENS holds, is a limit. */
+static bool
+may_be_key(const char *name, const char *value)
+{
+	static struct pattern limit = { "^\\d{1,6}\\z" };
+
+	return holds_secret(value) ||
+	    (is_secret_name(name) && !(strstr(name, "TOKENS") && pattern_matches(&limit, value)));
+}
+
 /* A shipped wrapper is named from the presets' folder, so that the worker runs its own. */
 static json_t *
 binding_to_send(const json_t *binding, const char *presets)
@@ -39,8 +49,7 @@ binding_to_send(const json_t *binding, const char *presets)
 	const char *path = get_string(binding, "path");
 
 	each_member (name, value, get(binding, "env"))
-		if (json_is_string(value) && !is_secret_name(name) &&
-		    !holds_secret(json_string_value(value)))
+		if (json_is_string(value) && !may_be_key(name, json_string_value(value)))
 			put(env, name, value);
 	put_new(sent, "env", env);
 	if (starts_with(path, presets) && path[strlen(presets)] == '/')

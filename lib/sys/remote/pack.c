@@ -8,6 +8,11 @@
 #include "sys/file.h"
 #include "sys/remote/launch.h"
 
+/* What a .gitmodules says is for the review to judge, as it is when a job runs here. */
+#define STRICT \
+	"--strict=gitmodulesName=ignore,gitmodulesPath=ignore,gitmodulesUpdate=ignore," \
+	"gitmodulesUrl=ignore,gitmodulesSymlink=ignore,gitmodulesLarge=ignore"
+
 enum {
 	COUNT_OFFSET = 8,
 	MOST_KEPT_LOOSE = 100,
@@ -67,7 +72,7 @@ pack_make(
 bool
 pack_take(const struct git *git, int file, bool checks, struct status *status)
 {
-	const char *strict = checks ? "--strict" : NULL;
+	const char *strict = checks ? STRICT : NULL;
 	uint32_t count = 0;
 
 	if (pread(file, &count, sizeof(count), COUNT_OFFSET) != sizeof(count) ||

@@ -126,7 +126,7 @@ place_for(const struct job *job, const char *attempt, const char *path)
 		return job_file(job, inside);
 	if (!starts_with(path, SENT_IGNORED_FOLDER "/"))
 		return xformat("%s/%s", state, path);
-	return xformat("%s/ignored/%s.%.8s%s", state, get_string(job->request, "taskId"), attempt,
+	return xformat("%s/ignored/%s/%.8s%s", state, get_string(job->request, "taskId"), attempt,
 	    strchr(inside, '/'));
 }
 
@@ -146,7 +146,7 @@ place_files(const struct delivery *delivery, const char *attempt, struct status 
 
 json_t *
 results_receive(struct channel *channel, const struct job *job, const struct job_kind *kind,
-    struct status *status)
+    json_t *spent, struct status *status)
 {
 	auto_free char *folder = job_file(job, "incoming");
 	auto_close int pack = worker_scratch_file(job->folder, status);
@@ -160,6 +160,7 @@ results_receive(struct channel *channel, const struct job *job, const struct job
 		    hold_work(job, get(last, "refs"), receipt, status))) &&
 	    place_files(&delivery, channel->attempt, status);
 
+	copy_members(spent, receipt, "costUsd tokens");
 	remove_tree(folder);
 	return is_taken ? json_incref(receipt) : NULL;
 }

@@ -6,8 +6,11 @@
 #include "sys/remote/channel.h"
 #include "verb/job/job.h"
 
-/* Returns the receipt, with the job's files in their places and its work under the task's refs. */
+/*
+ * Returns the receipt, with the job's files in their places and its work under the task's refs.
+ * `spent` gets what the call cost, even if its work is refused.
+ */
 json_t *results_receive(
-    struct channel *, const struct job *, const struct job_kind *, struct status *);
+    struct channel *, const struct job *, const struct job_kind *, json_t *spent, struct status *);
 
 #endif

@@ -126,10 +126,12 @@ converse(struct channel *channel, const struct job *job, const struct job_kind *
 	bool with_copies =
 	    get_flag(job->site, "sendCopies") || equal(json_string_value(worker), LOCAL_WORKER);
 	json_auto_t *commits = commits_needed(job, status), *greeting = NULL;
+	json_t *message = commits ? job_message(job, kind->name, commits, with_copies) : NULL;
 
-	if (!commits ||
-	    !channel_send(
-		channel, job_message(job, kind->name, commits, with_copies), -1, status) ||
+	/* Nothing is kept from this machine itself. */
+	if (equal(json_string_value(worker), LOCAL_WORKER))
+		copy_members(get(message, "request"), job->request, "binding");
+	if (!message || !channel_send(channel, message, -1, status) ||
 	    !(greeting = channel_receive(channel, status)))
 		return NULL;
 	/* The job now ends when its input closes, and an ssh may be carrying other jobs too. */
@@ -150,7 +152,7 @@ converse(struct channel *channel, const struct job *job, const struct job_kind *
 		return NULL;
 	put_number(facts, "bytesSent", (double)channel->bytes_sent);
 	channel->beat = channel_beat;
-	return results_receive(channel, job, kind, status);
+	return results_receive(channel, job, kind, facts, status);
 }
 
 /* Unlike dash, bash becomes a simple command, so that the launcher itself is our child. */
