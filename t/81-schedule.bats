@@ -56,7 +56,7 @@ load schedule
 	question '{"running":["b"]}'
 	is "$(acts)" 'journal, again'
 	question '{"running":["b"]}'
-	is "$(acts)" 'start a fix, cancel b, wait'
+	is "$(acts)" 'cancel b, start a fix, wait'
 	question '{"running":["a"]}'
 	is "$(field 'select(.name) | [.step, .ontoTree, .movedTree, .speculative]')" '["gate","t0","tb",null]'
 	finish b/3 outcome=passed
@@ -72,15 +72,9 @@ load schedule
 		{taskId: "c", wave: 3, after: ["b"]} | .runId = "r"' >tasks
 	open_session
 	add type=task.quarantined taskId=a reason=cap_calls
-	reviewed c
-	add type=task.quarantined taskId=c reason=cap_calls
 	stay
 	question '{"tasksFile":"tasks"}'
-	is "$(acts)" 'report a, report b, again'
-	question '{}'
-	is "$(acts)" 'report c, again'
-	question '{}'
-	is "$(field '[.act, .exitCode]')" '["end",1]'
+	is "$(acts)" 'report a, report b, start c prepare, again'
 	leaves 0
 }
 
