@@ -113,6 +113,14 @@ morning() {
 	has "$(tc-ledger journal)" $'unpriced\npassed the gate; no more is known: a\nwas down: p, for 1h30m\n'
 }
 
+@test "a park that keeps a reserve ends with its session, and one at a limit does not" {
+	happen 'def park(id; provider): {type: "park.parked", taskId: id, provider: provider,
+			resetAt: "2030-01-05T00:00:00Z", parkCount: 1};
+		start("a", "b"), park("a"; "one") + {reason: "reserve"}, park("b"; "two"), finish, start("a", "b")'
+	is "$(tc-ledger journal -r status | sort | xargs)" 'parked pending'
+	is "$(tc-ledger standing -j journal -r parked)" two
+}
+
 @test "a skipped task is no failure, and release brings it back" {
 	happen 'start("a", "b"), begun("a"; "code"), {type: "task.skipped", taskId: "a"},
 		ended("a"; "code"), lands("b"; "exercised"), finish'

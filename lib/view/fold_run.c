@@ -137,6 +137,22 @@ on_step(struct run_view *run, json_t *event, const char *step)
 	run->is_landed |= equal(step, "land") && member_is(event, "outcome", "passed");
 }
 
+/* A new session may keep another reserve, or none. */
+static void
+end_reserves(struct run_view *run)
+{
+	json_auto_t *parks = json_copy(run->parks);
+
+	each_member (provider, park, parks) {
+		if (!member_is(park, "reason", "reserve"))
+			continue;
+		json_object_del(run->parks, provider);
+		each_task (task, run)
+			if (member_is(task->park, "provider", provider))
+				keep_event(&task->park, NULL);
+	}
+}
+
 void
 fold_run(struct overview *overview, struct run_view *run, json_t *event)
 {
@@ -145,6 +161,7 @@ fold_run(struct overview *overview, struct run_view *run, json_t *event)
 	if (event_is(event, "run.started")) {
 		keep_event(&run->started, event);
 		run->awaits_proof = false;
+		end_reserves(run);
 		list_tasks(run, get(event, "taskIds"));
 		reset_schedule(run, overview->has_schedule ? "slot" : NULL);
 	} else if (event_is(event, "run.ended")) {

@@ -7,7 +7,7 @@ struct fold {
 	json_t *answer;
 	json_t *landed; /* task: the receipt by which it did */
 	json_t *quarantined, *skipped;
-	json_t *parked, *down; /* providers */
+	json_t *parked, *down; /* providers; for the first, whether only to keep a reserve */
 	json_t *known;
 	json_t *to_land_again; /* task: whether it had a commit */
 	const json_t *finish;  /* the first end with no work left since anything changed */
@@ -17,7 +17,11 @@ static void
 note_session(struct fold *fold, const json_t *event)
 {
 	json_t *answer = fold->answer;
+	json_auto_t *parked = json_copy(fold->parked);
 
+	each_member (provider, is_reserve, parked)
+		if (json_is_true(is_reserve))
+			json_object_del(fold->parked, provider);
 	if (!get_flag(answer, "started"))
 		put(answer, "headSha", get(event, "baseHead"));
 	put_flag(answer, "started", true);
@@ -128,7 +132,8 @@ note_event(struct fold *fold, const json_t *event)
 	} else if (event_is(event, "task.released")) {
 		note_release(fold, task);
 	} else if (event_is(event, "park.parked")) {
-		put_flag(fold->parked, get_string(event, "provider"), true);
+		put_flag(fold->parked, get_string(event, "provider"),
+		    member_is(event, "reason", "reserve"));
 	} else if (event_is(event, "park.woken")) {
 		json_object_del(fold->parked, get_string(event, "provider"));
 	} else if (member_is(event, "step", "probe")) {
