@@ -94,6 +94,14 @@ morning() {
 	lacks "$output" 'after fixer'
 }
 
+@test "a task that a flaky test demonstrated is to be read" {
+	happen 'start("a", "b"), lands("a"; "demonstrated") + {provenBy: ["t.js > x"]},
+		ended("b"; "gate") + {flaky: ["t.js > x"]}, lands("b"; "exercised"), finish'
+	run -0 tc-ledger journal
+	has "$output" 'read a: these both passed and failed (flaky): t.js > x'
+	has "$output" 'safe, exercised by the tests: b'
+}
+
 @test "an outage is told with its cause, its next probe and those that wait, and then its length" {
 	local probe='{step: "probe", provider: "p", reason: "outage"}'
 	TC_NOW=2030-01-01T22:00:00Z happen "decided({}), start(\"a\"), ended(\"a\"; \"excuse\"),

@@ -7,6 +7,7 @@
 #include "base/instant.h"
 #include "base/text.h"
 #include "policy/journal/event.h"
+#include "policy/runner/test_id.h"
 #include "view/failure.h"
 #include "view/words.h"
 
@@ -133,11 +134,17 @@ subject_account(const struct subject *subject)
 json_t *
 subject_attention(const struct subject *subject)
 {
+	json_auto_t *proven = index_new(get(subject->task->commit, "provenBy"));
 	json_t *items = json_array();
 
 	each_item (item, get(subject->task->commit, "attention"))
 		if (!member_is(item, "kind", "flaky"))
 			json_array_append(items, item);
+	/* A flake is not for whoever met it to answer for, but for the task that it proved. */
+	each_member (id, seen, subject->run->flaky)
+		if (index_holds(proven, id))
+			json_array_append_new(
+			    items, json_pack("{ss ss}", "kind", "flaky", "detail", id));
 	return items;
 }
 

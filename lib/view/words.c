@@ -56,6 +56,7 @@ static const struct {
 static const struct term attentions[] = {
 	{ "tests_changed", "the old tests fail on its code" },
 	{ "tests_gone", "these tests no longer run" },
+	{ "tests_weak", "its tests may check too little" },
 	{ "gate_changed", "it changed what the gate runs by" },
 	{ "unread", "no test loads these files" },
 	{ "flaky", "these both passed and failed" },
