@@ -25,9 +25,10 @@ holds() {
 		type != "array") as $path | select(getpath($path) != ($answer | getpath($path))) | $path]')" '[]'
 }
 
-@test "the journal has every type of event, and each verb reads all of it" {
+@test "the journal has every type of event of its release, and each verb reads all of it" {
 	is "$(jq -sc 'map(.type) | unique' run/journal.ndjson)" \
-		"$(jq -c '.properties.type.enum | sort' "$ROOT/man/schema/events.schema.json")"
+		"$(jq -c '.properties.type.enum - ["run.rewound", "task.skipped"] | sort' \
+			"$ROOT/man/schema/events.schema.json")"
 	run -0 tc-ledger verify run/journal.ndjson
 	is "$(field '[.ok, .events, .torn]')" "[true,$(wc -l <run/journal.ndjson),false]"
 	is "$(tc-ledger log run/journal.ndjson | wc -l)" "$(wc -l <run/journal.ndjson)"
