@@ -166,7 +166,7 @@ static const struct verb verbs[] = {
 	    .summary = "propose a run's gate and setup, or settle them after a first run",
 	    .fields = default_gate_fields,
 	    .prints = "gate setup redChecks knownRed reason fix logFile evidence "
-		      "candidates likely again notes",
+		      "candidates likely again notes settleOther",
 	    .rules = 2,
 	    .input = INPUT_OPTIONAL,
 	    .gather = default_gate_gather,

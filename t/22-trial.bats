@@ -48,3 +48,11 @@ load run
 	has "$stderr" 'the active virtualenv .venv is only what setup makes, as an editable install'
 	is "$(calls)" 0
 }
+
+@test "a setup that fails only the first time does not refuse the run" {
+	plan '.writable = [env.AGENTS + "/log"] |
+		.setup = "case $PWD in */proof/*) ! mkdir \(env.AGENTS)/log/failed ;; esac"'
+	go 0
+	is "$(landed)" a
+	[[ -d $AGENTS/log/failed ]]
+}

@@ -41,16 +41,22 @@ take_baseline() {
 
 # Whether the gate will do.  If not, `tc_again` says that there is another to try.
 try_candidate() {
-	local status=0 choice=()
 	with_progress prove_commit watchCheckout=true "folder=$folder"
 	refuse_if_checkout_needed
+	judge_candidate && return
+	[[ $tc_settleOther ]] || return 1
+	logs=$logs/again second=() answers=()
+	judge_candidate
+}
+
+judge_candidate() {
+	local status=0 choice=(${VIRTUAL_ENV:+"virtualEnv=${VIRTUAL_ENV#"$repo"/}"})
 	if [[ $candidates != '[]' ]]; then
 		checkout_git ls-tree -r -z --name-only "$tc_movedTree" >"$logs/tracked" || exit 3
-		choice=("candidates:=$candidates" "trackedFile=$logs/tracked")
+		choice+=("candidates:=$candidates" "trackedFile=$logs/tracked")
 	fi
 	ask recorded tc-profile gate "gate:=$gate" "setup=$setup" "allowRedBase=$allow_red_base" \
-		"checks@=$logs/checks" "${second[@]}" "${choice[@]}" ${VIRTUAL_ENV:+"virtualEnv=${VIRTUAL_ENV#"$repo"/}"} ||
-		status=1
+		"checks@=$logs/checks" "${second[@]}" "${choice[@]}" || status=1
 	say_each <<<"$tc_notes"
 	return "$status"
 }
@@ -61,8 +67,7 @@ with_progress() {
 	exec {ended}> >(
 		SECONDS=0
 		until read -r -t 30 || (($? <= 128)); do
-			if [[ $setup && ! -d $logs/gate ]]; then set -- setup; else set -- gate; fi
-			say "$SECONDS s so far, and the $1 is still running: its output is in $logs/$1"
+			say "${setup:+setup and }the gate: $SECONDS s so far; the output is in $logs"
 		done
 	)
 	"$@"

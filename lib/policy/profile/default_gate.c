@@ -170,6 +170,12 @@ settle(const json_t *request, struct status *status)
 	if (!get(request, "gate"))
 		return bad_input(
 		    status, "gate is missing: expected the gate that gave these checks");
+	/* An install can fail once by chance, and then only the other run has results. */
+	if (failed_setup && json_array_size(get(request, "earlierChecks")) &&
+	    !get_check(get(request, "earlierChecks"), "setup")) {
+		status->code = EXIT_NO;
+		return json_pack("{sb}", "settleOther", true);
+	}
 	/* After a setup that failed no check ran, so none can be dropped or excused. */
 	if (failed_setup) {
 		put(answer, "gate", get(request, "gate"));
