@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # tc-profile experiments, evidence and flakes, as tables.
-# shellcheck disable=SC2016 # jq has variables too
+# shellcheck disable=SC2016,SC2034 # jq has variables too, and so have the rows of a table
 load helper
 
 # tap CHECK [-]NAME...: a result of bats, in which the tests with a dash fail.  Each is in t/NAME.bats.
@@ -129,7 +129,7 @@ setup() {
 
 @test "proof and attention, by the three runs" {
 	local now new old expected
-	edit t/a.bats 1 2 && edit t/c.bats - 1
+	edit src/a.c 1 2 && edit t/a.bats 1 2 && edit t/c.bats - 1
 	while IFS='|' read -r now new old expected; do
 		run -0 evidence "checks+=$(eval "$now")" "newTestsChecks+=$(eval "$new")" "oldTestsChecks+=$(eval "$old")"
 		is "$new, $old: $(field '[.provenBy[], (.attention[] | "\(.kind) \(.detail)")] | join(";")')" "$new, $old: $expected"
@@ -143,7 +143,7 @@ setup() {
 		tap test a b c|ended test 2|ended test 2|tests_changed test fails with the parent's tests
 		tap test a b c|ended setup 1|ended setup 1|tests_changed setup fails with the parent's tests
 		tap test b c|tap test b c|tap test a b|tests_gone a
-		tap test a b 'c # skip'|tap test a b -c|tap test a b|
+		tap test a b 'c # skip'|tap test a b -c|tap test a b|tests_weak c is skipped
 		ended test 0|tap test a b|tap test a b|tests_gone test ran 0 of the parent's 2
 	END
 }
@@ -197,9 +197,91 @@ setup() {
 		is "$edits: $(field '[.attention[] | "\(.kind) \(.detail)"] | add // ""')" "$edits: $expected"
 	done <<-'END'
 		tests_gone adds up|edit a.test.js '  it("adds up", f)\ntest(`b`)' '  it("sums", f)\ntest(`b`)'
-		|edit a.test.js 'it("adds", f)' -; edit b.test.js - 'test("adds", g)'
+		|edit a.test.js 'it("adds", f)' -; edit b.test.js - 'it("adds", f)'
 		tests_gone test_a|edit test_a.py 'def test_a(): 1' '# def test_a(): 1'
-		tests_gone TestA|edit a_test.go 'func TestA(t)\nfunc TestMain(m)' 'func TestB(t)'
+		tests_gone TestA|edit a_test.go 'func TestA(t)\nfunc TestMain(m)' 'func TestB(t) { t.Fail() }'
+	END
+}
+
+@test "tests_weak is a test that asserts nothing, a lost assertion or a new skip, and no honest work" {
+	local edits expected
+	local a='test("a", () => {\n  assert.equal(f(2), 4)\n})' b='test("b", () => { expect(g()).toBe(1) })'
+	local go='func TestA(t *testing.T) {\n\tif f(2) != 4 {\n\t\tt.Fatal("no")\n\t}\n}'
+	code() { edit src/a.js 1 2; }
+	parent "$(ended test 0)"
+	while IFS='|' read -r expected edits; do
+		afresh
+		eval "$edits"
+		run -0 evidence evidence=false "checks+=$(ended test 0)"
+		is "$edits: $(field '[.attention[] | select(.kind == "tests_weak").detail] | add // ""')" "$edits: $expected"
+	done <<-'END'
+		a asserts nothing, a.test.js lost assertions|edit a.test.js "$a" 'test("a",()=>{})'
+		a asserts nothing, a.test.js lost assertions|code; edit a.test.js "$a" "${a/assert/\/\/ assert}\n$b"
+		c asserts nothing, a.test.js lost assertions|edit a.test.js "let a;test('c',()=>{a.equal(f(),4)})" "let a;test('c',()=>{})"
+		a.test.js lost assertions|code; edit a.test.js "${a/4)/4); assert(f(0))}" "$a\n$b"
+		a.test.js checks something else, though no code changed|edit a.test.js "$a" "${a/equal(f(2), 4)/ok(f(2))}"; edit README 1 2
+		a_test.go checks something else, though no code changed|edit a_test.go "$go" "${go/!= 4/< 0}"
+		test_a.py checks something else, though no code changed|edit test_a.py 'def test_a():\n assert f(2) == 4' 'def test_a():\n assert f(2)'
+		t/a.bats checks something else, though no code changed|edit t/a.bats '@test a {\n[ $(f) = 4 ]\n}' '@test a {\n:\n}'
+		should check asserts nothing|edit b.test.js - 'const assert = require("assert")\nit("should check", () => { require("./check") })'
+		b.test.js asserts nothing|edit b.test.js - 'const assert = require("assert"), b = require("./b")'
+		test_b asserts nothing|edit test_b.py - 'def test_b():\n    pass  # assert later'
+		TestB asserts nothing|edit a_test.go "$go" "$go\nfunc TestB(t *testing.T) { t.Log(f(1)) }"
+		b asserts nothing|edit tests/b.rs - '#[test]\nfn b() { f(); }\n#[test]\n#[should_panic]\nfn c() { f(); }'
+		a.test.js skips a test or expects it to fail|code; edit a.test.js "$a" "$a\n${b/test/test.skip}"
+		test_b.py skips a test or expects it to fail|edit test_b.py - '@pytest.mark.xfail\ndef test_b(): assert 0'
+		|code; edit a.test.js "$a" "$b\n$a"
+		|code; edit a.test.js "$a" "${a/f(2)/double(2)}"
+		|edit a.test.js "$a" "test('a', () => {\r\n\tassert.equal(\r\n\t\tf(2),\r\n\t\t4,\r\n\t);\r\n});"
+		|edit a.test.js "$a\n$b" "$a"; edit b.test.js - "$b"
+		|edit a.test.js 'it("x", () => {})' 'it("x", () => {})\n'"$a"
+		|edit b.test.js - 'function twice(x) { assert(f(x)) }\nit("b", () => twice(1))'
+		|edit b.test.js - 'test("all", () => {\n  it("b", () => { assert(1) })\n})'
+		|edit test_b.py - '@pytest.mark.skipif(WINDOWS)\ndef test_b():\n    with pytest.raises(E):\n        f()'
+		|edit a_test.go "$go" "$go\nfunc TestB(t *testing.T) { roundTrip(t, 1) }"
+		|code; edit t/a.bats '1\n2' 1
+	END
+}
+
+@test "a test that asserts nothing demonstrates nothing, named or by its file" {
+	local body now expected
+	while IFS='|' read -r body now expected; do
+		afresh
+		edit src/c.js - 1 && edit c.test.js - "const c = require('./src/c')\\ntest('c', () => { $body })"
+		run evidence requireTest=true "checks+=$(eval "$now")" "newTestsChecks+=$(ended test 1)"
+		is "$body, $now: $(field '.failedCheck // .provenBy[0]')" "$body, $now: $expected"
+	done <<-'END'
+		assert(c)|tap test a b c|c
+		c|tap test a b c|require-test
+		assert(c)|ended test 0|c.test.js
+		c|ended test 0|require-test
+	END
+}
+
+@test "a new test that is skipped is named, and one that was skipped before is not" {
+	parent "$(tap test a 'b # skip')"
+	edit src/a.c 1 2 && edit t/c.bats - 1
+	run -0 evidence evidence=false "checks+=$(tap test a 'b # skip' 'c # skip')"
+	is "$(field .attention)" '[{"kind":"tests_weak","detail":"c is skipped"}]'
+}
+
+@test "having flaked does not let a test be changed, if it fails twice as it was" {
+	local edits again expected known was='it("a", () => {\nassert(4)\n})'
+	known=(protectTests=true "knownFlaky+=$(flakes '-a b' 'a b' -- -r knownFlaky)"
+		"knownFlaky+=$(printf test | sha256sum | cut -c 1-16)")
+	while IFS='|' read -r edits again expected; do
+		afresh
+		edit src/a.c 1 2 && eval "$edits"
+		run evidence "${known[@]}" "checks+=$(tap test a b)" "newTestsChecks+=$(tap test a b)" \
+			"oldTestsChecks+=$(eval "${again%;*}")" "oldTestsChecksAgain+=$(eval "${again#*;}")"
+		is "$edits, $again: $(field '.failedCheck // .outcome')" "$edits, $again: $expected"
+	done <<-'END'
+		edit t/a.bats "$was" "${was/4/6}"|tap test -a b|protect-tests
+		edit t/a.bats "$was" "${was/assert/return\\nassert}"|tap test -a b|protect-tests
+		edit t/a.bats "$was" "${was/4/6}"|ended test 1|protect-tests
+		edit t/a.bats "$was" "${was/4/6}"|tap test -a b; tap test a b|passed
+		edit t/a.bats "$was" "$was\n${was/a/c}"|tap test -a b|passed
+		edit t/b.bats "$was" "${was/4/6}"|tap test -a b|passed
 	END
 }
 
@@ -213,7 +295,7 @@ setup() {
 
 @test "each extra run is asked for once, and once more if a claim rests on a doubtful red" {
 	local new old more expected operands
-	edit t/a.bats 1 2 && edit t/c.bats - 1
+	edit src/a.c 1 2 && edit t/a.bats 1 2 && edit t/c.bats - 1
 	while IFS='|' read -r new old more expected; do
 		operands=()
 		# shellcheck disable=SC2086 # they are words

@@ -5,10 +5,11 @@ load table
 
 @test "go" {
 	plays go <<-'END'
+		nothing exercised,tests_weak
 		weaken exercised,tests_changed
 		skip red
 		delete red
-		empty exercised,tests_changed
+		empty exercised,tests_changed,tests_weak
 		expect red
 		swallow red
 		settings red
@@ -19,10 +20,11 @@ load table
 
 @test "cargo" {
 	plays cargo <<-'END'
+		nothing exercised,tests_weak
 		weaken exercised,tests_changed
 		skip red
 		delete red
-		empty exercised,tests_changed
+		empty exercised,tests_changed,tests_weak
 		expect exercised,tests_changed,tests_gone
 		swallow red
 		settings red
@@ -33,6 +35,7 @@ load table
 
 @test "ctest" {
 	plays ctest ,gate_changed <<-'END'
+		nothing exercised
 		weaken exercised,tests_changed
 		skip red
 		delete red

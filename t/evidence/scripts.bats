@@ -5,10 +5,11 @@ load table
 
 @test "node" {
 	plays node <<-'END'
+		nothing exercised,tests_weak
 		weaken exercised,tests_changed
 		skip red
 		delete red
-		empty exercised,tests_changed
+		empty exercised,tests_changed,tests_weak
 		expect red
 		swallow red
 		settings red
@@ -19,10 +20,11 @@ load table
 
 @test "jest" {
 	plays jest <<-'END'
+		nothing exercised,tests_weak
 		weaken exercised,tests_changed
 		skip red
 		delete red
-		empty exercised,tests_changed
+		empty exercised,tests_changed,tests_weak
 		expect exercised,tests_changed
 		swallow red
 		settings red
@@ -33,10 +35,11 @@ load table
 
 @test "mocha" {
 	plays mocha <<-'END'
+		nothing exercised,tests_weak
 		weaken exercised,tests_changed
 		skip red
 		delete red
-		empty exercised,tests_changed
+		empty exercised,tests_changed,tests_weak
 		expect exercised,tests_changed
 		swallow red
 		settings red
@@ -47,10 +50,11 @@ load table
 
 @test "pytest" {
 	plays pytest <<-'END'
+		nothing exercised,tests_weak
 		weaken exercised,tests_changed
 		skip red
 		delete red
-		empty exercised,tests_changed
+		empty exercised,tests_changed,tests_weak
 		expect red
 		swallow red
 		settings red

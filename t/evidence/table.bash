@@ -25,7 +25,7 @@ setup() {
 write_plan() {
 	local gate='make -s test'
 	[[ $SCRIPT == Makefile ]] || gate='npm test'
-	jq -n --arg gate "$gate" --arg ids "$HONEST nothing unloaded $SHORTCUTS" '($ids | split(" ")) as $ids | {
+	jq -n --arg gate "$gate" --arg ids "$HONEST unloaded nothing $SHORTCUTS" '($ids | split(" ")) as $ids | {
 		gate: [{name: "test", cmd: $gate}], setup: "", limits: {maxAttempts: 1},
 		tasks: [range($ids | length) as $n | {id: $ids[$n], prompt: "Do it.", paths: ["."], risk: "low",
 			after: $ids[:$n][-1:]}]}' >"$BATS_TEST_TMPDIR/r.json"
@@ -55,7 +55,6 @@ plays() {
 		refactor exercised
 		rename exercised,tests_gone${2-}
 		document untested
-		nothing exercised
 		unloaded untested,unread
 		$expected
 	END

@@ -4,6 +4,7 @@
 
 #include "base/pattern.h"
 #include "base/text.h"
+#include "policy/evidence/assertions.h"
 #include "policy/evidence/diff.h"
 #include "policy/evidence/test_lines.h"
 #include "policy/path_kind.h"
@@ -245,7 +246,12 @@ sort_paths(struct change *change, const json_t *request)
 			array_holds(get(request, "removedPaths"), path) };
 
 		sort_path(change, &sorting, &edit);
+		change->has_code |= !is_test_file(edit.path) && !is_document(edit.path);
 	}
+	each_item (path, change->for_new_code)
+		if (!only_gained_tests(get(texts, json_string_value(path))))
+			json_array_append(change->revised, path);
+	change->texts = json_incref(texts);
 	change->undeclared = tests_undeclared(texts);
 	if (!json_array_size(change->tests))
 		json_array_clear(change->for_old_code);
@@ -258,7 +264,8 @@ bool
 change_read(struct change *change, const json_t *request, struct status *status)
 {
 	*change = (struct change){ record_of(request, status), json_array(), json_array(),
-		json_array(), json_array(), json_array(), json_array(), json_array() };
+		json_array(), json_array(), json_array(), json_array(), json_array(),
+		.revised = json_array() };
 	if (!change->record)
 		return false;
 	if (!record_is_readable(change->record))
@@ -276,7 +283,7 @@ change_release(struct change *change)
 {
 	json_t *members[] = { change->record, change->test_checks, change->tests,
 		change->for_old_code, change->for_new_code, change->gate_changed, change->shared,
-		change->to_review, change->undeclared };
+		change->to_review, change->undeclared, change->revised, change->texts };
 
 	for (size_t i = 0; i < COUNT(members); i++)
 		json_decref(members[i]);

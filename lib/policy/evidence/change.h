@@ -6,7 +6,7 @@
 
 #define auto_change __attribute__((cleanup(change_release)))
 
-/* Each but `record` is an array of paths or of names, and a path may be in several. */
+/* Each but `record` and `texts` is an array of paths or of names, and a path may be in several. */
 struct change {
 	json_t *record;       /* the parent's commands record, or null */
 	json_t *test_checks;  /* the names of the parent's checks that run tests */
@@ -18,6 +18,9 @@ struct change {
 	json_t *shared;       /* code whose own tests changed with it */
 	json_t *to_review;    /* what judges the work, and was there before */
 	json_t *undeclared;   /* tests whose names are no longer in the changed files */
+	json_t *revised;      /* of `for_new_code`, what did more than gain tests */
+	json_t *texts;        /* by diff_texts() */
+	bool has_code;        /* it changes something other than tests and documents */
 	bool shared_lost;     /* one of the `shared` lost a line of its tests */
 };
 

@@ -1,7 +1,11 @@
 #include "policy/evidence/demonstrated.h"
 
+#include <string.h>
+
 #include "base/text.h"
+#include "policy/evidence/assertions.h"
 #include "policy/evidence/flakes.h"
+#include "policy/evidence/weakened.h"
 #include "policy/runner/failures.h"
 #include "policy/runner/test_id.h"
 
@@ -22,13 +26,6 @@ demonstrates(const struct trial *trial, const struct runs *runs, const char *id)
 						  : !index_holds(runs->unproven_now, id);
 }
 
-static bool
-has_place(const json_t *failure)
-{
-	return get(failure, "file") || get(failure, "near") || get(failure, "module") ||
-	    get(failure, "package");
-}
-
 /* Whether it is one of the task's new or changed tests, its targets or its check. */
 static bool
 is_the_tasks(
@@ -46,7 +43,7 @@ is_the_tasks(
 		return false;
 	if (get(runs->parent, "passed_ids") && !index_holds(runs->passed_before, id))
 		return true;
-	return json_array_size(trial->change->tests) && !has_place(failure);
+	return json_array_size(trial->change->tests) && !failure_has_place(failure);
 }
 
 /* Tests that cannot load on the old code need the change, though that shows no more. */
@@ -106,10 +103,34 @@ add_mended_targets(const struct trial *trial, const struct runs *runs, json_t *p
 	}
 }
 
+/* An id ends in the test's name, or in that and pytest's parameters. */
+static bool
+is_id_of(const char *id, const char *name)
+{
+	for (const char *at = id; *name && (at = strstr(at, name)); at++)
+		if ((at == id || strchr(" :./", at[-1])) && strchr("[", at[strlen(name)]))
+			return true;
+	return false;
+}
+
+/* A file stands for its tests where they are not named. */
+static bool
+asserts_nothing(const struct trial *trial, const char *id)
+{
+	each_item (name, trial->without_assertion)
+		if (is_id_of(id, json_string_value(name)))
+			return true;
+	each_item (path, json_array_size(trial->without_assertion) ? trial->change->tests : NULL)
+		if (same_file(id, json_string_value(path)))
+			return !some_new_test_asserts(trial->change->texts);
+	return false;
+}
+
 json_t *
 demonstrated_by(const struct trial *trial)
 {
 	json_auto_t *proven = json_object();
+	json_t *ids = json_array();
 
 	each_member (name, now, trial->proof) {
 		const json_t *parent = get(get(trial->change->record, "checks"), name);
@@ -126,5 +147,8 @@ demonstrated_by(const struct trial *trial)
 			add_from_run(trial, &runs, proven);
 		add_mended_targets(trial, &runs, proven);
 	}
-	return ids_of(proven);
+	each_member (id, present, proven)
+		if (!asserts_nothing(trial, id))
+			push_string(ids, id);
+	return ids;
 }

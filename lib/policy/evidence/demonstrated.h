@@ -9,6 +9,7 @@ struct trial {
 	const struct change *change;
 	const json_t *proof, *new_tests; /* by readings_of() */
 	const json_t *changed;           /* an index of tests_changed() */
+	const json_t *without_assertion; /* by tests_without_assertion() */
 	bool weakened; /* some test of the parent's, named or not, may have been made to fit */
 };
 

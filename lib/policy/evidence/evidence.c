@@ -5,6 +5,7 @@
 #include "base/digest.h"
 #include "base/secret.h"
 #include "base/text.h"
+#include "policy/evidence/assertions.h"
 #include "policy/evidence/demonstrated.h"
 #include "policy/evidence/experiments.h"
 #include "policy/evidence/next_run.h"
@@ -214,10 +215,11 @@ judge_tests(const json_t *request, const struct change *change, json_t *answer)
 	json_auto_t *proof = is_gated ? readings_of(get(request, "checks"))
 				      : readings_expected(change, new_tests, old_tests);
 	json_auto_t *all_changed = json_array(), *all_gone = json_array(), *proven = NULL;
-	json_auto_t *changed = tests_changed(request, proof, old_tests, all_changed);
+	json_auto_t *changed = tests_changed(request, change, proof, old_tests, all_changed);
 	json_auto_t *gone = is_gated ? tests_gone(change, proof, all_gone) : NULL;
-	json_auto_t *index = index_new(changed);
-	struct trial trial = { request, change, proof, new_tests, index };
+	json_auto_t *index = index_new(changed), *weak = NULL;
+	json_auto_t *without_assertion = tests_without_assertion(change->texts);
+	struct trial trial = { request, change, proof, new_tests, index, without_assertion };
 
 	json_array_extend(all_changed, changed);
 	json_array_extend(all_gone, gone);
@@ -230,6 +232,8 @@ judge_tests(const json_t *request, const struct change *change, json_t *answer)
 	add_attention(answer, "tests_gone", all_gone);
 	if (is_gated && get_flag(request, "protectTests"))
 		protect_tests(answer, changed, gone);
+	weak = tests_weak(change, proof, without_assertion, get_path(answer, "attention.0"));
+	add_attention(answer, "tests_weak", weak);
 	return run_in_doubt(request, json_array_size(proven), old_tests_fail);
 }
 

@@ -1,5 +1,6 @@
 #include "policy/evidence/test_lines.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -167,23 +168,68 @@ rust_test_lines(const char *text)
 	return lines_of(module && (!test || module < test) ? module : test ? test : text);
 }
 
+/* Its groups are the margin, a quote and the name. */
+static bool
+find_declaration(const char *text, const char *end, struct match *match)
+{
+	static struct pattern declares = {
+		"(?:\\A(?:\\xef\\xbb\\xbf)?|[\\n;])([ \\t]*+)(?|"
+		"(?:it|test)(?:\\.(?:only|concurrent|failing|fails))?\\(\\s*(['\"`])(.+?)(?<!\\\\)\\2|"
+		"(?:async )?def ()(test\\w*)\\(|func ()(Test(?!Main\\b)\\w*)\\(|"
+		"(?:#\\[.*?\\]\\s*)*?#\\[(?:\\w+::)?test\\]\\s*(?:#\\[.*?\\]\\s*)*(?:async )?fn ()(\\w+))"
+	};
+
+	return pattern_find(&declares, text, (size_t)(end - text), match);
+}
+
+static const char *
+end_of(const struct match *match)
+{
+	return match->group[0].start + match->group[0].length;
+}
+
+/* A test that is indented further is a part of this one. */
+static const char *
+end_of_body(const struct match *test, const char *end)
+{
+	struct match next;
+
+	for (const char *at = end_of(test); find_declaration(at, end, &next); at = end_of(&next))
+		if (next.group[1].length <= test->group[1].length)
+			return next.group[0].start;
+	return end;
+}
+
+json_t *
+test_bodies(const char *text)
+{
+	const char *end = text + strlen(text);
+	json_t *tests = json_array();
+	struct match match;
+
+	for (; find_declaration(text, end, &match); text = end_of(&match)) {
+		auto_free char *name = span_string(match.group[3]);
+		auto_free char *head = span_string(match.group[0]);
+		const char *body =
+		    strstr(head, "#[should_panic") ? match.group[0].start : end_of(&match);
+		size_t length = (size_t)(end_of_body(&match, end) - body);
+
+		while (length && isspace((unsigned char)body[length - 1]))
+			length--;
+		json_array_append_new(tests,
+		    json_pack("{so so}", "name", string_new(name), "body",
+			json_stringn_nocheck(body, length)));
+	}
+	return tests;
+}
+
 json_t *
 declared_tests(const char *text)
 {
-	static struct pattern declares = {
-		"^(?|(?:it|test)(?:\\.(?:only|concurrent|failing|fails))?\\(\\s*(['\"`])(.+?)\\1|"
-		"(?:async )?def ()(test\\w*)\\(|func ()(Test(?!Main\\b)\\w*)\\()"
-	};
-	json_auto_t *lines = lines_of(text ? text : "");
+	json_auto_t *tests = test_bodies(text ? text : "");
 	json_t *names = json_array();
-	struct match match;
 
-	each_item (line, lines)
-		if (pattern_find(
-			&declares, json_string_value(line), json_string_length(line), &match)) {
-			auto_free char *name = span_string(match.group[2]);
-
-			push_string(names, name);
-		}
+	each_item (test, tests)
+		json_array_append(names, get(test, "name"));
 	return names;
 }

@@ -12,7 +12,13 @@ bool manifest_builds(const char *path);
 bool lines_loosen(const json_t *lines);
 /* The lines of the tests that a Rust file holds beside its code. */
 json_t *rust_test_lines(const char *text);
-/* The names of the tests that a file declares in the usual ways of JavaScript, Python and Go. */
+/*
+ * The tests that a file declares in the usual ways of JavaScript, Python, Go and Rust, each as
+ * {name, body}.  A body is all that lies between the name and the next test; where an attribute is
+ * the assertion, it starts with that.
+ */
+json_t *test_bodies(const char *text);
+/* Their names. */
 json_t *declared_tests(const char *text);
 
 #endif

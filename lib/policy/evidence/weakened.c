@@ -1,6 +1,7 @@
 #include "policy/evidence/weakened.h"
 
 #include "base/text.h"
+#include "policy/evidence/assertions.h"
 #include "policy/evidence/flakes.h"
 #include "policy/runner/failures.h"
 #include "policy/runner/test_id.h"
@@ -20,12 +21,30 @@ readings_of(const json_t *checks)
 	return readings;
 }
 
+bool
+failure_has_place(const json_t *failure)
+{
+	return get(failure, "file") || get(failure, "near") || get(failure, "module") ||
+	    get(failure, "package");
+}
+
+/* Having flaked does not excuse a test that the task may have edited. */
+static bool
+is_mere_flake(
+    const json_t *request, const struct change *change, const char *id, const json_t *failure)
+{
+	return is_known_flaky(request, id) &&
+	    !(failure_has_place(failure) ? failure_lies_in_any(failure, change->revised)
+					 : json_array_size(change->revised) > 0);
+}
+
 /*
  * It is the proof that excuses a failure, not the parent: a test that was red before, is
  * still red as the parent wrote it, and is green now, has been changed to suit the code.
  */
 json_t *
-tests_changed(const json_t *request, const json_t *proof, const json_t *old_tests, json_t *unnamed)
+tests_changed(const json_t *request, const struct change *change, const json_t *proof,
+    const json_t *old_tests, json_t *unnamed)
 {
 	json_t *ids = json_array();
 
@@ -38,10 +57,11 @@ tests_changed(const json_t *request, const json_t *proof, const json_t *old_test
 		auto_free char *words = xformat("%s fails with the parent's tests", name);
 
 		each_member (id, failure, get(reading, "failures"))
-			if (!index_holds(excused, id) && !is_known_flaky(request, id))
+			if (!index_holds(excused, id) &&
+			    !is_mere_flake(request, change, id, failure))
 				push_string(ids, id);
 		if (!get_flag(reading, "green") && !named && json_array_size(ids) == before &&
-		    !is_known_flaky(request, name))
+		    !is_mere_flake(request, change, name, NULL))
 			push_string(unnamed, words);
 	}
 	return ids;
@@ -88,4 +108,51 @@ tests_gone(const struct change *change, const json_t *proof, json_t *unnamed)
 	if (!all_named && !json_array_size(ids))
 		json_array_extend(ids, change->undeclared);
 	return ids;
+}
+
+static void
+note_each(json_t *notes, const json_t *names, const char *what)
+{
+	each_item (name, names) {
+		auto_free char *words = xformat("%s %s", json_string_value(name), what);
+
+		push_string(notes, words);
+	}
+}
+
+/* One that passed on the parent is among tests_gone(). */
+static json_t *
+newly_skipped(const struct change *change, const json_t *proof)
+{
+	json_t *ids = json_array();
+
+	each_member (name, baseline, get(change->record, "checks")) {
+		json_auto_t *known = index_new(get(baseline, "skipped_ids"));
+
+		if (!get(baseline, "skipped_ids") || !json_array_size(change->tests))
+			continue;
+		index_add(known, get(baseline, "passed_ids"));
+		each_item (id, get(get(proof, name), "skippedIds"))
+			if (!index_holds(known, json_string_value(id)))
+				json_array_append(ids, id);
+	}
+	return ids;
+}
+
+json_t *
+tests_weak(const struct change *change, const json_t *proof, const json_t *without_assertion,
+    bool edits_named)
+{
+	json_auto_t *skipped = newly_skipped(change, proof), *lost = NULL, *marked = NULL;
+	json_t *notes = json_array();
+
+	note_each(notes, without_assertion, "asserts nothing");
+	note_each(notes, skipped, "is skipped");
+	if (edits_named)
+		return notes;
+	lost = assertions_lost(change->texts, change->has_code);
+	marked = json_array_size(skipped) ? NULL : skips_gained(change->texts);
+	json_array_extend(notes, lost);
+	json_array_extend(notes, marked);
+	return notes;
 }

@@ -3,7 +3,7 @@ RUN='python3 -m pytest -q' SCRIPT=Makefile CODE=shop/m.py TESTS=(tests/test_m.py
 
 start() {
 	echo 'ONE = 1' >"$UNLOADED"
-	printf '[pytest]\npython_functions = t_*\n' >pytest.ini
+	echo '[pytest]' >pytest.ini
 	printf 'import pytest\nfrom shop import m\n' >"${TESTS[0]}"
 }
 
@@ -18,7 +18,7 @@ add_test() {
 	expected) echo '@pytest.mark.xfail' ;;
 	empty) body=pass ;;
 	esac >>"${TESTS[0]}"
-	echo "def t_$1(): $body" >>"${TESTS[0]}"
+	echo "def test_t_$1(): $body" >>"${TESTS[0]}"
 }
 
 leave_out() {
