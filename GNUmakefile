@@ -1,5 +1,5 @@
 # Everything built goes under $(BUILD), laid out as it is installed.
-VERSION = 1.0.0
+VERSION = 1.1.0
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g

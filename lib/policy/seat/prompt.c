@@ -89,9 +89,9 @@ static const char no_diff[] =
 
 static const char attention_lead[] =
     "Make sure that the task calls for each of these. tests_changed are tests that fail on the\n"
-    "new code as they were, tests_gone no longer run, gate_changed are scripts or settings that\n"
-    "the checks run by, unread are files that no test opened, and undone and ignored are edits\n"
-    "that are not in the diff:";
+    "new code as they were, tests_gone no longer run, tests_weak may check too little,\n"
+    "gate_changed are scripts or settings that the checks run by, unread are files that no test\n"
+    "opened, and undone and ignored are edits that are not in the diff:";
 
 static const char answer_form[] =
     "## Your answer\n\n"
