@@ -129,7 +129,7 @@ do_as_told() {
 			take_step &
 			pids[$name]=$!
 			;;
-		cancel) : >"$TMPDIR/cancel.${pids[$name]}" && kill -USR1 "${pids[$name]}" 2>/dev/null ;;
+		cancel) cancel_step ;;
 		wake) tc-park wake "$(wake_file "$name")" >/dev/null || return ;;
 		report) printf '%s\n' "$result" >"$run/results/$name" || return ;;
 		journal) announce "$parked" ;;
@@ -140,6 +140,12 @@ do_as_told() {
 		esac
 	done
 	return 1
+}
+
+# The scheduler says so until the step has ended, and a second signal could cut its last word short.
+cancel_step() {
+	local mark=$TMPDIR/cancel.${pids[$name]}
+	[[ -e $mark ]] || { : >"$mark" && kill -USR1 "${pids[$name]}" 2>/dev/null; }
 }
 
 await_step() {

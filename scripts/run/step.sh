@@ -37,6 +37,7 @@ take_step() {
 # A job that a worker lost is no failure of ours: the scheduler starts it again.
 end_step() {
 	local status=$?
+	trap '' USR1
 	if [[ -e $run/$folder/lost ]]; then
 		(finish --lost "$run/$folder/lost")
 		status=$?
@@ -78,7 +79,7 @@ cancellable() {
 	[[ ! ${workers[*]} || $step == @(park|prepare) ]] || on=()
 	"${on[@]}" "$@" <&0 &
 	tether=$!
-	trap 'kill -TERM "$tether" 2>/dev/null; wait "$tether"; exit 0' USR1
+	trap 'trap "" USR1; kill -TERM "$tether" 2>/dev/null; wait "$tether"; exit 0' USR1
 	[[ ! -e $TMPDIR/cancel.$BASHPID ]] || kill -USR1 "$BASHPID"
 	wait "$tether"
 	set -- $?
