@@ -197,6 +197,8 @@ add_to_task(struct run *run, struct run_task *task, json_t *event)
 	} else if (event_is(event, "task.released")) {
 		task->skipped = get_flag(task->entry, "removed");
 		task->set_aside = false;
+		/* A person may have mended it before it was even reported. */
+		task->was_idle = task->begun && !task->landed;
 		take_up_again(run);
 	} else if (event_is(event, "task.quarantined")) {
 		task->set_aside = true;
