@@ -29,6 +29,7 @@ carry_task_over(struct run_task *task, struct run_task *was)
 {
 	task->stopped = was->stopped && task->landed;
 	task->was_idle = was->was_idle || (was->stopped && task->begun && !task->landed);
+	task->has_waited = was->has_waited;
 	task->has_workspace = was->has_workspace;
 	task->last_step = was->last_step;
 	task->joined_at = was->joined_at;

@@ -185,7 +185,7 @@ round_start_task_chore(struct round *round, struct run_task *task, const char *s
 void
 round_look(struct round *round, struct run_task *task)
 {
-	task->was_idle = false;
+	task->was_idle = task->has_waited = false;
 	round_start_task_chore(round, task, "look");
 }
 

@@ -50,8 +50,9 @@ struct run_task {
 	enum step last_step;
 	json_t *intent; /* of that step */
 	bool running;
-	bool stopped;  /* its result has been given */
-	bool was_idle; /* so a person may have been in its workspace */
+	bool stopped;    /* its result has been given */
+	bool was_idle;   /* so a person may have been in its workspace */
+	bool has_waited; /* for a provider, which comes to the same once that is over */
 	bool has_workspace;
 	bool in_queue, told_in_queue;
 	long long joined_at; /* the seq at which it took its place there, or 0 */

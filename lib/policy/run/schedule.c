@@ -69,7 +69,7 @@ wait_for_provider(struct round *round, struct run_task *task)
 		round_start_step(round, task, &to_park, NULL);
 	put_flag(round->watched, provider, true);
 	task->wait = (struct wait){ "provider", provider };
-	task->was_idle = task->begun;
+	task->has_waited = task->begun;
 }
 
 static void
@@ -107,17 +107,18 @@ take_step(struct round *round, struct run_task *task)
 {
 	enum step step = task->outlook.next->step;
 
-	if (step == STEP_QUEUE) {
+	/* A workspace is looked at before a wait for a provider, and again after it. */
+	if (task->was_idle || (task->has_waited && step != STEP_QUEUE && step != STEP_OUTAGE)) {
+		round_look(round, task);
+	} else if (step == STEP_QUEUE) {
 		wait_for_provider(round, task);
 	} else if (step == STEP_PROBE) {
 		probes_start_for(round, task);
 	} else if (step == STEP_OUTAGE) {
 		task->wait = (struct wait){ "provider", task->outlook.provider };
-		task->was_idle = task->begun;
+		task->has_waited = task->begun;
 	} else if (step == STEP_RESERVE) {
 		keep_reserve(round, task);
-	} else if (task->was_idle) {
-		round_look(round, task);
 	} else if (step == STEP_DONE || step == STEP_BLOCK) {
 		report(round, task);
 	} else if (step == STEP_GATE) {
