@@ -170,17 +170,17 @@ take_up_again(struct run *run)
 	reset_overlaps(run);
 }
 
-/* Its result needs only its rungs and its commit. */
+/* Its result needs only its rungs and its commit.  Its last intent numbers any later steps. */
 static void
 drop_events(struct run_task *task)
 {
 	json_auto_t *kept = json_array();
 
 	each_item (event, task->events)
-		if (event_is(event, "fix.rung task.released") || event_lands(event))
+		if (event_is(event, "fix.rung task.released") || event_lands(event) ||
+		    event == task->intent)
 			json_array_append(kept, event);
 	replace(&task->events, kept);
-	replace(&task->intent, NULL);
 }
 
 static void

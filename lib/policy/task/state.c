@@ -1,5 +1,7 @@
 #include "policy/task/state.h"
 
+#include <math.h>
+
 #include "base/text.h"
 #include "policy/journal/event.h"
 #include "policy/journal/tally.h"
@@ -98,8 +100,6 @@ on_receipt(struct task_state *state, const json_t *receipt)
 	state->uncounted = true;
 	if (step_has_job(step_of(receipt)))
 		state->spent.losses = 0;
-	if (get_integer(receipt, "serial", 0) > state->serial)
-		state->serial = (int)get_integer(receipt, "serial", 0);
 	if (rules->apply)
 		rules->apply(state, receipt);
 	state->intent = NULL;
@@ -111,7 +111,7 @@ on_intent(struct task_state *state, const json_t *intent)
 	task_note_hash(state, get_string(intent, "taskHash"));
 	state->intent = intent;
 	state->interrupted = state->blocked = state->just_released = false;
-	state->serial++;
+	state->serial = (int)fmax(state->serial + 1, get_number(intent, "serial", 0));
 	if (step_is_call(step_of(intent)) && !state->spent.attempt_head)
 		state->spent.attempt_head = state->tree;
 }
