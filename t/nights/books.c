@@ -97,7 +97,9 @@ note_receipt(struct night *night, struct task *task, const json_t *receipt)
 	    (equal(step, "review") ||
 		(equal(step, "scope") && !get_flag(receipt, "reviewRequired"))))
 		name_diff(task, task->reviewed);
-	if (among(step, "code fix resolve") && passed)
+	/* A resolver that crashes has had its try. */
+	if ((among(step, "code fix resolve") && passed) ||
+	    (equal(step, "resolve") && member_is(receipt, "failureClass", "crash")))
 		task->was_resolved = equal(step, "resolve");
 	task->mishaps += !passed &&
 	    (among(step, "code scope review fix resolve") || (equal(step, "gate") && task->is_red));
