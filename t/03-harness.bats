@@ -60,15 +60,15 @@ tallied() {
 	touch released/README
 	cp -R "$ROOT"/t/{compat,setup_suite.bash} t
 	suite released/t/0.bats 'test "kept" {' true '}' 'test "left (out)" {' false '}'
-	printf '0.bats left (out)\n\tIt fails.\n' >t/compat/left-out
-	t/compat/lay-out "$PWD/released" tree
+	printf '0.bats left (out)\n\tIt fails.\n' >t/compat/left-out/0
+	t/compat/lay-out 0 "$PWD/released" tree
 	run -0 tallied tree/t/0.bats
 	is "${lines[-1]}" '1 passed, 0 failed'
-	printf '0.bats left\n\tIt fails.\n' >t/compat/left-out
-	run -1 t/compat/lay-out "$PWD/released" tree
+	printf '0.bats left\n\tIt fails.\n' >t/compat/left-out/0
+	run -1 t/compat/lay-out 0 "$PWD/released" tree
 	has "$output" 'the release has no such test: 0.bats left'
-	printf '0.bats kept\n' >t/compat/left-out
-	run -1 t/compat/lay-out "$PWD/released" tree
+	printf '0.bats kept\n' >t/compat/left-out/0
+	run -1 t/compat/lay-out 0 "$PWD/released" tree
 	has "$output" 'expected a reason'
 }
 

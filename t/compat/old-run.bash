@@ -1,4 +1,4 @@
-# For suites in which the last release leaves a run and today's build takes it up.  They run among
+# For suites in which a release leaves a run and today's build takes it up.  They run among
 # the release's suites (see lay-out), so `run` is the release's helper and does not change.
 # shellcheck disable=SC2154 # bats sets $output
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The last release is killed at one write after another, and today's build finishes each run.
+# A release is killed at one write after another, and today's build finishes each run.
 # The agent and the faults are those of the release's t/crash.
 
 load old-run

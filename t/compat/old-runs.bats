@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Today's build reads, replays and finishes runs that the last release left.
+# Today's build reads, replays and finishes runs that a release left.
 # shellcheck disable=SC2016 # the agents' scripts are expanded where they run
 
 load old-run
