@@ -1,5 +1,5 @@
 # Everything built goes under $(BUILD), laid out as it is installed.
-VERSION = 1.1.0
+VERSION = 1.1.1
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -73,7 +73,7 @@ dist:
 	@mkdir -p $(BUILD)
 	tar -czf $(BUILD)/trustcore-$(VERSION).tar.gz --transform 's,^,trustcore-$(VERSION)/,S' \
 	    --sort name --owner 0 --group 0 --numeric-owner --exclude __pycache__ \
-	    GNUmakefile README .clang-format .clang-tidy .gitignore .ci cmd lib man presets scripts t
+	    GNUmakefile HACKING README .clang-format .clang-tidy .gitignore .ci cmd lib man presets scripts t
 
 deb: all
 	rm -rf $(BUILD)/deb

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# What version 1 left on disk still opens.  fixtures/v1/record says how the files were made.
+# What the releases left on disk still opens.  fixtures/v*/record say how the files were made.
 
 load helper
 
@@ -103,7 +103,22 @@ holds() {
 	run -0 tc-run replay run/journal.ndjson
 }
 
+@test "a TODO.md's run of 1.1.0 goes on in another folder, from what a person decided in it" {
+	mkdir later && cd later
+	tar -xzf "$V1.1/morning.tar.gz" --no-same-owner
+	cp run/journal.ndjson saved
+	run -0 tc-ledger --json run/journal.ndjson
+	is "$(field '"\(.taskId):\(.status)"' | sort | xargs)" \
+		'price-the-cake:green price-the-jam:skipped price-the-pie:quarantined round-the-prices:quarantined'
+	tc-run -C shop --state run release TODO price-the-pie -m 'By the slice.'
+	run -1 tc-run -C shop --state run --preset canary shop/TODO.md
+	is "$(git -C shop log --format=%s main..tc/TODO)" $'Price the pie\nPrice the cake'
+	is "$(git -C shop show tc/TODO:pie.txt tc/TODO:tea.txt)" $'2\n2.80'
+	cmp -n "$(wc -c <saved)" saved run/journal.ndjson
+	run -0 tc-run replay run/journal.ndjson
+}
+
 @test "no fixture names a folder but the one that it was recorded in" {
-	is "$(zcat -f "$V1"/*.{json,ndjson,gz} | grep -aoE '(^|[^[:alnum:]_.~*$}/-])/[a-z]+/[[:alnum:]]+' |
-		grep -ao '/.*' | sort -u | xargs)" '/dev/null /tmp/v1'
+	is "$(zcat -f "$V1"/*.{json,ndjson,gz} "$V1.1"/*.gz | grep -aoE '(^|[^[:alnum:]_.~*$}/-])/[a-z]+/[[:alnum:]]+' |
+		grep -ao '/.*' | sort -u | xargs)" '/dev/fd /dev/null /tmp/v1'
 }
