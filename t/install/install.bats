@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Installed in each way, with the source gone, an ordinary user runs a plan.
+# Installed in each way, with the source gone, an ordinary user runs the demo and a TODO.md.
 
 load ../helper
 
@@ -29,6 +29,17 @@ works() {
 	cd "$PLACE" || return
 	run -0 as_ordinary_user env -i PATH=/usr/bin:/bin demo/run "$1/bin"
 	is "$(grep -c '"status":"green"' <<<"$output")" 3
+	mkdir -m 777 home
+	run -0 as_ordinary_user env -i -C home HOME="$PLACE/home" PATH="$1/bin:/usr/bin:/bin" sh -e <<-'END'
+		git config --global user.name User && git config --global user.email user@example.com
+		git init -q shop && cd shop
+		printf 'test:\n\ttest ! -e broken\n' >Makefile
+		printf -- '- [ ] Price the tea\n  canary: coder write tea.txt 2.80\n' >TODO.md
+		git add . && git commit -qm Start
+		tc-run --preset canary TODO.md
+		git show tc/TODO:tea.txt
+	END
+	is "${lines[-1]}" 2.80
 }
 
 @test "from a clone, under a path with a space; and uninstall leaves only what is the user's" {
