@@ -131,10 +131,10 @@ block() {
 	is "$pages" "$(for page in "$ROOT"/man/*.[157]; do echo "${page##*/}"; done | sort)"
 }
 
-@test "the README keeps to 80 columns, and names only files that exist" {
+@test "README and HACKING keep to 80 columns, and name only files that exist" {
 	local name
-	silent awk 'length > 80' "$ROOT/README"
+	silent awk 'length > 80' "$ROOT"/{README,HACKING}
 	while read -r name; do
 		[[ $name == *NAME* ]] || ls -d "$ROOT/${name%.}" >/dev/null
-	done < <(grep -oE '\<(cmd|lib|man|presets|scripts|t)/[A-Za-z0-9_./-]*' "$ROOT/README")
+	done < <(grep -ohE '\<(cmd|lib|man|presets|scripts|t)/[A-Za-z0-9_./-]*' "$ROOT"/{README,HACKING})
 }
