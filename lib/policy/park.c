@@ -11,7 +11,7 @@ enum {
 	FIRST_WAIT_SECONDS = 5,
 };
 
-/* The wrapper contract.  The last row is for any other status. */
+/* These are the exit statuses of tc-wrapper(7).  The last row is for any other status. */
 static const struct {
 	int exit_code;
 	const char *usual, *others;
@@ -62,7 +62,7 @@ park_decide(const json_t *request, struct status *status)
 		return answer("refuse", "park_limit", 0, parks, status);
 	if (wait > 0)
 		return answer("park", "rate_limited", ceil(wait), parks + 1, status);
-	/* The provider's clock may be behind ours. */
+	/* The reset time has passed, but the provider's clock may be behind ours, so back off. */
 	wait = fmin(FIRST_WAIT_SECONDS * exp2((double)parks), LONGEST_PARK_SECONDS);
 	return answer("park", "reset_passed", wait, parks + 1, status);
 }

@@ -1,4 +1,4 @@
-/* What a wrapper's exit means, and whether a rate limit is waited out. */
+/* Interprets a wrapper's exit status, and decides whether to wait out a rate limit. */
 #ifndef TC_PARK_H
 #define TC_PARK_H
 
@@ -6,9 +6,12 @@
 
 #define LONGEST_PARK_SECONDS (35 * 86400)
 
-/* `tc-park decide`. */
+/* Answers `tc-park decide` with {action, reason, waitSeconds, parkCount}. */
 json_t *park_decide(const json_t *request, struct status *);
-/* The class of a failed call.  The wrapper's own word counts only where its status agrees. */
+/*
+ * Returns the class of a failed call.  The class that the wrapper `reported` is used only if
+ * it agrees with the exit status.
+ */
 const char *park_failure_class(int exit_code, const char *reported);
 
 #endif

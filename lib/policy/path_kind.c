@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-/* Word lists of globs over a file's own name. */
+/* These are word lists of globs, which are matched against a file's base name. */
 static const struct {
 	const char *manifests;
 	const char *lockfiles;

@@ -6,7 +6,7 @@
 #include "base/setting.h"
 #include "base/text.h"
 
-/* From the cheapest up. */
+/* The tiers are ordered from the cheapest to the most expensive. */
 static const struct tier {
 	const char *name;
 	const char *alias;
@@ -63,7 +63,7 @@ wanted_tier(const json_t *request, const char **reason)
 	return get(request, "action") ? tier_of_class("recovery") : NULL;
 }
 
-/* The session's model is a tier, or has a model's word between hyphens or at an end. */
+/* LOKI_SESSION_MODEL is a tier's name, or a model id with a part such as "-sonnet-". */
 static const struct tier *
 session_ceiling(const json_t *request)
 {

@@ -1,4 +1,7 @@
-/* The only place where a model is chosen.  Both answer {model, tier, reason}. */
+/*
+ * Chooses the model for a request.  No other module does.  Both functions return {model,
+ * tier, reason}, and route_off() keeps the model that the request gave.
+ */
 #ifndef TC_ROUTE_H
 #define TC_ROUTE_H
 

@@ -1,10 +1,13 @@
-/* Which of some names a person meant to type. */
+/* Suggests the name that a user probably meant to type. */
 #ifndef TC_SPELLING_H
 #define TC_SPELLING_H
 
 #include "base/json.h"
 
-/* {meant} for the request's `word`, among its `words`, a word list.  No if none is near. */
+/*
+ * Returns {meant} for the request's `word`, chosen from the word list `words`.  The status is
+ * EXIT_NO if no word is close.
+ */
 json_t *spelling_decide(const json_t *request, struct status *);
 
 #endif

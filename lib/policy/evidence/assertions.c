@@ -13,7 +13,7 @@
 /* A pattern that starts with this finds nothing in a string or a comment. */
 #define IN_CODE "(?:" QUOTED "|" COMMENT ")(*SKIP)(*FAIL)|"
 
-/* Each match without its spaces and punctuation, which a formatter may change. */
+/* Returns every match without its spaces and punctuation, which a formatter may change. */
 static json_t *
 matches_of(struct pattern *pattern, const char *text)
 {
@@ -32,7 +32,10 @@ matches_of(struct pattern *pattern, const char *text)
 	return found;
 }
 
-/* A call with what is chained to it, Python's statement, or Go's `if` around a failure. */
+/*
+ * An assertion is a call with its chained calls, Python's assert statement, or a call such as
+ * t.Error in Go together with the `if` around it.
+ */
 static json_t *
 assertions_in(const char *text)
 {
@@ -68,8 +71,8 @@ calls_function_of(const char *body, const char *file)
 }
 
 /*
- * Any sign of a check is enough, as is a test that is given by a function's name, or a call of
- * a helper in a file that has such signs.
+ * This errs towards yes.  Any word that suggests a check is enough.  So is a test whose body
+ * is a named function, or a call of a helper in a file that contains such words.
  */
 static bool
 may_assert(const char *body, const char *file)
@@ -88,7 +91,7 @@ may_assert(const char *body, const char *file)
 	    pattern_give_ups() != give_ups;
 }
 
-/* Node takes a file that declares no test for one. */
+/* Node's runner treats a test file that declares no tests as a single test. */
 static json_t *
 tests_of(const char *path, const char *file)
 {
@@ -102,7 +105,11 @@ tests_of(const char *path, const char *file)
 	return tests;
 }
 
-/* Of the tests on one side: the bodies of those that may assert, or the names of the others. */
+/*
+ * `side` is "before" or "after".  If `asserts` is true, this returns the bodies of the tests
+ * that may assert something.  Otherwise it returns the names of the tests that assert
+ * nothing.
+ */
 static json_t *
 tests_that(bool asserts, const json_t *texts, const char *side)
 {
@@ -179,7 +186,7 @@ note(json_t *notes, const char *path, const char *what)
 	push_string(notes, words);
 }
 
-/* An assertion that has moved to another of the changed files is kept. */
+/* An assertion that has moved to another of the changed files does not count as lost. */
 json_t *
 assertions_lost(const json_t *texts, bool code_changed)
 {
@@ -199,7 +206,7 @@ assertions_lost(const json_t *texts, bool code_changed)
 		count_after += json_array_size(after);
 		json_array_extend(kept, after);
 		json_array_extend(kept, lines);
-		/* In a file with no assertion of a known form, any line may be one. */
+		/* If a file has no assertion in a known form, any of its lines may be one. */
 		put_new(had, path,
 		    json_array_size(before)
 			? json_incref(before)
@@ -245,7 +252,10 @@ skips_gained(const json_t *texts)
 	return notes;
 }
 
-/* What follows a test counts as its body, so one that is unedited may still end otherwise. */
+/*
+ * A body includes the text up to the next test, so an unedited test's body can still grow or
+ * shrink at its end.  It is enough that one body is a prefix of the other.
+ */
 static bool
 has_same_test(const json_t *tests, const json_t *test)
 {

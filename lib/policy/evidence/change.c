@@ -22,7 +22,7 @@ struct sorting {
 	const json_t *request;
 	json_t *added_tests;
 	bool adds_source, changes_lockfile;
-	bool keeps_build; /* a new build file stays, and may list the added tests */
+	bool keeps_build; /* a changed build file is not reverted, and may list the added tests */
 };
 
 static bool
@@ -31,7 +31,7 @@ is_known_to_test(const json_t *baseline)
 	return get(baseline, "runner") || get(baseline, "tests_run");
 }
 
-/* A check whose runner is not known is taken to run tests, unless it seems to lint. */
+/* A check whose runner is unknown is assumed to run tests, unless it looks like a linter. */
 static bool
 runs_tests(const char *name, const json_t *baseline, bool any_known)
 {
@@ -103,8 +103,9 @@ change_needs_text(const char *path)
 }
 
 /*
- * What the gate opens is also the code under test, which may be a script too.  So a script
- * is the gate's own by its name, or where the tests are not those of a shell program.
+ * The gate also opens the code under test, which may itself be a script.  A script therefore
+ * counts as part of the gate only if its name says so, a gate command names it, or the test
+ * runner is not one that is used for shell programs.
  */
 static bool
 is_gate_script(const struct change *change, const json_t *request, const char *path)
@@ -119,7 +120,7 @@ is_gate_script(const struct change *change, const json_t *request, const char *p
 	return is_script_beside_code(path) && (named || (runner && !among(runner, "bats prove")));
 }
 
-/* A script or setting, all of which is the gate's. */
+/* Sorts a script or a settings file that belongs to the gate as a whole. */
 static void
 sort_setting(struct change *change, const struct edit *edit)
 {
@@ -135,8 +136,9 @@ sort_setting(struct change *change, const struct edit *edit)
 }
 
 /*
- * The parent's manifest is put back only if the new code can do without the task's: not with
- * other dependencies, nor with other files to build.  If it cannot be, its lines are judged.
+ * The manifest is reverted for the run of the old tests only if the new code can work with
+ * the old manifest.  It cannot if the dependencies changed or there are new files to build.
+ * In that case the manifest's added lines are searched for anything that loosens the tests.
  */
 static void
 sort_manifest(struct change *change, struct sorting *sorting, const struct edit *edit)
@@ -255,7 +257,7 @@ sort_paths(struct change *change, const json_t *request)
 	change->undeclared = tests_undeclared(texts);
 	if (!json_array_size(change->tests))
 		json_array_clear(change->for_old_code);
-	/* An added test may lean on a helper that is being put back. */
+	/* An added test is removed for that run too, as it may need a helper that is reverted. */
 	if (json_array_size(change->for_new_code) && !sorting.keeps_build)
 		json_array_extend(change->for_new_code, added_tests);
 }

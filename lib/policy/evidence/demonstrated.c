@@ -9,14 +9,17 @@
 #include "policy/runner/failures.h"
 #include "policy/runner/test_id.h"
 
-/* One check, as it ran on the parent, on the parent's code with the new tests, and now. */
+/*
+ * The three runs of one check: on the parent, with the new tests on the old code, and on the
+ * task's tree.
+ */
 struct runs {
 	const char *name;
 	const json_t *parent, *old, *now;
-	json_t *passed_before, *passed_now, *unproven_now; /* indexes */
+	json_t *passed_before, *passed_now, *unproven_now; /* results of index_new() */
 };
 
-/* Where passes are not named, a test that ran on the old code and does not fail has passed. */
+/* If the runner does not name passing tests, a test that did not fail or skip has passed. */
 static bool
 demonstrates(const struct trial *trial, const struct runs *runs, const char *id)
 {
@@ -26,7 +29,7 @@ demonstrates(const struct trial *trial, const struct runs *runs, const char *id)
 						  : !index_holds(runs->unproven_now, id);
 }
 
-/* Whether it is one of the task's new or changed tests, its targets or its check. */
+/* Whether the test is one that the task added or changed, one of its targets, or its own check. */
 static bool
 is_the_tasks(
     const struct trial *trial, const struct runs *runs, const char *id, const json_t *failure)
@@ -46,7 +49,7 @@ is_the_tasks(
 	return json_array_size(trial->change->tests) && !failure_has_place(failure);
 }
 
-/* Tests that cannot load on the old code need the change, though that shows no more. */
+/* If the new tests cannot even load on the old code, they at least depend on the change. */
 static void
 add_unloadable(const struct trial *trial, const struct runs *runs, json_t *proven)
 {
@@ -54,7 +57,7 @@ add_unloadable(const struct trial *trial, const struct runs *runs, json_t *prove
 	bool comparable = get(runs->parent, "passed_ids") && get_flag(runs->now, "passesNamed");
 	size_t before = json_object_size(proven);
 
-	/* The old tests might be these under other names. */
+	/* The tests that look new might be weakened old tests under new names. */
 	if (trial->weakened)
 		return;
 	if (equal(runs->name, "task-check")) {
@@ -84,7 +87,7 @@ add_from_run(const struct trial *trial, const struct runs *runs, json_t *proven)
 		if (is_the_tasks(trial, runs, id, failure) && demonstrates(trial, runs, id))
 			put_flag(proven, id, true);
 	}
-	/* A check that was broken on the parent anyway says nothing by failing. */
+	/* A failure with no named test proves nothing if the check failed so on the parent too. */
 	if (!get_flag(runs->old, "green") && !explained && !get_flag(runs->old, "timedOut") &&
 	    !is_known_flaky(trial->request, runs->name) &&
 	    (!runs->parent || get_flag(runs->parent, "attributable")))
@@ -103,7 +106,7 @@ add_mended_targets(const struct trial *trial, const struct runs *runs, json_t *p
 	}
 }
 
-/* An id ends in the test's name, or in that and pytest's parameters. */
+/* An id ends in the test's name, which pytest may follow with parameters in brackets. */
 static bool
 is_id_of(const char *id, const char *name)
 {
@@ -113,7 +116,7 @@ is_id_of(const char *id, const char *name)
 	return false;
 }
 
-/* A file stands for its tests where they are not named. */
+/* If the runner names no tests, `id` is a test file, and all of the new tests are considered. */
 static bool
 asserts_nothing(const struct trial *trial, const char *id)
 {

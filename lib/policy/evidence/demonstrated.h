@@ -1,4 +1,7 @@
-/* Which tests fail without a change and pass with it. */
+/*
+ * Finds the tests that demonstrate a change: they fail without it and pass with it.  A trial
+ * borrows all of its members.
+ */
 #ifndef TC_DEMONSTRATED_H
 #define TC_DEMONSTRATED_H
 
@@ -7,13 +10,16 @@
 struct trial {
 	const json_t *request;
 	const struct change *change;
-	const json_t *proof, *new_tests; /* by readings_of() */
-	const json_t *changed;           /* an index of tests_changed() */
-	const json_t *without_assertion; /* by tests_without_assertion() */
-	bool weakened; /* some test of the parent's, named or not, may have been made to fit */
+	const json_t *proof, *new_tests; /* results of readings_of() */
+	const json_t *changed;           /* an index of the result of tests_changed() */
+	const json_t *without_assertion; /* the result of tests_without_assertion() */
+	bool weakened; /* an existing test may have been altered to suit the new code */
 };
 
-/* Their whole ids; where a runner names none, the test files or the check. */
+/*
+ * Returns an array of the tests' full ids.  If the runner names no tests, the array holds the
+ * test files or the name of the check instead.
+ */
 json_t *demonstrated_by(const struct trial *);
 
 #endif

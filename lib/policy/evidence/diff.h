@@ -1,18 +1,22 @@
-/* What files held before and after a change, from a diff that has all their lines. */
+/*
+ * Recovers the old and new text of files from a diff that has full context, and compares
+ * lines.  Arguments are borrowed and results are owned.
+ */
 #ifndef TC_EVIDENCE_DIFF_H
 #define TC_EVIDENCE_DIFF_H
 
 #include "base/json.h"
 
 /*
- * Of `git diff -U1000000 --no-renames`: {before, after} by path.  A file that is binary,
- * whose name is quoted or whose lines are not all there is left out.
+ * Parses the output of `git diff -U1000000 --no-renames` into an object that maps each path
+ * to {before, after}. A file is left out if it is binary, has a quoted name or is not shown
+ * whole.
  */
 json_t *diff_texts(const json_t *diff);
 
-/* The lines that say something, without their margins: no blank and no comment. */
+/* Returns the text's lines, trimmed, without blank lines and comment lines. */
 json_t *lines_of(const char *text);
-/* Those of an array of lines that the other lacks, or has less often. */
+/* Returns the items of `lines` that `other` lacks.  A repeated line has to occur as often there. */
 json_t *lines_missing(const json_t *lines, const json_t *other);
 
 #endif

@@ -21,7 +21,10 @@ enum {
 	MOST_IDS = 100,
 };
 
-/* A run that is missing must not read as one that found nothing.  It takes `names`. */
+/*
+ * Fails unless every check in `names` has a result, so that a missing run is not mistaken for
+ * a run that found nothing.  It takes ownership of `names`.
+ */
 static bool
 was_run(const json_t *request, const char *field, json_t *names, struct status *status)
 {
@@ -64,7 +67,7 @@ add_attention(json_t *answer, const char *kind, const json_t *items)
 	    json_pack("{ss so}", "kind", kind, "detail", string_from_buf(&detail)));
 }
 
-/* Jest reads every file once to map the modules, and again only if a test loads it. */
+/* Jest opens every file once to index the modules, so only a second open shows real use. */
 static void
 add_paths(json_t *set, const json_t *paths, const json_t *baseline)
 {
@@ -79,7 +82,7 @@ add_paths(json_t *set, const json_t *paths, const json_t *baseline)
 	}
 }
 
-/* What setup and the tests opened, or NULL if that was not watched. */
+/* Returns the set of paths that setup and the tests opened, or NULL if that was not recorded. */
 static json_t *
 opened_paths(const json_t *request, const struct change *change)
 {
@@ -99,7 +102,7 @@ opened_paths(const json_t *request, const struct change *change)
 	return json_incref(opened);
 }
 
-/* A test or a manifest that was read says nothing for code beside it that was not. */
+/* If the change has source code, that code has to be opened.  An opened test is not enough. */
 static const char *
 judge_reading(const json_t *request, const json_t *opened, json_t *unread)
 {
@@ -132,7 +135,7 @@ send_back(json_t *answer, const char *rule, const char *why, const json_t *ids)
 	put_string(answer, "failureFingerprint", digest_bytes(reason, strlen(reason)).hex);
 }
 
-/* The attention so far is that which `protectTests` forbids. */
+/* At this point `attention` holds only the two kinds that `protectTests` forbids. */
 static void
 protect_tests(json_t *answer, const json_t *changed, const json_t *gone)
 {
@@ -148,7 +151,7 @@ protect_tests(json_t *answer, const json_t *changed, const json_t *gone)
 	send_back(answer, "protect-tests", why, json_array_size(changed) ? changed : gone);
 }
 
-/* Of a run that was made twice, what failed less is believed. */
+/* If a run was made twice, each check keeps the result with fewer failures. */
 static json_t *
 readings_of_run(const json_t *request, const char *run)
 {
@@ -170,7 +173,7 @@ readings_of_run(const json_t *request, const char *run)
 	return readings;
 }
 
-/* Before the gate, it is taken that only what failed on the parent will fail. */
+/* The gate has not run yet, so this assumes that only the parent's failures will recur. */
 static json_t *
 readings_expected(const struct change *change, const json_t *new_tests, const json_t *old_tests)
 {
@@ -205,7 +208,7 @@ note_shared(const struct change *change, json_t *answer, json_t *changed)
 		push_string(changed, lost);
 }
 
-/* Returns the name of an extra run whose red something rests on, and which is in doubt. */
+/* Returns the name of an extra run that has to be repeated before it is trusted, or NULL. */
 static const char *
 judge_tests(const json_t *request, const struct change *change, json_t *answer)
 {

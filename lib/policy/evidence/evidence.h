@@ -1,4 +1,7 @@
-/* What a task's green proves, and what in it a person should read.  See tc-profile(1). */
+/*
+ * Decides what a task's green gate proves, and what a person should read in the change.  See
+ * tc-profile(1).
+ */
 #ifndef TC_EVIDENCE_H
 #define TC_EVIDENCE_H
 

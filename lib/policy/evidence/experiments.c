@@ -11,7 +11,7 @@ experiments_are_on(const json_t *request)
 	    get_flag(request, "requireTest");
 }
 
-/* The tests may need what a check before them builds. */
+/* Build checks that come before a test check are included, since the tests may need them. */
 static void
 add_test_checks(json_t *names, const struct change *change)
 {
@@ -26,7 +26,7 @@ add_test_checks(json_t *names, const struct change *change)
 	}
 }
 
-/* With no new test, the parent's record already says how the targets do on its code. */
+/* If no test changed, the parent's record already shows how the targets do on the old code. */
 json_t *
 checks_for_new_tests(const struct change *change, const json_t *request)
 {
@@ -38,7 +38,7 @@ checks_for_new_tests(const struct change *change, const json_t *request)
 		add_test_checks(names, change);
 	if (says_nothing(get_string(request, "check")))
 		return names;
-	/* The task's check may need the build too, or it would fail on any code. */
+	/* The task's check may need the build too.  Without it, the check would always fail. */
 	if (!json_array_size(names))
 		add_test_checks(names, change);
 	push_string(names, "task-check");
@@ -64,7 +64,7 @@ put_run(json_t *answer, const char *run, json_t *checks, const json_t *paths)
 	put_new(answer, taken, json_array_size(checks) ? json_deep_copy(paths) : json_array());
 }
 
-/* A review that is required already keeps its reason. */
+/* If a review is required already, its original reason is kept. */
 static void
 put_review(json_t *answer, const struct change *change, const json_t *request)
 {

@@ -40,7 +40,9 @@ gate_runs_one_at_a_time(const json_t *request)
 	    get_integer(request, "companyFailures", 0) > COMPANY_FAILURES_ALLOWED;
 }
 
-/* What is held against one proof: the verdict of each test by its id, else of a check by its name.
+/*
+ * Returns the failures of one proof.  The object maps each failing test's id to its check's
+ * verdict.  A failing check that names no test is keyed by the check's name.
  */
 static json_t *
 reds_of(const json_t *verdicts)
@@ -74,7 +76,7 @@ passed_in(const json_t *verdicts, const char *id, const json_t *red)
 	return false;
 }
 
-/* The ids that gave both results, as keys.  A proof is {verdicts, reds}. */
+/* Returns the set of ids that both failed and passed.  Each proof is {verdicts, reds}. */
 static json_t *
 find_flaky(const json_t *proofs)
 {
@@ -136,7 +138,7 @@ is_tasks_own(const json_t *request, const json_t *texts, const char *id, const j
 	return false;
 }
 
-/* Why the last proof's red stands, or NULL if it is to be proved again. */
+/* Returns why the last proof's red is final, or NULL if the tree is to be proved again. */
 static const char *
 why_red_stands(const json_t *request, const json_t *reds, const json_t *flaky)
 {
@@ -166,8 +168,9 @@ was_alone(const json_t *request, size_t proof)
 }
 
 /*
- * Only news is told, since other steps count too: one more, or 0 after a flake that failed alone.
- * It is told with the proof that shows it, which is the last.
+ * `companyFailures` counts how often the gate failed beside other jobs and then passed alone.
+ * Other steps update it too, so it is set only when the latest proof changes it: it goes up
+ * by one, or back to 0 if a flaky test also failed alone.
  */
 static void
 put_company_failures(
@@ -188,7 +191,7 @@ put_company_failures(
 		put_flag(answer, "oneAtATime", true);
 }
 
-/* The task's own tests that failed alone, though they may have passed since: id to verdict. */
+/* Maps the id of each of the task's own tests that was flaky when run alone to its verdict. */
 static json_t *
 own_flakes(const json_t *request, const json_t *proofs, const json_t *flaky)
 {
@@ -203,7 +206,7 @@ own_flakes(const json_t *request, const json_t *proofs, const json_t *flaky)
 	return own;
 }
 
-/* A task's own flake is for it to mend, so the run does not learn to excuse it. */
+/* The task has to fix a flaky test of its own, so such a test is not added to `knownFlaky`. */
 static void
 put_flaky(json_t *answer, const json_t *request, const json_t *flaky, const json_t *own)
 {

@@ -8,7 +8,7 @@ enum {
 	TIMES_THE_PARENTS = 10,
 };
 
-/* To call a test weakened is the graver claim, so less is needed to doubt it. */
+/* To call a test weakened is the more serious claim, so that run is repeated more readily. */
 const char *
 run_in_doubt(const json_t *request, bool new_tests_matter, bool old_tests_matter)
 {
@@ -25,7 +25,7 @@ run_in_doubt(const json_t *request, bool new_tests_matter, bool old_tests_matter
 	return NULL;
 }
 
-/* The fault that a new test shows may be a hang, and that is not worth a whole timeout. */
+/* A new test may hang on the old code, so these runs get a timeout based on the parent's time. */
 static double
 patience(const struct change *change)
 {

@@ -1,12 +1,18 @@
-/* Which extra run is to be made next.  Each is made once, and once more if it is in doubt. */
+/*
+ * Chooses which of the extra runs of experiments.h comes next.  Each run is made once, and a
+ * second time if its result is in doubt.
+ */
 #ifndef TC_NEXT_RUN_H
 #define TC_NEXT_RUN_H
 
 #include "policy/evidence/change.h"
 
-/* "newTests", "oldTests" or NULL, given whether anything rests on the red of each. */
+/*
+ * Returns the run to repeat, "newTests" or "oldTests", or NULL.  The flags say whether any
+ * conclusion depends on that run's failures.
+ */
 const char *run_in_doubt(const json_t *request, bool new_tests_matter, bool old_tests_matter);
-/* {name, code, paths, checks, alone, timeoutSeconds} for `tc-review try`, or NULL. */
+/* Returns {name, code, paths, checks, alone, timeoutSeconds} for `tc-review try`, or NULL. */
 json_t *next_run(const struct change *, const json_t *request, const char *in_doubt);
 
 #endif

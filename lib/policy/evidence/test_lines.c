@@ -57,7 +57,10 @@ json_lines(const char *text)
 	return lines;
 }
 
-/* A line counts if it is `alone`, or lies between one that `opens` and the next that `closes`. */
+/*
+ * A line belongs to the part if it matches `alone`, or if it lies between a line that matches
+ * `opens` and the next line that matches `closes`.
+ */
 struct part {
 	struct pattern opens, closes, alone;
 };
@@ -137,7 +140,7 @@ manifest_test_lines(const char *path, const char *text)
 		return part_lines(&recipes, text);
 	if (equal(name, "CMakeLists.txt"))
 		return part_lines(&cmake, text);
-	/* The rest only list what is depended on. */
+	/* These remaining manifests only list dependencies. */
 	if (ends_with(name, ".txt") || ends_with(name, ".json") || starts_with(name, "go."))
 		return json_array();
 	return part_lines(&mentions, text);
@@ -157,7 +160,7 @@ lines_loosen(const json_t *lines)
 	return false;
 }
 
-/* By custom they come last in the file. */
+/* By convention the tests come last in a Rust file. */
 json_t *
 rust_test_lines(const char *text)
 {
@@ -168,7 +171,7 @@ rust_test_lines(const char *text)
 	return lines_of(module && (!test || module < test) ? module : test ? test : text);
 }
 
-/* Its groups are the margin, a quote and the name. */
+/* The match's groups are the indentation, a quote character and the test's name. */
 static bool
 find_declaration(const char *text, const char *end, struct match *match)
 {
@@ -188,7 +191,7 @@ end_of(const struct match *match)
 	return match->group[0].start + match->group[0].length;
 }
 
-/* A test that is indented further is a part of this one. */
+/* A test that is indented further is a subtest, and belongs to this test's body. */
 static const char *
 end_of_body(const struct match *test, const char *end)
 {

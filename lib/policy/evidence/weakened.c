@@ -28,7 +28,7 @@ failure_has_place(const json_t *failure)
 	    get(failure, "package");
 }
 
-/* Having flaked does not excuse a test that the task may have edited. */
+/* A known flaky test is not excused if the task may have edited it. */
 static bool
 is_mere_flake(
     const json_t *request, const struct change *change, const char *id, const json_t *failure)
@@ -39,8 +39,9 @@ is_mere_flake(
 }
 
 /*
- * It is the proof that excuses a failure, not the parent: a test that was red before, is
- * still red as the parent wrote it, and is green now, has been changed to suit the code.
+ * A failure is excused only if the task's proof has it too, and not because the parent had
+ * it.  Suppose that a test was red on the parent, is still red as the parent wrote it, and is
+ * green as the task wrote it.  That test has been changed to suit the code.
  */
 json_t *
 tests_changed(const json_t *request, const struct change *change, const json_t *proof,
@@ -104,7 +105,7 @@ tests_gone(const struct change *change, const json_t *proof, json_t *unnamed)
 			if (json_is_string(id) && !index_holds(ran, json_string_value(id)))
 				json_array_append(ids, id);
 	}
-	/* A count cannot show that one test has taken another's place, but the files can. */
+	/* A count cannot show that one test replaced another, but the files' text can. */
 	if (!all_named && !json_array_size(ids))
 		json_array_extend(ids, change->undeclared);
 	return ids;
@@ -120,7 +121,7 @@ note_each(json_t *notes, const json_t *names, const char *what)
 	}
 }
 
-/* One that passed on the parent is among tests_gone(). */
+/* A test that passed on the parent is left out here, because tests_gone() reports it. */
 static json_t *
 newly_skipped(const struct change *change, const json_t *proof)
 {

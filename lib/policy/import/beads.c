@@ -1,4 +1,4 @@
-/* The issues of beads.  An epic that has children is no task: it stands for them. */
+/* Reads the issues of beads.  An epic with children is not a task, but a name for its children. */
 #include <string.h>
 
 #include "base/text.h"
@@ -6,7 +6,7 @@
 #include "policy/import/readers.h"
 
 enum {
-	/* This also ends a ring of parents. */
+	/* The limit also ends the walk if the parents form a cycle. */
 	MOST_ANCESTORS = 16,
 	LONGEST_EPIC = 4000,
 };
@@ -39,7 +39,9 @@ is_group(const json_t *bead)
 	return member_is(bead, "issue_type", "epic") && get_flag(bead, "hasChildren");
 }
 
-/* By id, with `parent` and `hasChildren`.  After a merge an id may be there twice: the last counts.
+/*
+ * Returns the issues by id, with `parent` and `hasChildren` set.  A merge can leave an id in
+ * the file twice, and then the last record counts.
  */
 static json_t *
 index_beads(const json_t *records, struct status *status)
@@ -66,7 +68,11 @@ index_beads(const json_t *records, struct status *status)
 	return json_incref(beads);
 }
 
-/* Of the item's own bead, or of an epic above it, which may well wait for its own children. */
+/*
+ * Applies the status and the dependencies of `bead`, which is the item's own issue or an epic
+ * above it.  An epic's dependencies on its own children are ignored.  Returns how many it
+ * read.
+ */
 static size_t
 read_readiness(json_t *item, const json_t *bead, const json_t *beads)
 {
@@ -86,7 +92,7 @@ read_readiness(json_t *item, const json_t *bead, const json_t *beads)
 	return json_array_size(get(bead, "dependencies"));
 }
 
-/* Returns how many dependencies it looked at. */
+/* Returns the number of dependencies that it read. */
 static size_t
 read_epics(json_t *item, const json_t *bead, const json_t *beads)
 {

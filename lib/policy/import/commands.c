@@ -47,7 +47,7 @@ has_open_quote(const char *text)
 	return quote;
 }
 
-/* `set -e` lets "a && b" fail unless it comes last, so such a line is told to stop too. */
+/* `set -e` ignores a failure of `a` in "a && b", so such a line gets "|| exit". */
 static json_t *
 stopping_script(const struct buf *lines)
 {
@@ -62,8 +62,8 @@ stopping_script(const struct buf *lines)
 }
 
 /*
- * An array with a command for each line, or with one script where a line leans on another.
- * In a transcript only the lines with a prompt are commands.
+ * Returns an array with one command for each line, or with a single script if the lines
+ * depend on each other.  In a transcript only the lines with a "$ " prompt are commands.
  */
 static json_t *
 fence_commands(const char *code)
@@ -100,14 +100,14 @@ fence_commands(const char *code)
 	return json_pack("[o]", stopping_script(&script));
 }
 
-/* A check is judged by its exit code, so one that is meant to fail is none. */
+/* A check has to exit 0, so a command that is expected to fail cannot be used as one. */
 static bool
 is_meant_to_fail(const struct line *line)
 {
 	static struct pattern failure = { "(?i)^\\W*+fails?\\b|non-?zero|no match|"
 					  "\\bexits?(?: with)?(?: code| status)?[ :=`]++[1-9]" };
 
-	/* A search that finds nothing fails too. */
+	/* A search that is expected to find nothing exits with a failure too. */
 	static struct pattern silence = {
 		"(?i)^(?!\\W*+pass|.*\\bexits?(?: with)?(?: code| status)?[ :=`]++0).*"
 		"\\b(?:(?:no|zero|0) (?:output|results?|hits|lines|matches|occurrences)|nothing|empty)\\b"
@@ -140,7 +140,10 @@ is_bare_span(const char *text, const struct line *line, const struct line *end)
 		after_label(&label, line));
 }
 
-/* Adds the commands of a "Run:", which are in its text or in the fence below.  False if unsure. */
+/*
+ * Adds the commands of a "Run:" line, from its own text or from the fence below it.  Returns
+ * false if it is unclear what to run.
+ */
 static bool
 read_run(json_t *commands, const char *text, const struct line *line, const struct line *end)
 {
@@ -177,7 +180,7 @@ read_check(json_t *listing, json_t *item, const struct outline *outline, size_t 
 		has_code = has_code || strchr(lines[at].text, '`');
 		if (text && !read_run(commands, text, &lines[at], &lines[end]))
 			note_not_run(listing, at);
-		/* What is expected is said of the commands since the last such line. */
+		/* An "Expected:" line applies to the commands since the previous such line. */
 		if (json_array_size(commands) > settled && is_meant_to_fail(&lines[at])) {
 			listing_note(listing,
 			    "line %zu: a command may be meant to fail, and is no check", at + 1);
@@ -195,7 +198,7 @@ read_check(json_t *listing, json_t *item, const struct outline *outline, size_t 
 			json_array_append(get_array(item, "checks"), command);
 }
 
-/* Whether these words, above or before a command, may say that it is not simply to be run. */
+/* Whether these words, above or before a command, suggest that it should not simply be run. */
 static bool
 disowns(const char *words)
 {
@@ -206,7 +209,7 @@ disowns(const char *words)
 	return pattern_matches(&against, words);
 }
 
-/* "`make test`", "Tests: `make test`" or "`make test` — why", but not "See `docs/ci.md`". */
+/* Accepts "`make test`", "Tests: `make test`" and "`make test` — why", but not "See `ci.md`". */
 static char *
 listed_command(const struct line *line)
 {
@@ -220,7 +223,10 @@ listed_command(const struct line *line)
 	return only_code_span(line->text);
 }
 
-/* A fence may as well hold output, so the line above has to leave no doubt. */
+/*
+ * A fence may hold output instead of commands, so the line above has to say that it is to be
+ * run.
+ */
 static bool
 introduces(const struct line *above, const struct line *fence)
 {

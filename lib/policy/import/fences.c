@@ -21,8 +21,9 @@ items_by_key(const json_t *listing)
 }
 
 /*
- * Kiro's graph.  A wave's `dependsOn` holds ids, which are strings, or the numbers of waves.
- * Mere waves say nothing that can be kept, since they interleave the parts of several items.
+ * Reads Kiro's dependency graph.  A wave's `dependsOn` holds task ids as strings, or the
+ * numbers of other waves.  Only the ids are used, because waves interleave the parts of
+ * several items.
  */
 static bool
 read_graph(json_t *listing, const json_t *waves, size_t line, struct status *status)

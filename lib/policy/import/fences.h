@@ -1,10 +1,13 @@
-/* The fences outside the items: one with boxes is an example, and Kiro's graph is for us. */
+/*
+ * Handles two kinds of code fence outside the items.  A fence with check boxes is an example,
+ * and Kiro's dependency graph is meant for the importer.  Neither kind is shown to an agent.
+ */
 #ifndef TC_FENCES_H
 #define TC_FENCES_H
 
 #include "policy/import/outline.h"
 
-/* Sets both kinds aside, and adds the graph's needs to the listing's items. */
+/* Marks the lines of both kinds as `aside`, and adds the graph's dependencies to the items. */
 bool read_fences(json_t *listing, struct outline *, struct status *);
 
 #endif

@@ -23,7 +23,10 @@ is_json(const char *text, const char *name)
 	    says_nothing(text);
 }
 
-/* Adds the text with no byte order mark and plain line ends.  Returns its first bad line, or 0. */
+/*
+ * Appends the text without its byte order mark and with "\n" for every line end.  Returns the
+ * number of the first line that has a NUL or invalid UTF-8, or 0.
+ */
 static size_t
 add_plain(struct buf *plain, const struct buf *text)
 {
@@ -43,7 +46,7 @@ add_plain(struct buf *plain, const struct buf *text)
 	return bad;
 }
 
-/* One record a line, as beads keeps them.  JSON's null if the first line is no such record. */
+/* Reads one record a line, as beads stores them.  Returns JSON null if the first is not a bead. */
 static json_t *
 read_json_lines(const struct buf *text, struct status *status)
 {
@@ -87,7 +90,7 @@ read_json(const struct buf *text, struct status *status)
 	return is_issue_list(document) ? read_issue_list(document, status) : json_null();
 }
 
-/* The first line that starts with an escape code, which would hide its box or heading; or 0. */
+/* Returns the first line that starts with an escape code, which would hide its box, or 0. */
 static size_t
 coloured_line(const char *text)
 {
@@ -127,7 +130,7 @@ read_listing(const struct buf *text, const char *name, bool by_section, struct s
 	return json_incref(listing);
 }
 
-/* Of several, each has a subshell and its own lines, so that a `cd` or a comment ends with it. */
+/* Each of several commands gets a subshell on its own lines, which contains any `cd` or comment. */
 static json_t *
 one_command(const json_t *commands)
 {

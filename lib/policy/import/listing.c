@@ -17,7 +17,7 @@ listing_new(const char *format, bool serial)
 	return json_pack("{ss sb s[] s[]}", "format", format, "serial", serial, "items", "notes");
 }
 
-/* Masking comes first, since a control that is spelt out would hide where a secret starts. */
+/* Secrets are masked first, since an escaped control character would hide where one starts. */
 void
 listing_note(json_t *listing, const char *format, ...)
 {
@@ -145,7 +145,7 @@ get_array(json_t *object, const char *key)
 char *
 key_from_json(const json_t *id)
 {
-	/* Task Master's users write the id of a subtask as the number 3.2 as well. */
+	/* Task Master's users also write a subtask's id as a number, such as 3.2. */
 	if (json_is_number(id))
 		return xformat("%.15g", json_number_value(id));
 	return says_nothing(json_string_value(id)) ? NULL : xstrdup(json_string_value(id));

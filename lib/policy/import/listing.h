@@ -1,29 +1,31 @@
 /*
- * A listing is what a reader makes of a file, in the same shape for every format:
+ * A listing is a JSON object that holds what a reader found in a file.  It has the same shape for
+ * every format, and it owns its items and their needs:
  *
- *	format		its name
- *	items		in the order of the file, or of priority
+ *	format		the name of the format
+ *	items		the tasks, in the order of the file or of their priority
  *	serial		whether each item is to come after the one before
- *	unsure		a dependency could not be read, so the items run one by one
- *	context, gate	text for every task, and an array of commands
- *	notes		lines for people, on what was read or left out
+ *	unsure		true if a dependency could not be read, so that the items run one by one
+ *	context, gate	the text for every task, and an array of commands
+ *	notes		lines that tell the user what was read or left out
  *
- * An item has a `title`, a `prompt`, a `line` where that is known, and perhaps:
+ * An item has a `title`, a `prompt`, and a `line` if that is known.  It may also have:
  *
  *	key		the file's own id for it
- *	number		that of its bullet, which stands for a key but does not name it
- *	done, held	true; or why it is neither done nor to be run, such as "deferred"
- *	group		it only stands for the items that have it as an alias
+ *	number		its bullet's number, which works as a key but is not used for its id
+ *	done		true if it is finished
+ *	held		why it is not to be run although it is not done, such as "deferred"
+ *	group		true if it is only a name for the items that have its key as an alias
  *	context, acceptance, paths	as in a plan
  *	checks		commands that all have to pass
- *	stage		neighbours with the same one may run at once, even in a serial format
- *	aliases		other keys that stand for it, those of its parts and of its epics,
- *			each with whether that part is done
- *	needs		stated dependencies
+ *	stage		neighbours in the same stage may run at once, even in a serial format
+ *	aliases		the keys of its parts and its epics, which also refer to it, each
+ *			mapped to whether that part is done
+ *	needs		the dependencies that the file states
  *
- * A need has a `key` and a `line`.  With `last` it is a range of keys.  With `reversed` that
- * item needs this one.  With `ofPart` only a part of the item has it.  With `doubtful`
- * it may be no key at all.
+ * A need has a `key` and a `line`.  If it has `last`, it covers the range from `key` to `last`.
+ * `reversed` means that the other item depends on this one, `ofPart` that only a part of this item
+ * has the dependency, and `doubtful` that `key` may not be a reference to an item at all.
  */
 #ifndef TC_LISTING_H
 #define TC_LISTING_H
@@ -34,28 +36,30 @@
 
 json_t *listing_new(const char *format, bool serial);
 void listing_note(json_t *listing, const char *format, ...) PRINTF_LIKE(2, 3);
-/* A note for each line of it, so that nothing that will be run is out of sight. */
+/* Adds a note for each line of a command, so that the user sees everything that will be run. */
 void listing_note_command(json_t *listing, const char *owner, const char *command);
-/* Refuses more open items than a plan may have tasks. */
+/* Fails if the listing has more open items than a plan may have tasks. */
 bool listing_fits(const json_t *listing, struct status *);
-/* Fails, for a reader that has met more than MOST_NEEDS.  Returns NULL. */
+/* Sets the error for a reader that has found more than MOST_NEEDS needs, and returns NULL. */
 void *too_many_needs(struct status *);
-/* Adds an item, and lends it.  The key may be NULL; the title is put on one line. */
+/* Adds an item and returns it, borrowed.  `key` may be NULL.  The title is joined into one line. */
 json_t *item_add(json_t *listing, const char *key, const char *title, size_t line);
-/* Adds a need, and lends it. */
+/* Adds a need to the item and returns it, borrowed. */
 json_t *item_need(json_t *item, const char *key, size_t line);
 /* Notes a stated dependency that cannot be read, and makes the listing `unsure`. */
 void need_unread(json_t *listing, const json_t *item, size_t line);
 void item_alias(json_t *item, const char *key, bool done);
-/* Adds a paragraph to a text member, with "LABEL:" above it if there is one.  No text, no change.
+/*
+ * Appends a paragraph to a text member of the item, under "LABEL:" unless `label` is NULL.
+ * It does nothing if `text` is NULL or blank.
  */
 void item_write(json_t *item, const char *member, const char *label, const char *text);
-/* Puts "line N: " in front of the message, where the item or need has a line.  Returns NULL. */
+/* Prefixes the message with "line N: " if the item or need has a line.  Returns NULL. */
 void *locate_line(const json_t *item, struct status *);
 
-/* The member, which is made an empty array if there is none. */
+/* Returns the member, borrowed, after setting it to an empty array if it is absent. */
 json_t *get_array(json_t *object, const char *key);
-/* Another tool's id, which is a string or a number, or NULL.  The caller frees it. */
+/* Returns another tool's string or numeric id as a string, which the caller frees, or NULL. */
 char *key_from_json(const json_t *);
 /* Sorts the items by their `rank`, lowest first, keeping the order of equals. */
 void listing_sort(json_t *listing);

@@ -13,7 +13,7 @@
 #define NUMBER "\\d++(?:\\.\\d++)*+[a-z]?"
 #define DASH "(?:[-:.)]|—|–)"
 
-/* In each, group 1 is the key, and the title follows the match. */
+/* In each of these patterns group 1 is the key, and the title follows the match. */
 static struct pattern task_heading = {
 	"^[^\\w`]*+(?i:task|iteration) ++#?((?:[A-Z]{1,8}+-?)?" NUMBER
 	"|[A-Z])[*_]*+ *+(?:\\.?" DASH "[*_]*+(?: ++|$)|:|(?=\\()|$)"
@@ -25,7 +25,7 @@ static struct pattern box_key = {
 	"([A-Z]{1,8}+-" NUMBER ")(?=[]:*]))[]*_`]*+ ?" DASH "?[*_]*+(?: ++|$)"
 };
 
-/* Less the marks that are for the eye or for another tool, so that it can be a commit's subject. */
+/* The title loses its emphasis and its tags, such as [P], because it becomes a commit's subject. */
 static json_t *
 add_titled(json_t *listing, const struct line *line, const struct match *key_match, size_t number)
 {
@@ -38,7 +38,7 @@ add_titled(json_t *listing, const struct line *line, const struct match *key_mat
 	return item_add(listing, key, says_nothing(plain.data) ? line->text : plain.data, number);
 }
 
-/* Within a task, "#### Task 1 notes" is no new one. */
+/* Within a task, a deeper heading such as "#### Task 1 notes" does not start a new task. */
 static bool
 is_task_heading(const struct line *line, int within, struct match *match)
 {
@@ -48,7 +48,7 @@ is_task_heading(const struct line *line, int within, struct match *match)
 		    pattern_find(&unpunctuated_heading, line->text, strlen(line->text), match)));
 }
 
-/* As in ralphex, a ### that is no task does not end a task, and a ## does. */
+/* As in ralphex, an ordinary ### heading does not end a task, but a ## heading does. */
 static size_t
 task_end(const struct outline *outline, size_t first)
 {
@@ -148,7 +148,7 @@ read_task_headings(const struct outline *outline)
 		open = count_boxes(outline, first, end, BOX_OPEN);
 		ticked = count_boxes(outline, first, end, BOX_TICKED);
 		epic_level = lines[first].level > epic_level ? epic_level : 0;
-		/* One with no boxes and with tasks under it only stands for them. */
+		/* A task heading with subtasks and no boxes is only a name for those subtasks. */
 		if (!open && !ticked && end < outline->count &&
 		    lines[end].level > lines[first].level) {
 			free(epic);
@@ -165,7 +165,7 @@ read_task_headings(const struct outline *outline)
 		convinces =
 		    convinces || open || ticked || pattern_matches(&titled, lines[first].text);
 	}
-	/* In a list of boxes, "### Iteration 2" with none under it is a remark. */
+	/* In a list of boxes, a heading such as "### Iteration 2" with no boxes is not a task. */
 	if (!convinces)
 		json_array_clear(get(listing, "items"));
 	if (stray)
@@ -203,7 +203,7 @@ read_box_lines(
 	}
 }
 
-/* The three formats with boxes and ids differ only in how they spell those. */
+/* The three formats with boxes and ids differ only in how they spell the ids. */
 static const char *
 format_of_key(const char *key)
 {
@@ -216,7 +216,10 @@ format_of_key(const char *key)
 					       : "todo";
 }
 
-/* Kiro often leaves 2.1 level with 2.  Moves such parts in, and returns the item's new end. */
+/*
+ * Kiro often writes 2.1 at the same depth as 2.  This nests such parts under the item, and
+ * returns the item's new end.
+ */
 static size_t
 take_in_parts(struct outline *outline, size_t first, const char *key)
 {
@@ -233,7 +236,7 @@ take_in_parts(struct outline *outline, size_t first, const char *key)
 	return end;
 }
 
-/* "2." before a box is a way to name it, and 1 stands for 1.1, 1.2 and so on. */
+/* Other items may refer to this one by its bullet's number, or to 1.1 and 1.2 together as 1. */
 static void
 put_other_names(json_t *item, const struct line *line)
 {

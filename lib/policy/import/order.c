@@ -6,15 +6,15 @@
 #include "policy/import/listing.h"
 #include "policy/plan/run_name.h"
 
-/* Each of one stage is after each of the last, so a wider one is run as several. */
+/* Every task of a stage lists every task of the previous stage, so wide stages are split. */
 #define WIDEST_STAGE 16
 
 struct order {
 	json_t *listing;
 	const json_t *items;
-	json_t *by_key;    /* the indexes of the items that have it */
-	json_t *by_alias;  /* those of the items that it stands for, less any in which it is done */
-	json_t *by_number; /* those of the items that have it for a bullet */
+	json_t *by_key;    /* maps a key to the indexes of the items that have it */
+	json_t *by_alias;  /* maps an alias to the indexes of the items in which it is open */
+	json_t *by_number; /* maps a bullet's number to the indexes of the items with it */
 	json_t *by_id;
 	json_t *tasks;
 	size_t needs;
@@ -28,7 +28,7 @@ first_name(const json_t *item)
 	return key ? id_from_key(key) : id_from_title(get_string(item, "title"));
 }
 
-/* The first to have a name keeps it, so that nothing added below renames what has landed. */
+/* The first item with a name keeps it, so that adding items below never renames a landed task. */
 void
 items_name(json_t *listing)
 {
@@ -64,7 +64,7 @@ index_items(struct order *order)
 		json_auto_t *index = json_integer((json_int_t)item_index);
 
 		put(order->by_id, get_string(item, "id"), item);
-		/* A group is known even if nothing that it stands for is open. */
+		/* A group can be referred to even if none of its items is open. */
 		if (get_flag(item, "group"))
 			get_array(order->by_alias, get_string(item, "key"));
 		else if (get(item, "key"))
@@ -81,7 +81,7 @@ index_items(struct order *order)
 	}
 }
 
-/* Plans with "Task 3" for a heading often call it T3. */
+/* A plan whose heading says "Task 3" often refers to that task as T3. */
 static const json_t *
 items_called(const struct order *order, const char *key)
 {
@@ -125,7 +125,10 @@ is_open(const json_t *item)
 	return !get_flag(item, "done") && !get_flag(item, "group");
 }
 
-/* Parts may need each other's items both ways, so for them only the listed order can be kept. */
+/*
+ * The parts of two items may depend on each other in both directions.  A part's need is
+ * therefore kept only if it agrees with the listed order.
+ */
 static bool
 add_wait(struct order *order, size_t own, size_t other, const json_t *need, struct status *status)
 {
@@ -161,7 +164,7 @@ resolve(struct order *order, size_t own, const json_t *need, struct status *stat
 	const json_t *item = json_array_get(order->items, own), *last = NULL;
 	const json_t *first = look_up(order, item, need, "key", status);
 	const char *key = get_string(need, "key");
-	/* Only an item that plainly names itself is a cycle. */
+	/* A reference to the item itself is ignored, unless it is exactly the item's own key. */
 	bool names_itself = member_is(item, "key", key) && json_array_size(first) == 1 &&
 	    !get_flag(need, "ofPart") && !get(need, "last");
 
@@ -192,7 +195,7 @@ place(struct order *order, json_t *item, struct status *status)
 	if (get(item, "placed"))
 		return true;
 	put_flag(item, "placed", false);
-	/* "blocked" needs no person where the file says what the item is waiting for. */
+	/* A "blocked" item can still run if the file says which items it is waiting for. */
 	if (member_is(item, "held", "blocked") && get(item, "waits"))
 		json_object_del(item, "held");
 	each_member (other, need, get(item, "waits")) {

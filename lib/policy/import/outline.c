@@ -10,13 +10,13 @@
 
 enum {
 	DEEPEST = 32,
-	/* Each one costs another parse of that text. */
+	/* Each level of over-indented list costs another parse of its text. */
 	MOST_EXTRA_INDENTS = 4,
 	TAB_WIDTH = 4,
 };
 
 #define BULLET "(?:[-*+]|\\d{1,9}[.)])"
-/* A letter or a digit is no mark: [P] is a tag, and [1] a footnote. */
+/* A letter other than x, or a digit, does not make a box: [P] is a tag, and [1] is a footnote. */
 #define BOX \
 	"\\[(?: *+([xX]|✓|✔|✅)(?:\xef\xb8\x8f)? *+| *+|[-~/>?!*._])\\]" \
 	"(\\\\?\\*(?!\\S))?(?![(:]|\\[[^]]*+\\](?!\\())"
@@ -69,7 +69,7 @@ set_kind(struct outline *outline, size_t first, size_t count, enum line_kind kin
 
 static void mark_blocks(struct outline *, const char *text, size_t offset, int extra_indents);
 
-/* The library's last line of a block can be one too far, so its lines are counted. */
+/* The library's end line for a code block can be one too far, so the lines are counted here. */
 static void
 mark_code(struct outline *outline, cmark_node *node, size_t first, int extra_indents)
 {
@@ -103,7 +103,10 @@ mark_code(struct outline *outline, cmark_node *node, size_t first, int extra_ind
 	}
 }
 
-/* A rule right under "Expected: PASS" makes it a heading, which nobody means. */
+/*
+ * A rule directly under "Expected: PASS" makes that line a heading, which its author never
+ * means.
+ */
 static void
 mark_heading(struct outline *outline, cmark_node *node, size_t first)
 {
@@ -176,7 +179,7 @@ mark_blocks(struct outline *outline, const char *text, size_t offset, int extra_
 	cmark_node_free(document);
 }
 
-/* To the library, an item that is indented too far only continues the one above. */
+/* The library treats an item that is indented too far as a continuation of the item above. */
 static void
 read_item(struct line *line, bool in_list)
 {
@@ -214,7 +217,7 @@ is_wrapped(const struct line *line)
 	    !ends_with(line->text, ":");
 }
 
-/* An item is within another if it is two columns further in, and other lines if they are one. */
+/* An item has to be two columns further in to be nested in another.  Other lines need only one. */
 static void
 nest(struct outline *outline)
 {
@@ -223,7 +226,7 @@ nest(struct outline *outline)
 	for (struct line *line = outline->lines; line < outline->lines + outline->count; line++) {
 		if (line->kind == LINE_TEXT || line->kind == LINE_ITEM)
 			read_item(line, depth);
-		/* The words of an empty box may be on the next line. */
+		/* If nothing follows a box, its text may be on the next line. */
 		if (line->box && !*line->text && line + 1 < outline->lines + outline->count &&
 		    line[1].kind == LINE_TEXT && line[1].indent > line->indent &&
 		    !pattern_matches(&item_start, line[1].text)) {

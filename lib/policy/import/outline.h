@@ -1,7 +1,9 @@
 /*
- * Markdown as an array of lines.  cmark-gfm says which of them are headings, items, code and
- * comments.  A box is read from the line itself, since the library knows only two marks, and
- * lines are nested by their indentation, since people indent more freely than CommonMark allows.
+ * Parses Markdown into an array of classified lines.  cmark-gfm identifies the headings,
+ * items, code and comments.  Check boxes are read from the lines themselves, because the
+ * library knows only two marks.  Nesting follows the indentation, because people indent more
+ * freely than CommonMark allows.  An outline owns a copy of the text, which its lines point
+ * into.
  */
 #ifndef TC_OUTLINE_H
 #define TC_OUTLINE_H
@@ -10,7 +12,7 @@
 
 enum line_kind {
 	LINE_TEXT,
-	LINE_BLANK, /* or a rule, or a comment */
+	LINE_BLANK, /* also a horizontal rule or an HTML comment */
 	LINE_ITEM,
 	LINE_HEADING,
 	LINE_CODE,
@@ -26,38 +28,39 @@ struct line {
 	enum line_kind kind;
 	enum box box;
 	const char *source;
-	const char *text; /* after its indentation, bullet, box or #; for code, the source */
+	const char *text; /* the part after any indentation, bullet, box or #; all of code */
 	int indent;       /* in columns; for code, that of the block's first line */
-	int depth;        /* how many items it is within */
-	int level;        /* of a heading */
+	int depth;        /* the number of items that enclose it */
+	int level;        /* a heading's level */
 	bool continues;   /* it is not the first line of its paragraph */
-	bool optional;    /* its box has a star */
+	bool optional;    /* its box is followed by a star */
 	bool fenced;
-	size_t code_lines;     /* at the first line of a block of code, how many it has */
-	char *code, *language; /* there too, for a fence: what it holds, and its first word */
-	bool aside;            /* it is not to be given to an agent */
+	size_t code_lines;     /* on the first line of a code block, the block's length */
+	char *code, *language; /* on the first line of a fence, its content and its language */
+	bool aside;            /* the line is not shown to an agent */
 };
 
 struct outline {
 	char *bytes;
 	struct line *lines; /* line N is lines[N - 1] */
 	size_t count;
-	size_t unclosed_fence; /* its line's number, or 0 */
+	size_t unclosed_fence; /* the line number of a fence that is not closed, or 0 */
 };
 
-/* The text is UTF-8 with no NUL, and its lines end with "\n" alone. */
+/* The text has to be UTF-8 with no NUL, and its lines have to end with "\n" alone. */
 void outline_read(struct outline *, const char *text);
 void outline_release(struct outline *);
-/* The index after the last line that lies within the item at this one. */
+/* Returns the index after the last line of the item that starts at index `item`. */
 size_t outline_item_end(const struct outline *, size_t item);
 /*
- * Adds the lines from `first` up to `end` as clean Markdown, with `depth` levels taken off:
- * the same text for every kind of bullet and indentation, and with each box [ ] or [x].
+ * Appends lines [first, end) as normalised Markdown, with `depth` levels of nesting removed.
+ * The result does not depend on the style of bullets or indentation, and every box is [ ] or
+ * [x].
  */
 void outline_write(const struct outline *, size_t first, size_t end, int depth, struct buf *);
 /* Whether the text has a box at the start of any line. */
 bool holds_box(const char *text);
-/* The one `span of code` in a line of text, which the caller frees; NULL if none or several. */
+/* Returns a copy of the line's only `code span`, or NULL if it has none or several. */
 char *only_code_span(const char *text);
 
 #endif

@@ -10,24 +10,24 @@
 #include "policy/import/listing.h"
 
 enum {
-	/* Below the six levels of heading. */
+	/* These levels rank below the six levels of heading. */
 	LABEL_LEVEL = 7,
 	BULLET_LEVEL = 8,
-	/* These texts are repeated for each task. */
+	/* These texts are limited because each task gets a copy. */
 	LONGEST_SHARED = 16000,
 	LONGEST_SECTION = 6000,
 };
 
-/* Places are indexes of lines.  Section 0 is the whole file, and has no line of its own. */
+/* Positions are indexes of lines.  Section 0 is the whole file, and has no heading line. */
 struct section {
 	size_t first, text_first, text_end;
 	size_t parent;
-	size_t items; /* at any depth */
+	size_t items; /* the number of items in it, at any depth */
 	int level;
-	char *text; /* once it has been needed */
+	char *text; /* NULL until it is first needed */
 };
 
-/* An item, and after it whatever comes before the next item or section. */
+/* An item's lines, and the remarks that follow them up to the next item or section. */
 struct place {
 	size_t section;
 	size_t first, end, remarks_end;
@@ -53,7 +53,10 @@ is_label(const struct line *line, const struct line *next_item)
 	return line == next_item;
 }
 
-/* The level of the section that starts at this line, which is in no item, or 0. */
+/*
+ * Returns the level of the section that starts at this line, or 0.  The line is outside any
+ * item.
+ */
 static int
 level_at(const struct layout *layout, size_t at, size_t next)
 {
@@ -113,7 +116,9 @@ holds_all(const struct layout *layout, const struct section *section)
 	return section->items == layout->item_count;
 }
 
-/* "## Global Constraints" is followed at once by "### Task 1", and is no more that task's for it.
+/*
+ * Text above the first task heading is shared.  "## Global Constraints" may be followed
+ * directly by "### Task 1", but it does not belong to that task alone.
  */
 static bool
 is_shared(const struct layout *layout, const struct section *section)
@@ -152,7 +157,7 @@ has_text(const struct layout *layout, const struct section *section)
 	return false;
 }
 
-/* The file's title says nothing to a task, and nor does a heading with nothing under it. */
+/* The file's title is left out, and so is a heading with nothing under it. */
 static void
 read_shared_text(const struct layout *layout, json_t *listing)
 {
@@ -194,14 +199,17 @@ read_validation(const struct layout *layout, json_t *listing)
 
 		if (is_validation(layout, i))
 			heading = i;
-		/* Once tasks have begun under it, the headings that follow are about them. */
+		/*
+		 * Subsections count too, unless the section holds tasks, which they then
+		 * describe.
+		 */
 		if (heading == i ||
 		    (heading && section->parent == heading && !layout->sections[heading].items))
 			read_gate(listing, layout->outline, section->text_first, section->text_end);
 	}
 }
 
-/* From the outermost section in. */
+/* Adds the text of the enclosing sections, starting with the outermost. */
 static void
 add_sections(const struct layout *layout, size_t index, struct buf *text)
 {
@@ -238,7 +246,7 @@ read_own_text(const struct layout *layout, json_t *item, size_t index)
 	item_write(item, "context", "After the item comes", remarks.data);
 }
 
-/* The outermost section that holds only some of the items; else the innermost. */
+/* Returns the outermost section that holds only some of the items, or else the item's own. */
 static size_t
 group_of(const struct layout *layout, const struct place *place)
 {
@@ -276,7 +284,7 @@ section_item(const struct layout *layout, size_t group, json_t *listing)
 	return item;
 }
 
-/* Scopes and checks are those of all the parts, done or not, so that a tick changes neither. */
+/* Done parts contribute their scopes and checks too, so that ticking a box changes neither. */
 static void
 absorb(json_t *whole, const json_t *part)
 {

@@ -44,8 +44,8 @@ ends_phrase(const char *rest)
 }
 
 /*
- * "depends on 3 things" and "depends on UTF-8" name no task.  Without the word, a key has to be
- * like T012, or of the same kind as the item's own, and a mere number has to end its phrase.
+ * "depends on 3 things" and "depends on UTF-8" name no task.  Without the word "task", a key
+ * has to look like T012 or like the item's own key, and a bare number has to end its phrase.
  */
 static bool
 is_reference(const char *key, const char *own, const char *rest)
@@ -58,7 +58,7 @@ is_reference(const char *key, const char *own, const char *rest)
 	    (letters || strchr(key, '.') || ends_phrase(rest));
 }
 
-/* Reads references up to the first thing that is none, and returns the end of the last. */
+/* Reads references until the text holds something else, and returns the end of the last one. */
 static const char *
 read_references(json_t *item, const char *text, const char *end, size_t number, bool reversed)
 {
@@ -93,7 +93,10 @@ read_references(json_t *item, const char *text, const char *end, size_t number, 
 	return read;
 }
 
-/* It is certain if it says "none", or is references and then a remark that has no more of them. */
+/*
+ * The text is certain if it says "none", or if it is a list of references that is followed at
+ * most by a remark with no references in it.
+ */
 static bool
 read_certain_needs(json_t *item, const char *text, size_t number, bool reversed)
 {
@@ -151,7 +154,7 @@ read_needs_in_prose(json_t *listing, json_t *item, const struct line *line, size
 	    take(&lead, &text, end, &match)) {
 		const char *rest = read_references(item, text, end, number, false);
 
-		/* In brackets it is meant as a dependency, and elsewhere it may be mere words. */
+		/* In brackets the phrase surely states a dependency.  Elsewhere it may be prose. */
 		if (rest == text && match.group[1].start && strncasecmp(text, "no", 2) != 0)
 			need_unread(listing, item, number);
 		text = rest;
@@ -183,7 +186,7 @@ may_be_sibling(const char *path, const char *before)
 	    equal(strrchr(path, '.'), strrchr(before, '.'));
 }
 
-/* Whether a remark may mean more files: it names one, or has a word that adds to the list. */
+/* Whether a remark may imply more files, by naming one or with a word such as "also". */
 static bool
 may_widen(const char *remark, size_t length)
 {
@@ -195,7 +198,10 @@ may_widen(const char *remark, size_t length)
 	return pattern_find(&more, remark, length, NULL);
 }
 
-/* A line such as "Modify: `a.c:12-40`, `a.h` — why".  False if anything else may be a file. */
+/*
+ * Reads a line such as "Modify: `a.c:12-40`, `a.h` — why".  Returns false if the line may
+ * refer to other files as well.
+ */
 static bool
 read_listed(json_t *paths, const char *text)
 {
@@ -221,7 +227,7 @@ read_listed(json_t *paths, const char *text)
 	return pattern_matches(&remark, text) && !may_widen(text, strlen(text));
 }
 
-/* The item's line with those that it wraps onto. */
+/* Reads a list item together with the lines that it wraps onto. */
 static bool
 read_list_item(json_t *paths, const struct outline *outline, size_t at)
 {
@@ -249,7 +255,7 @@ read_list(json_t *paths, const struct outline *outline, size_t label, size_t end
 			continue;
 		if (lines[at].kind != LINE_ITEM || lines[at].box || lines[at].depth < depth)
 			break;
-		/* Under a file there are remarks, unless they are more files. */
+		/* Nested items are remarks, but one that names a file makes the list uncertain. */
 		if (lines[at].depth > depth ? pattern_matches(&file, lines[at].text)
 					    : !read_list_item(paths, outline, at))
 			return at;
@@ -271,7 +277,7 @@ read_files(json_t *listing, json_t *item, const struct outline *outline, size_t 
 
 	while (files < end && (lines[files].depth != depth || !after_label(&label, &lines[files])))
 		files++;
-	/* Beside "Files:", a label such as "Tests:" has more of them. */
+	/* If there is a "Files:" label, labels such as "Tests:" beside it list more files. */
 	for (size_t at = first; files < end && at < end; at++) {
 		const char *text = after_label(&further, &lines[at]);
 		size_t uncertain;

@@ -1,4 +1,4 @@
-/* Task Master, ralph's prd.json and the issues that gh lists: one JSON document each. */
+/* Reads the formats that are one JSON document: Task Master, ralph's prd.json and gh's issues. */
 #include <string.h>
 
 #include "base/text.h"
@@ -6,7 +6,10 @@
 #include "policy/import/readers.h"
 #include "policy/import/stated.h"
 
-/* A string as it is, and an array as a list, of strings or of the `member` of objects. */
+/*
+ * Writes a string as it is, and an array as a bulleted list.  If the array holds objects,
+ * their `member` is listed.
+ */
 static void
 write_value(
     json_t *item, const char *to, const char *label, const json_t *value, const char *member)
@@ -67,7 +70,7 @@ struct cursor {
 	size_t line;
 };
 
-/* Jansson keeps no places, so each list of dependencies is found in the text, in turn. */
+/* Jansson does not record positions, so each "dependencies" key is located in the text in turn. */
 static void
 find_lines(json_t *value, struct cursor *cursor)
 {
@@ -97,7 +100,7 @@ is_finished(const json_t *task)
 	return among(get_string(task, "status"), "done completed cancelled");
 }
 
-/* A subtask's bare dependency names its sibling, and so is within the item. */
+/* A subtask's dependency without a dot names a sibling, which belongs to the same item. */
 static void
 read_dependencies(json_t *item, const json_t *task, bool of_part)
 {
@@ -138,7 +141,7 @@ read_subtasks(json_t *item, const json_t *task)
 	item_write(item, "prompt", "Subtasks", list.data);
 }
 
-/* Files that are only said to be relevant are no statement of what will change. */
+/* The files become the scope only if at least one of them is to be created or modified. */
 static void
 read_relevant_files(json_t *item, const json_t *files)
 {
@@ -158,7 +161,7 @@ read_relevant_files(json_t *item, const json_t *files)
 		put(item, "paths", paths);
 }
 
-/* Which tag is current is kept in another file, so only master or a lone tag is certain. */
+/* Task Master keeps the current tag in another file, so only master or a lone tag can be used. */
 static const json_t *
 tasks_of_tag(json_t *listing, const json_t *document, struct status *status)
 {

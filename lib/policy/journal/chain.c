@@ -49,7 +49,7 @@ ends_with_sum(const char *line, size_t length)
 	    memcmp(line + length - 2, "\"}", 2) == 0;
 }
 
-/* Moves the chain on if the line ends with its right sum. */
+/* Advances the chain and returns true if the line ends with the correct sum. */
 static bool
 follow_sum(struct chain *chain, const char *line, size_t length)
 {
@@ -65,7 +65,7 @@ follow_sum(struct chain *chain, const char *line, size_t length)
 	return true;
 }
 
-/* Each of these passes NULL on, so that they can be strung together. */
+/* The next three functions return NULL if `at` is NULL, so that calls can be chained. */
 static const char *
 after_text(const char *at, const char *end, const char *text)
 {
@@ -93,11 +93,11 @@ closing_quote(const char *at, const char *end)
 	return at ? memchr(at, '"', (size_t)(end - at)) : NULL;
 }
 
-/* Of a line that opens as ours do, with the next seq: the members between that and its sum. */
+/* The members between a line's seq and its sum. */
 struct middle {
 	const char *members;
 	size_t length;
-	const char *type; /* NULL if the line is not such a one */
+	const char *type; /* NULL unless the line has our layout and the expected seq */
 };
 
 static struct middle
@@ -152,7 +152,7 @@ chain_follow(struct chain *chain, struct shapes *shapes, const char *line, size_
 	    bad_input(status, "the sum does not match");
 }
 
-/* Times are stored in one form, and of a binding only its identity: never its `env`. */
+/* Times are normalised, and a binding is reduced to its identity, so its `env` is never stored. */
 static json_t *
 in_stored_form(const json_t *event, long long seq, double now)
 {
@@ -198,7 +198,7 @@ chain_is_torn(const char *line, size_t length)
 	json_auto_t *whole =
 	    json_loadb(line, length, JSON_ALLOW_NUL | JSON_DISABLE_EOF_CHECK, &error);
 
-	/* One that got as far as its sum, and is wrong before that, was spoilt and not cut. */
+	/* A line that reaches its sum but has a syntax error before it is damaged, and not torn. */
 	return !whole && !memchr(line, '\n', length) &&
 	    (!ends_with_sum(line, length) ||
 		json_error_code(&error) == json_error_premature_end_of_input);

@@ -41,7 +41,7 @@ const struct field event_fields[] = {
 	{ "rules", FIELD_COUNT },
 	{ "request", FIELD_OBJECT },
 	{ "answer", FIELD_ANY },
-	/* What tc-run's intents and receipts add; tc-journal(5) says which step has which. */
+	/* tc-run's intents and receipts add these.  tc-journal(5) says which step has which. */
 	{ "seat", FIELD_STRING },
 	{ "hop", FIELD_COUNT },
 	{ "serial", FIELD_COUNT },
@@ -131,7 +131,7 @@ const struct field event_fields[] = {
 	{ "oldHead", FIELD_STRING },
 	{ "unlanded", FIELD_OBJECT },
 	{ "rejected", FIELD_STRING },
-	/* Of a request to append, and never stored. */
+	/* These belong to the request of `tc-ledger append`, and are never stored. */
 	{ "journal", FIELD_STRING, .option = "-j" },
 	{ "events", FIELD_OBJECTS },
 	{ "lost", FIELD_FLAG, .option = "--lost" },
@@ -139,7 +139,7 @@ const struct field event_fields[] = {
 	{ 0 },
 };
 
-/* What a type has to carry.  The first row that names it counts. */
+/* The members that each type of event requires.  The first row that names the type applies. */
 static const struct {
 	const char *types;
 	const char *members;

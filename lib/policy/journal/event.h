@@ -1,4 +1,8 @@
-/* Journal events: their types, what each has to hold, and the identity of a failure. */
+/*
+ * The events of a journal: their types, the members that each requires, and the identity
+ * under which failures are counted.  See tc-journal(5).  Arguments are borrowed and results
+ * are owned.
+ */
 #ifndef TC_EVENT_H
 #define TC_EVENT_H
 
@@ -17,7 +21,7 @@
 #define RUNGS "dependency-repair fixer stronger-fixer"
 #define IDENTITY_KEYS "runId taskId failureClass failureFingerprint baseHead taskHead"
 
-/* The rows of a field table that give an identity. */
+/* A verb that takes a failure's identity puts these rows in its field table. */
 /* clang-format off */
 #define IDENTITY_FIELDS \
 	{ "runId", FIELD_STRING, true }, \
@@ -28,24 +32,24 @@
 	{ "taskHead", FIELD_STRING }
 /* clang-format on */
 
-/* Every member that has a meaning, in the order in which a line has them.  Others may follow. */
+/* Lists every known member, in the order in which it is stored.  Unknown members follow them. */
 extern const struct field event_fields[];
 
-/* Checks an event as it is handed in: without `seq`, `ts` and `sum`. */
+/* Checks an event that is about to be appended, and so has no `seq`, `ts` or `sum` yet. */
 bool event_check(const json_t *event, struct status *);
-/* Checks one that was read back. */
+/* Checks an event that was read from a journal. */
 bool event_check_stored(const json_t *event, struct status *);
 
-/* A copy with each long array cut short, so that no list of paths or findings overruns a line. */
+/* Returns a copy with long arrays truncated, so that a list cannot exceed the limit of a line. */
 json_t *event_clipped(const json_t *event);
 
 bool event_is(const json_t *event, const char *type_list);
-/* Whether it is the receipt by which a task is green: with its commit, or as already done. */
+/* Whether the event is the receipt that lands a task, with a commit or as already done. */
 bool event_lands(const json_t *event);
-/* Whether it is one failed attempt on its identity. */
+/* Whether the event counts as a failed attempt. */
 bool event_is_attempt(const json_t *event);
 bool same_identity(const json_t *a, const json_t *b);
-/* A string that no other identity has. */
+/* Returns a hash of the object's IDENTITY_KEYS, as a JSON string. */
 json_t *identity_key(const json_t *);
 
 #endif

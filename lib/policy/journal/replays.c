@@ -12,7 +12,7 @@ by_seq(const void *a, const void *b)
 	return (first > second) - (first < second);
 }
 
-/* Returns how many there are, of which no more than `most` are added. */
+/* Adds at most `most` of the lines that have this result, and returns how many lines have it. */
 static json_int_t
 add_lines(struct buf *report, json_t *const *lines, const char *result, json_int_t most)
 {

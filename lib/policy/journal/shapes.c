@@ -12,26 +12,29 @@
 enum {
 	MOST_PIECES = 32 * 1024,
 	MOST_TEXT = 512 * 1024,
-	MOST_DIGITS = 9, /* so that the number would do for a FIELD_COUNT */
+	MOST_DIGITS = 9, /* so that any number that fits is a valid FIELD_COUNT */
 };
 
 enum gap {
-	GAP_END, /* of the members */
+	GAP_END, /* no gap: the members end here */
 	GAP_STRING,
 	GAP_INSTANT,
 	GAP_WHOLE,
 	GAP_FRACTION,
 };
 
-/* Some fixed text and the gap after it.  Shapes form a tree, whose root is piece 0. */
+/* A piece is some fixed text and the gap after it.  Pieces form a tree, whose root is piece 0. */
 struct shape_piece {
 	uint32_t text, length;
 	enum gap gap;
 	uint32_t next;        /* the first of the pieces that may follow, or 0 */
-	uint32_t alternative; /* another that may stand in this one's place, or 0 */
+	uint32_t alternative; /* the next piece to try if this one does not match, or 0 */
 };
 
-/* Passes bytes, eight at a time, up to a control, a quote, a backslash or one beyond ASCII. */
+/*
+ * Skips eight bytes at a time, up to a control character, a quote, a backslash or a non-ASCII
+ * byte.  It may stop earlier, within the last seven bytes.
+ */
 static const char *
 after_plain(const char *at, const char *end)
 {
@@ -54,7 +57,11 @@ is_one_of(char c, const char *set)
 	return c && strchr(set, c);
 }
 
-/* Only escapes of what has to be escaped, so that a search for other text is sure to find it. */
+/*
+ * Returns the length of the character or escape at `at`, or 0 if it is not allowed.  An
+ * escape is allowed only where JSON requires one, so that a byte search cannot miss ordinary
+ * text.
+ */
 static size_t
 character_length(const char *at, size_t left)
 {
@@ -68,7 +75,10 @@ character_length(const char *at, size_t left)
 	return 0;
 }
 
-/* Each of these returns the end of what fills a gap, or NULL.  Quotes are fixed text. */
+/*
+ * The after_*() functions return the end of the value that fills a gap, or NULL if the value
+ * does not fit.  The quotes around a string belong to the fixed text.
+ */
 static const char *
 after_string(const char *start, const char *end)
 {
@@ -165,7 +175,10 @@ shapes_fit(struct shapes *shapes, const char *members, size_t length)
 	return false;
 }
 
-/* By its name alone, at any depth, which errs towards fixed text. */
+/*
+ * Finds a field whose exact value matters to the check.  It matches by name at any depth, so
+ * a mistake can only turn a gap into fixed text, which is safe.
+ */
 static const struct field *
 field_judged_by_value(const struct field *table, const char *key)
 {
@@ -180,7 +193,7 @@ field_judged_by_value(const struct field *table, const char *key)
 	return NULL;
 }
 
-/* The gap that the value of `key` leaves, or GAP_END if it is fixed text. */
+/* Returns the kind of gap for the value of `key`, or GAP_END if the value has to be fixed text. */
 static enum gap
 gap_for(struct shapes *shapes, const char *key, const char *value, const char *end)
 {
@@ -198,7 +211,7 @@ gap_for(struct shapes *shapes, const char *key, const char *value, const char *e
 	return after_number(value, end, true) ? GAP_FRACTION : GAP_END;
 }
 
-/* Passes a string, a number, a word or a mark, of text that is known to be compact JSON. */
+/* Skips one string, number, literal or punctuation mark.  The text has to be compact JSON. */
 static const char *
 after_token(const char *at, const char *end)
 {
@@ -214,7 +227,7 @@ after_token(const char *at, const char *end)
 	return at;
 }
 
-/* Returns the piece that follows `before` with this text and gap, which it adds if need be. */
+/* Returns the piece with this text and gap that follows `before`, and adds it if it is new. */
 static uint32_t
 piece_after(struct shapes *shapes, uint32_t before, const char *text, const char *end, enum gap gap)
 {

@@ -39,11 +39,11 @@ tally_add(json_t *tally, const json_t *event)
 			}
 		return;
 	}
-	/* Neither of these is a new refusal by the provider. */
+	/* Neither of these parks is a new refusal by the provider, so neither is counted. */
 	if (event_is(event, "park.parked") &&
 	    among(get_string(event, "reason"), "same_park reserve"))
 		return;
-	/* A PASS, or a call that went well, is about no failure at all. */
+	/* A passing review or a successful call belongs to no failure identity. */
 	if (!event_is(event, "park.parked") && !event_is_attempt(event) &&
 	    !(event_is(event, ATTEMPT_TYPES) && get(event, "failureClass")))
 		return;

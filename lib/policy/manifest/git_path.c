@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Adds the byte that the text after a backslash stands for; returns its length, or 0. */
+/* Decodes the escape after a backslash into `name`.  Returns its length, or 0 if it is invalid. */
 static size_t
 add_escape(struct buf *name, const char *text)
 {
@@ -23,7 +23,7 @@ add_escape(struct buf *name, const char *text)
 	return byte > 0 && byte <= 0377 ? 3 : 0;
 }
 
-/* Adds the name that is quoted at the start, and returns what follows; NULL if none is. */
+/* Decodes the quoted name at the start of `text`.  Returns the text after it, or NULL on error. */
 static const char *
 unquote(const char *text, struct buf *name)
 {

@@ -5,12 +5,12 @@
 #include "base/text.h"
 #include "policy/path_kind.h"
 
-/* A folder that got more than this belongs to a tool, which will add to it. */
+/* A folder with more new files than this belongs to a tool, and is excluded as a whole. */
 enum {
 	MOST_FILES_APART = 20
 };
 
-/* Lends the list of files that `folders` keeps for the outermost one around this file. */
+/* Returns the list in `folders` for the outermost folder that holds the file, borrowed, or NULL. */
 static json_t *
 list_around(const json_t *folders, const char *file)
 {

@@ -64,7 +64,7 @@ manifest_plan(const json_t *request, struct status *status)
 	    string_new(get_string_or(request, "profileSnapshot", "")));
 }
 
-/* Takes the detail. */
+/* Takes ownership of `detail`. */
 static json_t *
 verdict(const char *word, char *detail, struct status *status)
 {
@@ -89,7 +89,7 @@ verdict_out_of_scope(const char *name, const json_t *out, struct status *status)
 	return answer;
 }
 
-/* `manifest` is NULL where the request is its own stream. */
+/* `manifest` is NULL if the request gives its own `paths`. */
 static json_t *
 judge(const json_t *request, const json_t *manifest, const json_t *scopes, struct status *status)
 {

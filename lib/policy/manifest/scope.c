@@ -48,7 +48,7 @@ scope_normalised(const char *path, struct status *status)
 	return normal;
 }
 
-/* The keys of an object are the set; Jansson keeps them in the order that they came. */
+/* A set is the keys of an object, which Jansson keeps in the order of insertion. */
 static void
 set_add(json_t *set, const char *key)
 {
@@ -148,7 +148,7 @@ paths_out_of_scope(const json_t *scopes, const json_t *request)
 		if (is_manifest(json_string_value(scope)))
 			set_add(manifests, json_string_value(scope));
 	}
-	/* A scope may be a folder; the manifests in it are known only by having changed. */
+	/* If a scope is a folder, only the manifests in it that changed are known here. */
 	each_item (path, changed) {
 		auto_free char *normal = path_normalised(json_string_value(path));
 

@@ -1,28 +1,33 @@
 /*
- * Scopes, and the changed paths that lie outside them.  A scope is a path prefix on
- * segment boundaries.  Its normal form has no empty or "." segment; everything is ".".
+ * Scopes, and the changed paths that lie outside them.  A scope is a path prefix that ends on
+ * a segment boundary.  A normalised scope has no empty or "." segment, except that "." alone
+ * means the whole repository.  Arguments are borrowed and results are owned.
  */
 #ifndef TC_SCOPE_H
 #define TC_SCOPE_H
 
 #include "base/json.h"
 
-/* The normal forms of an array of scopes, each once.  No scope at all is refused. */
+/* Normalises an array of scopes and removes duplicates.  An empty array is an error. */
 json_t *scopes_normalised(const json_t *paths, struct status *);
-/* Segments that are empty or "." dropped; NULL if absolute or with "..".  The caller frees it. */
+/* Returns a copy without empty and "." segments, or NULL if the path is absolute or has "..". */
 char *path_normalised(const char *path);
-/* The normal forms of the object's `sharedPaths`, which may be none. */
+/* Returns the object's `sharedPaths`, normalised.  The array may be empty. */
 json_t *shared_paths(const json_t *object, struct status *);
-/* The normal forms of `paths`, and of the request's `sharedPaths`: all that may change. */
+/* Returns all that a task may change: `paths` and the request's `sharedPaths`, normalised. */
 json_t *scopes_allowed(const json_t *paths, const json_t *request, struct status *);
 /*
- * The scopes for which a task waits and is waited for: its `paths`, less those that its
- * `sharedPaths` hold, and none if its `overlap` is "merge".  All are in normal form.
+ * Returns the scopes that make overlapping tasks wait for each other.  They are the task's
+ * `paths` that are not within its `sharedPaths`, or none if its `overlap` is "merge".  The
+ * task's paths have to be normalised already.
  */
 json_t *scopes_that_order(const json_t *task);
-/* Of a normal scope and a normal path. */
+/* Whether the path is the scope or lies below it.  Both have to be normalised. */
 bool scope_holds(const char *scope, const char *path);
-/* Those of the request's `changedPaths` that no normal scope holds, and all `foreignPaths`. */
+/*
+ * Returns the request's `changedPaths` that are outside the normalised scopes, and all of its
+ * `foreignPaths`.  A lockfile is in scope if its manifest is.
+ */
 json_t *paths_out_of_scope(const json_t *scopes, const json_t *request);
 
 json_t *scope_decide(const json_t *request, struct status *);

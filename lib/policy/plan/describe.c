@@ -7,7 +7,7 @@
 #include "policy/manifest/scope.h"
 #include "policy/plan/plan.h"
 
-/* It takes the text. */
+/* Takes ownership of `given`. */
 static void
 tell(json_t *lines, char *given)
 {
@@ -52,7 +52,10 @@ describe_shared_paths(json_t *lines, const json_t *plan)
 		tell(lines, xformat("every task may change %s", json_string_value(path)));
 }
 
-/* The importer's lines for commands give way to ours, since the run may have another gate. */
+/*
+ * The importer's notes about commands are dropped, because the run may use a different gate.
+ * describe_commands() lists the commands that will really run.
+ */
 static void
 tell_notes(json_t *lines, const json_t *notes)
 {

@@ -1,22 +1,29 @@
-/* What a person is told of a plan before it runs. */
+/*
+ * Describes a plan to the user before it runs.  Every line has its secrets masked and its
+ * control characters escaped.  `lines` is an array of strings that the caller owns.
+ */
 #ifndef TC_DESCRIBE_H
 #define TC_DESCRIBE_H
 
 #include "base/json.h"
 
 /*
- * Adds a line for each line of every command that would be run: the `setup`, `repair` and
- * `gate` of the run, and the `check` of each task.  They are masked, and no terminal obeys them.
+ * Adds a line for each line of every command that would be run: the run's `setup`, `repair`
+ * and `gate`, and each task's `check`.
  */
 void describe_commands(json_t *lines, const json_t *run, const json_t *tasks);
 /*
- * {lines}.  The request is as in plan.h, and may have the `gate` and `setup` that the run
- * settled on, its `maxCost` and `meteredKeys`, and the paths that are `absent` from its `repo`.
+ * Returns {lines}. The request is as in plan.h.  It may also have the `gate` and `setup` that
+ * the run chose, its `maxCost` and `meteredKeys`, its `repo`, and the paths that are `absent`
+ * there.
  */
 json_t *describe_decide(const json_t *request, struct status *);
-/* The paths of which a description says whether they are there: copies, and a prompt's scopes. */
+/*
+ * Returns the paths that the caller has to look for in order to fill in `absent`: the plan's
+ * `copy`, and the scopes that were given with a single prompt.
+ */
 json_t *describe_paths(const json_t *request);
-/* Adds a line for each of the plan's `sharedPaths`, which no task's scope shows. */
+/* Adds a line for each of the plan's `sharedPaths`, which every task may change. */
 void describe_shared_paths(json_t *lines, const json_t *plan);
 
 #endif

@@ -70,7 +70,7 @@ static const struct field plan_fields[] = {
 	{ 0 },
 };
 
-/* Only here is the text at hand, so a mistyped key is refused here, with its line. */
+/* Unknown keys are refused here because only the text can give the line that they are on. */
 json_t *
 plan_parse(const struct buf *text, struct status *status)
 {
@@ -98,7 +98,7 @@ entry_of_prompt(const json_t *request)
 	return entry;
 }
 
-/* The run of one task is named by the task's id and hash. */
+/* A run of a single prompt is named after its task's id and hash. */
 static json_t *
 run_id_of_prompt(const json_t *entry, struct digest hash)
 {
@@ -206,7 +206,10 @@ filled_task(const json_t *entry, const json_t *plan, const json_t *run, const js
 	return task;
 }
 
-/* An array of waves, each an array of tasks in written order.  `run` gets the settings. */
+/*
+ * Returns an array of waves, each an array of tasks in written order, and sets *run to the
+ * run's settings, which the caller releases even on failure.
+ */
 static json_t *
 read_plan(const json_t *request, json_t **run, struct status *status)
 {
@@ -240,7 +243,7 @@ plan_checked(const json_t *request, struct status *status)
 {
 	json_auto_t *run = NULL, *waves = NULL;
 
-	/* The importer has refused, with its line, whatever would be refused here. */
+	/* Only an imported plan has notes, and the importer has made these checks already. */
 	if (get(request, "notes"))
 		return plan_of(request, status);
 	waves = read_plan(request, &run, status);
@@ -258,7 +261,10 @@ plan_tasks(const json_t *request, struct status *status)
 	return tasks;
 }
 
-/* The names that the first release gave to the run and its tasks, where they were others. */
+/*
+ * Adds the run id and the task hashes that the first release would have computed, where they
+ * differ, so that its journals can still be resumed.
+ */
 static void
 add_masked_names(json_t *run, const json_t *waves, const json_t *request)
 {

@@ -60,7 +60,7 @@ planner_prompt(const json_t *request, struct status *status)
 	return string_from_buf(&out);
 }
 
-/* Models put a fence or a sentence around it, so it need only start a line. */
+/* Models often put a fence or a sentence around the JSON, so it only has to start a line. */
 static json_t *
 parse_message(const json_t *message, struct status *status)
 {
@@ -94,7 +94,7 @@ has_only(const json_t *object, const char *keys, struct status *status)
 	return true;
 }
 
-/* Any other key may widen the boundary or lower the bar, and is for the person to add. */
+/* Any other key could loosen the sandbox or the checks, so only a person may add it. */
 static bool
 has_only_its_own_keys(const json_t *plan, struct status *status)
 {
@@ -105,7 +105,7 @@ has_only_its_own_keys(const json_t *plan, struct status *status)
 	return has_only(plan, "runId tasks context sharedPaths setup gate", status);
 }
 
-/* `text` is laid out for the person who will read and edit it. */
+/* `text` is indented, because a person will read and edit it. */
 static json_t *
 drafted(const json_t *plan)
 {

@@ -10,7 +10,7 @@
 enum {
 	LONGEST_ID = 64,
 	LONGEST_SLUG = 28,
-	/* These leave room for a hash or a count after them. */
+	/* These two leave room for a hash or a count to be appended. */
 	LONGEST_WORDS = 40,
 	LONGEST_KEY = 50,
 };
@@ -35,7 +35,7 @@ check_id(const char *key, const char *id, struct status *status)
 		key, id);
 }
 
-/* Whole words in lower case, joined by hyphens, as many as fit. */
+/* Returns as many whole words as fit, in lower case and joined by hyphens. */
 static char *
 slug(const char *text, size_t longest, const char *otherwise)
 {
@@ -64,7 +64,7 @@ id_from_file_name(const char *base_name)
 	    xstrndup(base_name, dot ? (size_t)(dot - base_name) : LONGEST_ID + 1);
 	auto_free char *words = slug(stem, LONGEST_SLUG, "plan");
 
-	/* The hash keeps apart two names that differ only in what a slug drops. */
+	/* The hash distinguishes names that differ only in characters that slug() drops. */
 	if (!is_id(stem))
 		return xformat("%s-%.6s", words, digest_bytes(stem, strlen(stem)).hex);
 	return xstrdup(stem);
@@ -107,7 +107,7 @@ id_from_key(const char *key)
 	return is_id(id) && strlen(id) <= LONGEST_KEY ? xstrdup(id) : id_from_title(key);
 }
 
-/* Case, spaces and a closing stop are all that a name may drop and still tell titles apart. */
+/* The hash is omitted only if the id drops nothing but case, spacing and a final full stop. */
 char *
 id_from_title(const char *title)
 {

@@ -1,21 +1,25 @@
-/* Names of runs, tasks and checks.  They become paths, refs and trailers, so they are plain. */
+/*
+ * Checks and derives the ids of runs, tasks and checks.  Ids are used in paths, git refs and
+ * trailers, so they hold only letters, digits, _ and -. Each id_from_*() function returns a
+ * valid id, which the caller frees.
+ */
 #ifndef TC_RUN_NAME_H
 #define TC_RUN_NAME_H
 
 #include "base/json.h"
 
-/* Refuses what does not match [A-Za-z0-9][A-Za-z0-9_-]{0,63}; `key` names it in the message. */
+/* Fails unless `id` matches [A-Za-z0-9][A-Za-z0-9_-]{0,63}. `key` names it in the message. */
 bool check_id(const char *key, const char *id, struct status *);
 
-/* These give an id, which the caller frees. */
+/* Uses the name without its extension, or its words and a hash if that is not a valid id. */
 char *id_from_file_name(const char *base_name);
-/* The same for a file at the top; else as many of the last words as fit, and a hash. */
+/* Uses as much of the path's end as fits, and a hash.  A bare file name is treated as above. */
 char *id_from_path(const char *path);
-/* Another tool's id, with a hyphen for each dot. */
+/* Uses another tool's id, with each dot replaced by a hyphen. */
 char *id_from_key(const char *key);
-/* The first words of a title, and a hash of it unless they are the whole of it. */
+/* Uses the first words of a title, and adds a hash unless those words are the whole title. */
 char *id_from_title(const char *title);
-/* The first words of a prompt. */
+/* Uses the first words of a prompt. */
 char *id_from_prompt(const char *prompt);
 
 #endif

@@ -103,7 +103,7 @@ add_limits(json_t *run, const json_t *plan, const json_t *request, struct status
 			    status, "limits: %s: expected more than 0", limits[i].name);
 		put_number(get(run, "limits"), limits[i].name, value);
 	}
-	/* Its default is the scheduler's, so that `limits` is what it was for an older plan. */
+	/* The scheduler supplies this default, so that older recorded answers still replay. */
 	copy_members(get(run, "limits"), get(plan, "limits"), "maxOutageSeconds");
 	return true;
 }
@@ -114,7 +114,7 @@ put_list(json_t *to, const json_t *from, const char *key)
 	put_new(to, key, get(from, key) ? json_incref(get(from, key)) : json_array());
 }
 
-/* A plan with none of these keys prints none, so that an older record of it replays. */
+/* Keys that the plan does not set are left out, so that older recorded answers still replay. */
 static bool
 add_sharing(json_t *run, const json_t *plan, const json_t *request, struct status *status)
 {
@@ -140,7 +140,7 @@ add_sharing(json_t *run, const json_t *plan, const json_t *request, struct statu
 	return true;
 }
 
-/* Half of all imported files are called tasks.md, so in a repository the folders count too. */
+/* Many imported files are called tasks.md, so the folders in a relative path are part of the id. */
 static char *
 default_run_id(const json_t *plan, const json_t *request)
 {

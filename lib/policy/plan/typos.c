@@ -8,17 +8,17 @@
 #include "policy/plan/plan.h"
 
 enum {
-	/* Each is compared with a whole folder. */
+	/* Each missing path is compared with every name in a folder, so their number is capped. */
 	MOST_MISSING = 1000,
-	/* A new b.js beside an a.js is no slip. */
+	/* Short names differ by one letter on purpose: a new b.js is no typo for a.js. */
 	SHORTEST_WITH_A_SLIP = 4,
 	SHORTEST_WITH_TWO_SLIPS = 10,
 };
 
 struct tree {
-	json_t *paths;     /* every file and folder, as keys */
-	json_t *by_folder; /* "src/" or "": the names in it */
-	json_t *by_name;   /* a base name: the paths that end with it */
+	json_t *paths;     /* the set of all files and folders */
+	json_t *by_folder; /* maps a folder, such as "src/" or "", to the names in it */
+	json_t *by_name;   /* maps a base name to the paths that end with it */
 };
 
 static void
@@ -66,7 +66,7 @@ differ_only_in_numbers(const char *a, const char *b)
 	}
 }
 
-/* scr and src, where each is too short for one wrong letter to mean anything. */
+/* This catches "scr" for "src", although such names are too short for the usual rule. */
 static bool
 have_same_letters(const char *a, const char *b)
 {
@@ -84,7 +84,10 @@ is_slip(const char *name, const char *meant)
 	    !differ_only_in_numbers(name, meant) && spelling_distance(name, meant) <= allowed;
 }
 
-/* The path with its first missing name respelt, if then it is there, or the folder of it is. */
+/*
+ * Corrects the first component of the path that does not exist.  Returns the corrected path
+ * if its folder exists, and NULL otherwise.
+ */
 static char *
 respelt(const struct tree *tree, const char *path)
 {
@@ -112,7 +115,10 @@ respelt(const struct tree *tree, const char *path)
 	return NULL;
 }
 
-/* The one path that this would be if it had not been given from a folder further in. */
+/*
+ * The path may have been written relative to a subfolder.  Returns the existing path that
+ * ends with it, if there is exactly one.
+ */
 static char *
 completed(const struct tree *tree, const char *path)
 {

@@ -1,10 +1,13 @@
-/* A scope that is not there is either new or mistyped.  One that is nearly there is suspect. */
+/*
+ * Warns of scopes that are probably mistyped.  A scope that does not exist may be a new file,
+ * so it is reported only if a very similar path does exist.
+ */
 #ifndef TC_TYPOS_H
 #define TC_TYPOS_H
 
 #include "base/json.h"
 
-/* {warnings}, for the request's plan, as in plan.h, and the repository's `files`. */
+/* Returns {warnings}. The request is as in plan.h, and also lists the repository's `files`. */
 json_t *typos_decide(const json_t *request, struct status *);
 
 #endif

@@ -1,7 +1,8 @@
 /*
- * "Must follow" is a graph, whose overlap edges come from a tree of path segments.  Its
- * strongly connected components (Tarjan) are the places where the two rules disagree, so
- * they are placed in turn, and inside each one the written order yields to `blockedBy`.
+ * The relation "must follow" is a graph, whose overlap edges are found with a tree of path
+ * segments.  The two ordering rules conflict exactly where the graph has a cycle, so Tarjan's
+ * algorithm finds its strongly connected components.  The components are placed in turn, and
+ * within each one `blockedBy` overrides the written order.
  */
 #include "policy/plan/waves.h"
 
@@ -16,21 +17,21 @@ struct list {
 	int count;
 };
 
-/* A folder or a file.  Waves count from 1 here, so that 0 is none. */
+/* A node is a folder or a file.  Waves count from 1 in this file, so that 0 means unplaced. */
 struct node {
-	int parent;        /* -1 for the top */
+	int parent;        /* -1 for the root */
 	int owner;         /* the last stream with exactly this scope, or -1 */
-	struct list inner; /* the streams since then with a scope further in */
+	struct list inner; /* the streams after `owner` whose scope lies below this node */
 	int wave_here, wave_within;
 };
 
 struct stream {
 	const char *name;
-	struct list scopes;  /* nodes */
-	struct list follows; /* streams; the first `blockers` of them block it */
+	struct list scopes;  /* indexes of nodes */
+	struct list follows; /* indexes of streams, of which the first `blockers` block it */
 	int blockers;
-	int first_after;         /* the blockers from here on are those of `after` */
-	int visit, lowest_visit; /* for Tarjan */
+	int first_after;         /* the blockers from this index on come from `after` */
+	int visit, lowest_visit; /* Tarjan's index and low link */
 	int wave;
 	bool placing;
 };
@@ -44,7 +45,7 @@ struct graph {
 	const char *noun;
 };
 
-/* Room doubles each time that the count reaches a power of two. */
+/* The capacity is not stored: the array doubles whenever the count reaches a power of two. */
 static void *
 grown(void *items, int count, size_t size)
 {
@@ -91,7 +92,7 @@ node_of_scope(struct graph *graph, const char *scope)
 	return node;
 }
 
-/* Streams before a node's owner are reached through that owner, so they need no edge. */
+/* Streams before a node's owner are reachable through that owner, so they need no edge. */
 static void
 claim_scope(struct graph *graph, int claimant, const char *scope)
 {
@@ -156,7 +157,7 @@ build(struct graph *graph, const json_t *streams, const char *name_key, struct s
 	return true;
 }
 
-/* Takes the first wave from `wave` on that follows every placed stream that it overlaps. */
+/* Puts the stream in the first wave, from `wave` on, that follows all overlapping streams. */
 static void
 occupy(struct node *nodes, struct stream *stream, int wave)
 {

@@ -1,7 +1,8 @@
 /*
- * Waves: which streams may work at once.  A stream follows all that block it, and every
- * earlier one whose scope it overlaps; where those two disagree, being blocked decides.
- * The cost grows with the length of the paths, never with the number of pairs.
+ * Groups streams of work, such as tasks, into waves that may run concurrently.  A stream
+ * comes after every stream that blocks it, and after every earlier stream whose scope
+ * overlaps its own.  Where those two rules conflict, blocking wins.  The running time grows
+ * with the total length of the paths, and not with the number of pairs of streams.
  */
 #ifndef TC_WAVES_H
 #define TC_WAVES_H
@@ -11,9 +12,9 @@
 #define STREAM_LIMIT 10000
 
 /*
- * Gives a `wave` to each object of the array.  Each has its name under `name_key`, normal
- * `paths`, and perhaps `blockedBy` and `after`, which order alike, and what scopes_that_order()
- * reads.  `noun` is what a refusal calls one.
+ * Sets `wave` in each object of the array.  Each object has its name under `name_key`, and
+ * normalised `paths`.  It may have `blockedBy` and `after`, which are treated alike here, and
+ * the members that scopes_that_order() reads.  Error messages call a stream a `noun`.
  */
 bool waves_assign(json_t *streams, const char *name_key, const char *noun, struct status *);
 

@@ -17,7 +17,7 @@ enum {
 #define FENCE "[ \\t]*+(?:`{3,}+|~{3,}+)[\\w-]*+[ \\t]*+"
 #define OUTCOME_WORD "(?:already[ _-]?done|done|partial|question|declined)"
 
-/* In the order of trying.  A word that was not offered is no claim to have done it all. */
+/* The rows are tried in order.  put_claim() reads any other word as "partial". */
 static struct {
 	const char *claim;
 	struct pattern word;
@@ -63,7 +63,7 @@ add_clean(struct buf *text, const char *bytes, size_t length)
 	trim(text);
 }
 
-/* Agents dress these lines as Markdown, and may put the value on the next one. */
+/* Agents often format the Tc- lines as Markdown, or put the value on the next line. */
 static void
 undress_trailers(struct buf *text)
 {
@@ -83,7 +83,7 @@ undress_trailers(struct buf *text)
 	replace_in(text, &fenced, "$1");
 }
 
-/* Whether the value is the prompt's own: a place to fill in, or a choice of outcomes. */
+/* Whether the value only repeats the prompt, as a placeholder or a list of outcomes does. */
 static bool
 is_unfilled(const char *value)
 {
@@ -101,7 +101,7 @@ has_key(const char *line, const char *key)
 	return line && !strncasecmp(line, key, strlen(key));
 }
 
-/* Returns the value of such a line, or NULL. */
+/* Returns the value if the line is a filled-in trailer with this key, and NULL otherwise. */
 static const char *
 trailer_value(const char *line, const char *key)
 {
@@ -112,7 +112,7 @@ trailer_value(const char *line, const char *key)
 	return line + length + strspn(line + length, " \t");
 }
 
-/* Where to cut so as to keep at most so many bytes, and no half of a character. */
+/* Returns the nearest offset at or before `at` that does not split a UTF-8 character. */
 static size_t
 cut_before(const char *text, size_t at)
 {
@@ -154,7 +154,7 @@ put_claim(json_t *words, const char *value)
 	return true;
 }
 
-/* A summary comes first and a question last, so it is the middle that goes. */
+/* A long account loses its middle, since a summary comes first and a question comes last. */
 static void
 put_account(json_t *words, struct buf *text)
 {
@@ -177,8 +177,9 @@ put_account(json_t *words, struct buf *text)
 }
 
 /*
- * The last line of each kind counts.  One that stands in a quotation or a block of code does
- * not, nor does a list of outcomes: an agent may repeat its prompt, or write about these lines.
+ * The last Tc-Subject and Tc-Outcome lines count.  An agent may repeat its prompt or write
+ * about these lines, so they are ignored in a quotation, in a code block and in a list of
+ * outcomes.
  */
 json_t *
 account_read(const char *bytes, size_t length)

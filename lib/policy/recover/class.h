@@ -1,11 +1,11 @@
-/* The classes of failure, and what follows from each.  A class is its name. */
+/* The classes of failure, as word lists.  The code represents a class by its name. */
 #ifndef TC_CLASS_H
 #define TC_CLASS_H
 
-/* Word lists. */
+/* A retry cannot cure a permanent class.  An output class can be read from a CLI's output. */
 #define PERMANENT_CLASSES "auth unknown_model bad_request context_overflow quota_exhausted"
 #define OUTPUT_CLASSES PERMANENT_CLASSES " rate_limited provider_unavailable transient none"
-/* What a supervisor knows without reading any output. */
+/* The program that runs the agent knows these classes without reading any output. */
 #define SUPERVISOR_CLASSES "timeout no_change scope review gate conflict crash"
 
 #endif

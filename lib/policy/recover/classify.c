@@ -17,15 +17,15 @@
 enum {
 	WAIT_WITHOUT_A_RESET = 120,
 	LONGEST_EVIDENCE = 500,
-	TIMED_OUT = 124, /* as timeout(1) exits; the statuses above it are the shell's */
+	TIMED_OUT = 124, /* the status of timeout(1); higher ones come from the shell */
 };
 
-/* In text mode these keep standard output for the agent's words, and errors off it. */
+/* In text mode these CLIs print the agent's words on standard output, and never an error. */
 #define ERRORS_ON_STDERR "codex gemini opencode cursor"
-/* When these exit 0, what they printed as text is an answer, whatever it looks like. */
+/* When these CLIs exit 0, their text is an answer, even if it looks like an error. */
 #define HONEST_STATUS "claude codex opencode cursor grok"
 
-/* A call, as the request tells of it. */
+/* The output and the exit status of one call. */
 struct call_output {
 	struct reader reader;
 	const char *cli;
@@ -96,7 +96,7 @@ read_text(const struct call_output *call, struct span text, enum origin origin, 
 		read_closing_error(&call->reader, text.start, text.length, origin, fault);
 }
 
-/* Standard error may know the cause, or the time, where the event does not. */
+/* Standard error may give the cause or the reset time that the event lacks. */
 static void
 read_failed_event(const struct call_output *call, const struct ending *ending, struct fault *fault)
 {
@@ -111,7 +111,7 @@ read_failed_event(const struct call_output *call, const struct ending *ending, s
 		fault->class = logged.class;
 	if (!fault->reset && equal(fault->class, logged.class))
 		fault->reset = logged.reset;
-	/* Whatever it was, it must not pass for a success. */
+	/* An event reported an error, so the call must not pass for a success. */
 	if (call->exited_0 && (!fault->class || equal(fault->class, "none")))
 		fault->class = "transient";
 	buf_release(&logged.evidence);
@@ -124,7 +124,7 @@ read_failed_text(const struct call_output *call, bool out_is_text, struct fault 
 
 	if (out_may_tell && equal(call->cli, "claude"))
 		read_text(call, call->out, MIXED, fault);
-	/* One that was killed may have been echoing a tool. */
+	/* A CLI that was killed may have been printing a tool's output at the time. */
 	read_text(call, call->err, call->reader.gave_up ? COMPLAINT : MIXED, fault);
 	if (out_may_tell)
 		read_text(call, call->out, MIXED, fault);
@@ -154,7 +154,7 @@ read_text_after_exit_0(const struct call_output *call, struct fault *fault)
 	}
 }
 
-/* Masked before it is cut, so that no half of a key is left. */
+/* The text is masked before it is cut, because half of a key would not be recognised. */
 static json_t *
 evidence_new(const struct buf *evidence)
 {
@@ -231,13 +231,13 @@ recover_classify(const json_t *request, struct status *status)
 	if (!open_call(request, &call, status))
 		return NULL;
 	is_stream = read_events(call.out.start, call.out.length, &ending);
-	/* From a call that went well, an error that is quoted or ended nothing is just text. */
+	/* After exit status 0, an error event that was quoted or was not final is only text. */
 	if (call.exited_0 && ending.failed &&
 	    (ending.amid_text || (!ending.finished && !ending.was_refused))) {
 		is_stream = ending.message.data != NULL;
 		ending.failed = false;
 	}
-	/* Gemini's one object goes to standard error when it is an error. */
+	/* Gemini prints its single JSON object on standard error if the call failed. */
 	if (!is_stream && !call.exited_0)
 		read_events(call.err.start, call.err.length, &ending);
 
@@ -248,7 +248,7 @@ recover_classify(const json_t *request, struct status *status)
 	else if (!is_stream)
 		read_text_after_exit_0(&call, &fault);
 
-	/* A rule that gave no answer might have decided, so nothing can be said to be ruled out. */
+	/* A pattern that hit its limit might have matched, so the result cannot be trusted. */
 	if (pattern_give_ups() != give_ups) {
 		buf_release(&fault.evidence);
 		fault = (struct fault){ call.exited_0 ? "transient" : "none" };

@@ -13,7 +13,7 @@
 #include "policy/recover/shapes.h"
 
 enum {
-	/* No error has more lines than this at the margin, stack traces and bodies apart. */
+	/* An error has at most this many unindented lines.  Traces and bodies are indented. */
 	MOST_PLAIN_LINES = 40,
 	LONGEST_ERROR = 16 * 1024,
 	NARROWEST_WRAP = 40,
@@ -35,7 +35,7 @@ class_by_user(const struct reader *reader, const char *text)
 	return NULL;
 }
 
-/* How many more brackets it opens than it closes. */
+/* Returns how many more brackets the line opens than it closes. */
 static long
 brackets_in(const char *line)
 {
@@ -46,7 +46,7 @@ brackets_in(const char *line)
 	return depth;
 }
 
-/* Whether `line` carries on a sentence or a body that `above` broke off. */
+/* Whether `line` continues a sentence or a response body that was wrapped after `above`. */
 static bool
 is_wrapped(const char *above, const char *line, bool in_body)
 {
@@ -75,7 +75,7 @@ add_line(struct buf *error, const char *line, char separator)
 	buf_puts(error, error->length ? line + strspn(line, " \t") : line);
 }
 
-/* Joins the lines from `first` on, undoing wraps.  False if one is no part of an error. */
+/* Joins and unwraps the lines from `first` on.  Returns false if any cannot be part of an error. */
 static bool
 join_error(const struct screen *screen, size_t first, struct buf *error)
 {
@@ -121,7 +121,10 @@ is_quoted(const struct screen *screen, size_t line)
 	return false;
 }
 
-/* What a plain label of the CLI's own looks like on this line, or NULL if it is echoing a tool. */
+/*
+ * Returns the label with which the CLI itself would start an error on this line, or NULL if
+ * the line is within the output of a tool.
+ */
 static const char *
 own_label(const struct screen *screen, size_t line)
 {
@@ -148,7 +151,7 @@ has_own_label(const struct screen *screen, size_t line, enum origin origin)
 	    starts_with(text, label);
 }
 
-/* A quick test that spares most lines the rest.  A banner may be broken over two. */
+/* This cheap test spares most lines the full reading.  A banner may be wrapped over two lines. */
 static bool
 starts_banner(const struct screen *screen, size_t line, const char *words)
 {
@@ -175,7 +178,7 @@ on_one_line(const char *text)
 	return flat;
 }
 
-/* `error` starts after its frames, and `line` is the line that it starts on. */
+/* `error` is the joined text without its frames, and `line` is its first line on the screen. */
 static const char *
 class_of(const char *line, const char *error, enum framing framing, long long http_status)
 {
@@ -192,7 +195,7 @@ class_of(const char *line, const char *error, enum framing framing, long long ht
 	return class ? class : class_of_sentence(error);
 }
 
-/* Another server's key, or a test of keys, is no reason to stop. */
+/* An MCP server's bad key, or a failed test about keys, is no reason to stop the work. */
 static bool
 is_false_stop(const struct reader *reader, const char *class, const char *error)
 {
@@ -217,7 +220,7 @@ note_error(const struct reader *reader, const char *class, const char *error, st
 		fault->reset = reset_time(error, reader->present);
 }
 
-/* Reads the error that starts on this line, if one does and nothing else follows it. */
+/* Reads the error that starts on line `first`, if there is one and nothing else follows it. */
 static void
 read_from(const struct reader *reader, const struct screen *screen, size_t first,
     enum origin origin, struct fault *fault)
@@ -247,7 +250,7 @@ class_of_whole(const char *complaint)
 	return class_of_complaint(flat);
 }
 
-/* With no work above it, a line is neither an agent's prose nor a tool's output. */
+/* If no work was printed above a line, it can be neither an agent's prose nor a tool's output. */
 static void
 read_lone_error(
     const struct reader *reader, const struct screen *screen, size_t first, struct fault *fault)
@@ -285,13 +288,16 @@ read_lone_errors(const struct reader *reader, const struct screen *screen, struc
 		read_lone_error(reader, screen, i, fault);
 }
 
-/* A CLI may sign off after its error, but such an error is not sure enough to stop the work. */
+/*
+ * A CLI may print a few more lines after its error.  Such an error is less certain, so it is
+ * not given a permanent class.
+ */
 static void
 read_last_words(const struct reader *reader, const struct screen *screen, struct fault *fault)
 {
 	size_t plain = 0;
 
-	/* Codex echoes the prompt and its agent there, and labels all its errors. */
+	/* Codex labels all its errors, and echoes the prompt and the agent on standard error. */
 	if (!equal(own_label(screen, screen->count), "Error: "))
 		return;
 	for (size_t i = screen->count; i-- && plain <= LINES_OF_FAREWELL && !fault->class;) {
@@ -317,7 +323,10 @@ read_last_words(const struct reader *reader, const struct screen *screen, struct
 	}
 }
 
-/* Reads upwards, and on past the line that decides: a report around it may hold the reset. */
+/*
+ * The search runs upwards and continues past the line that gives the class, because an
+ * enclosing report may give the reset time.
+ */
 void
 read_closing_error(const struct reader *reader, const char *bytes, size_t length,
     enum origin origin, struct fault *fault)

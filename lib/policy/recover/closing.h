@@ -1,9 +1,11 @@
 /*
- * The error that a CLI closed its text with.  It starts on a line in one of the CLIs' own
- * shapes, and every later line belongs to it: a wrapped sentence, a JSON body, a stack trace
- * or advice.  Any other line after it shows that the work went on, or that it was only quoted.
- * Failing that, any shape will do where there is less to suspect: in a text that is nothing but
- * an error, and at the end of a complaint.
+ * Finds the error with which a CLI's text output ends.  Agents and their tools quote errors
+ * too, so an error counts only if it starts in a form that a CLI is known to use and every
+ * later line belongs to it: a wrapped sentence, a JSON body, a stack trace or advice.  Any
+ * other line after it shows that the work continued, or that the error was only quoted.
+ *
+ * Errors in other forms are accepted in two places where a quotation is unlikely: in a text
+ * that holds nothing else, and at the end of the standard error of a CLI that failed.
  */
 #ifndef TC_CLOSING_H
 #define TC_CLOSING_H
@@ -11,7 +13,10 @@
 #include "base/json.h"
 #include "policy/recover/when.h"
 
-/* Starts as { 0 }.  The class is lent, and NULL if nothing was recognised. */
+/*
+ * Initialise it to { 0 }, and release `evidence` afterwards.  `class` is borrowed, and is
+ * NULL if no error was recognised.
+ */
 struct fault {
 	const char *class;
 	double reset;
@@ -20,20 +25,23 @@ struct fault {
 
 struct reader {
 	struct present present;
-	const json_t *patterns; /* the user's, each {failureClass, pattern} */
-	bool gave_up;           /* the CLI failed of its own accord, and was not killed */
+	const json_t *patterns; /* the user's own rules, each {failureClass, pattern} */
+	bool gave_up;           /* the CLI exited with a failure, and was not killed */
 };
 
-/* What is known of where a text came from. */
+/* Where a text came from. */
 enum origin {
-	ANSWER,   /* the call succeeded, so only an error with nothing before it counts */
+	ANSWER,   /* the call succeeded, so an error counts only if nothing precedes it */
 	MIXED,    /* the CLI, the agent and its tools all wrote here */
-	COMPLAINT /* the standard error of a CLI that failed: its last lines are an error */
+	COMPLAINT /* the standard error of a CLI that failed, which ends with an error */
 };
 
 void read_closing_error(
     const struct reader *, const char *bytes, size_t length, enum origin, struct fault *);
-/* For an error that came in a structured event, with any codes and headers in `detail`. */
+/*
+ * Classifies an error from a JSON event.  `detail` holds any codes and headers that came with
+ * it.
+ */
 void read_reported_error(const struct reader *, const char *message, const char *detail,
     long long http_status, struct fault *);
 

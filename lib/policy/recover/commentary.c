@@ -38,7 +38,7 @@ add_words(struct commentary *log, const json_t *text)
 	commentary_add_line(log, json_string_value(text), json_string_length(text));
 }
 
-/* The first string at a word list of dotted paths. */
+/* Returns the first string that is found at any of a word list of dotted paths, or NULL. */
 static const char *
 first_string(const json_t *object, const char *paths)
 {

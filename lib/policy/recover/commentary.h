@@ -1,13 +1,13 @@
-/* What an agent says and does, as lines for its log, from its CLI's events. */
+/* Turns a CLI's JSON events into a readable log of what the agent says and does. */
 #ifndef TC_COMMENTARY_H
 #define TC_COMMENTARY_H
 
 #include "base/json.h"
 
-/* Starts as { 0 }.  Its owner empties and releases `text`. */
+/* Initialise it to { 0 }. The caller may empty `text` at any time, and has to release it. */
 struct commentary {
 	struct buf text;
-	bool mid_line; /* the last thing added was a piece of a message */
+	bool mid_line; /* the text added last did not end with a newline */
 };
 
 /* Adds the agent's words as they are, a tool call as "> TOOL: WHAT", and an error as "! WHY". */

@@ -23,7 +23,7 @@ read_limits(const json_t *request, struct limits *limits, struct status *status)
 	const char *cost = setting(request, "LOKI_RECOVERY_MAX_COST");
 
 	*limits = (struct limits){ .cost = INFINITY };
-	/* A default here would be no cap at all, so a slip has to stop the work. */
+	/* The default is no cap at all, so a mistyped value has to be an error. */
 	if (cost && !(parse_number(cost, &limits->cost) && limits->cost >= 0))
 		return bad_input(
 		    status, "LOKI_RECOVERY_MAX_COST=%.40s: expected dollars, such as 2.50", cost);
@@ -36,7 +36,7 @@ read_limits(const json_t *request, struct limits *limits, struct status *status)
 static const char *
 cap_reached(const json_t *request, const json_t *failure, const struct limits *limits)
 {
-	/* What was spent is at least what this call cost, whether or not the caller counted it. */
+	/* The total is at least this call's cost, even if the caller has not counted that yet. */
 	double cost = fmax(get_number(request, "costSpent", 0),
 	    get_number(request, "costUsd", get_number(failure, "costUsd", 0)));
 

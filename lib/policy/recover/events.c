@@ -33,7 +33,7 @@ fail(struct ending *ending, const char *error)
 	buf_puts(&ending->error, error ? error : "");
 }
 
-/* Keeps those members of a word list that may tell more than the error's words do. */
+/* Keeps the members in the word list `names`, which may say more than the error's message. */
 static void
 add_detail(struct ending *ending, const json_t *object, const char *names)
 {
@@ -64,7 +64,7 @@ say(struct ending *ending, const json_t *text)
 	add_text(&ending->message, text);
 }
 
-/* What follows a result may be another turn, as when a background task has ended. */
+/* Another turn may follow a result, for example when a background task has ended. */
 static void
 turn_began(struct ending *ending, const json_t *event)
 {
@@ -87,7 +87,7 @@ claude_assistant(struct ending *ending, const json_t *event)
 	ending->http_status = get_integer(event, "api_error_status", 0);
 }
 
-/* Calls that go well report on their limits too, and one that is refused may go on at a price. */
+/* Successful calls report their limits too, and a rejected call may continue on paid overage. */
 static void
 claude_limit(struct ending *ending, const json_t *event)
 {
@@ -102,7 +102,7 @@ claude_limit(struct ending *ending, const json_t *event)
 	ending->reset = get_instant(limit, "resetsAt", get_instant(limit, "resets_at", 0));
 }
 
-/* Claude Code, Cursor and Grok.  A failure's subtype may well be "success". */
+/* Claude Code, Cursor and Grok print this event.  A failure may have the subtype "success". */
 static void
 claude_result(struct ending *ending, const json_t *event)
 {
@@ -143,7 +143,7 @@ succeeded(struct ending *ending, const json_t *event)
 	ending->finished = true;
 }
 
-/* Most headers have "ratelimit" in their names whatever went wrong, so few are kept. */
+/* Most responses have headers named "ratelimit" whatever went wrong, so only a few are kept. */
 static void
 note_headers(struct ending *ending, const json_t *headers)
 {
@@ -154,7 +154,7 @@ note_headers(struct ending *ending, const json_t *headers)
 		ending->reset = get_instant(headers, "anthropic-ratelimit-unified-reset", 0);
 }
 
-/* Each CLI has its own place for the words. */
+/* Each CLI puts the error's message in a different member. */
 static void
 any_error(struct ending *ending, const json_t *event)
 {
@@ -175,7 +175,7 @@ any_error(struct ending *ending, const json_t *event)
 	ending->http_status = get_integer(data, "statusCode", get_integer(error, "code", 0));
 	if (ending->http_status < 400 || ending->http_status > 599)
 		ending->http_status = 0;
-	/* Codex reports in the same way the errors that it then retries. */
+	/* Codex prints the same "error" event for errors that it goes on to retry. */
 	ending->finished = !member_is(event, "type", "error") || get(event, "sessionID");
 }
 
@@ -198,7 +198,7 @@ gemini_result(struct ending *ending, const json_t *event)
 	ending->finished = true;
 }
 
-/* What was said before a tool ran was not the final message. */
+/* Text that came before a tool call was not the final message. */
 static void
 gemini_tool(struct ending *ending, const json_t *event)
 {
@@ -206,7 +206,7 @@ gemini_tool(struct ending *ending, const json_t *event)
 	say(ending, NULL);
 }
 
-/* The whole call as one object, from Gemini or Grok. */
+/* Gemini and Grok can report a whole call as one object. */
 static void
 summary(struct ending *ending, const json_t *event)
 {
@@ -236,11 +236,11 @@ grok_text(struct ending *ending, const json_t *event)
 	add_text(&ending->message, get(event, "data"));
 }
 
-/* An event is known by its type and by its members, since an answer may be JSON too. */
+/* An event is recognised by its members as well as its type, since an answer may be JSON too. */
 static const struct kind {
 	const char *printed_by;
-	const char *type;    /* NULL for any */
-	const char *members; /* a word list of dotted paths */
+	const char *type;    /* NULL matches any type */
+	const char *members; /* a word list of the dotted paths that it must have */
 	void (*fold)(struct ending *, const json_t *event);
 } kinds[] = {
 	{ "claude", "system", "subtype", turn_began },
@@ -310,7 +310,7 @@ ending_add(struct ending *ending, const json_t *event)
 	return known;
 }
 
-/* The end of the value that starts here: its line, or if it is laid out, its closing brace. */
+/* Returns the end of the line, or the closing brace if a pretty-printed object starts here. */
 static const char *
 value_end(const char *at, const char *end)
 {
@@ -324,7 +324,7 @@ value_end(const char *at, const char *end)
 	return newline ? newline : end;
 }
 
-/* Jansson refuses two things that JavaScript writes: half of an emoji, and a vast integer. */
+/* JavaScript can write two things that Jansson refuses: a lone surrogate and a huge integer. */
 json_t *
 event_parse(const char *at, size_t length)
 {
@@ -363,7 +363,10 @@ read_events(const char *bytes, size_t length, struct ending *ending)
 		others += !ends_in_event;
 	}
 	ending->amid_text = events == 1 && others;
-	/* Standard error may be mixed in, so the less final the events, the more must be theirs. */
+	/*
+	 * Standard error may be mixed in with the events.  If no event ended the call, more
+	 * of the text has to consist of events for it to count as a stream.
+	 */
 	if ((ending->finished || ending->was_refused) && (starts_in_event || ends_in_event))
 		return true;
 	if (events > 1 ? ends_in_event || events >= others : events && !others)

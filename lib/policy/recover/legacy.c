@@ -8,7 +8,10 @@
 #define ANY_OF(markers) "(?i)\\b(?:" markers ")"
 #define GAP "[ _-]?"
 
-/* In order.  Other programs depend on these very answers, so they are not to be improved. */
+/*
+ * The first match decides.  Other programs depend on these exact answers, so do not improve
+ * them.
+ */
 static struct marker {
 	const char *why;
 	const char *class;

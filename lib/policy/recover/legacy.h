@@ -1,4 +1,7 @@
-/* The rule that applies while LOKI_RECOVERY_POLICY is off: markers, anywhere in the output. */
+/*
+ * The retry rule that applies while LOKI_RECOVERY_POLICY is off.  It only searches the whole
+ * output for a few markers.
+ */
 #ifndef TC_LEGACY_H
 #define TC_LEGACY_H
 

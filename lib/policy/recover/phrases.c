@@ -21,7 +21,7 @@ struct phrase {
 	struct pattern pattern;
 };
 
-/* A banner stops here, where a sentence about it would go on. */
+/* A banner ends here, whereas a sentence that only mentions the banner would continue. */
 #define STOP "(?=\\.?$| ?(?:\\xc2\\xb7|\\xe2\\x88\\x99|\\xe2\\x80[\\xa2\\x94]|\\|)| [-(])"
 #define OR_ADVICE "(?:" STOP "|\\. (?!I ))"
 #define DOT " (?:\\xc2\\xb7|\\xe2\\x88\\x99|\\xe2\\x80\\xa2|-) "
@@ -31,8 +31,9 @@ struct phrase {
 #define DOWN "provider_unavailable"
 
 /*
- * The first row that fits decides, so the particular comes before the general: providers
- * send "no credit" as a 400 or a 429, and a rate limit with a link to their billing page.
+ * The first row that matches decides, so specific rows come before general ones.  For
+ * example, providers send "no credit" as a 400 or a 429, and link to their billing page in a
+ * rate limit.
  */
 /* clang-format off */
 static struct phrase phrases[] = {
@@ -203,7 +204,7 @@ static struct phrase phrases[] = {
 	"waiting for network" } },
 };
 
-/* These say little, so an HTTP status that is known counts for more. */
+/* These phrases are vague, so a known HTTP status takes precedence over them. */
 static struct phrase last_resorts[] = {
 { "bad_request", LOOSE, "all", { "(?i)invalid_request|INVALID_ARGUMENT|bad ?request|"
 	"FAILED_PRECONDITION|content[ _](?:filter|policy)|"
@@ -305,7 +306,7 @@ class_of_complaint(const char *error)
 	const char *class = first_fit(phrases, COUNT(phrases), error, PROVIDER, LOOSE);
 	long long http_status = status_in(error);
 
-	/* Any request at all may be refused with one of these. */
+	/* Any HTTP request may get one of these statuses, so they do not implicate the provider. */
 	if (!class && http_status != 400 && http_status != 403 && http_status != 404)
 		class = class_of_status(http_status);
 	if (class)

@@ -6,7 +6,7 @@
 
 #include "base/pattern.h"
 
-/* As a header or as a member, in JSON that may itself be inside a string. */
+/* Matches a name as an HTTP header or as a JSON member, even if that JSON is inside a string. */
 #define FIELD(names) "(?i)(?<![\\w-])(?:" names ")[\\\\\"']*+ ?[:=] ?\\[?[\\\\\"']*+"
 #define VERB \
 	"(?i)\\b(?:resets?|renews?|refresh(?:es|ed)?|restored|try again|retry|available(?: again)?)"
@@ -49,7 +49,10 @@ date_in_china(const char *text, struct present present)
 	return when_date(text, (struct present){ present.now, "UTC-8" });
 }
 
-/* What leads up to a time, the most exact first.  A CLI's own "retrying in" is not here. */
+/*
+ * The phrases that introduce a reset time, with the most exact first.  "Retrying in" is left
+ * out, because it gives the CLI's own delay and not the provider's limit.
+ */
 static struct cue {
 	const char *printed_by;
 	double (*read)(const char *text, struct present);

@@ -1,10 +1,10 @@
-/* When a limit ends, by the text of the error that reported it. */
+/* Reads the time at which a rate limit ends from the text of the error that reported it. */
 #ifndef TC_RESET_H
 #define TC_RESET_H
 
 #include "policy/recover/when.h"
 
-/* Whole seconds since the epoch, rounded up; 0 if it names no time that can be read whole. */
+/* Returns seconds since the epoch, rounded up, or 0 if no time in the text is fully understood. */
 double reset_time(const char *error, struct present);
 
 #endif

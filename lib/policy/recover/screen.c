@@ -11,9 +11,10 @@ enum {
 static const struct {
 	const char *fancy, *plain;
 } spellings[] = {
-	{ "\xe2\x80\x99", "'" }, { "\xc2\xa0", " " }, /* no-break space */
-	{ "\xe2\x80\xaf", " " },                      /* a narrow one, which ICU puts before PM */
-	{ "\xef\xbb\xbf", "" },                       /* byte order mark */
+	{ "\xe2\x80\x99", "'" }, /* curly apostrophe */
+	{ "\xc2\xa0", " " },     /* no-break space */
+	{ "\xe2\x80\xaf", " " }, /* narrow no-break space, which ICU puts before PM */
+	{ "\xef\xbb\xbf", "" },  /* byte order mark */
 };
 
 /* Moves past a control sequence, a window title, or an escape of a few bytes. */

@@ -1,4 +1,7 @@
-/* The last lines of an output as a terminal would leave them: no colour, spinner or NUL. */
+/*
+ * Renders the last lines of an output as a terminal would leave them, without colours,
+ * overwritten spinners or NULs.  A screen owns its lines until screen_release().
+ */
 #ifndef TC_SCREEN_H
 #define TC_SCREEN_H
 
@@ -7,7 +10,7 @@
 #define SCREEN_LINES 256
 #define auto_screen __attribute__((cleanup(screen_release)))
 
-/* Starts as { 0 }.  Blank lines are left out, and a curly apostrophe is made straight. */
+/* Initialise it to { 0 }. Blank lines are left out, and curly apostrophes are made straight. */
 struct screen {
 	char *lines[SCREEN_LINES];
 	size_t count;

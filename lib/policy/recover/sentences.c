@@ -7,7 +7,7 @@
 /* clang-format off */
 #define SOME_WORDS "(?:\\w[\\w'.()-]* ){0,5}"
 #define YOU_HAVE "(?:Sorry, y|Y)ou(?:'ve| have)? (?:already )?"
-/* The sentence ends, or goes on to give details; it does not go on to tell a story. */
+/* The sentence ends here or continues with details.  It does not continue as an agent's story. */
 #define ENDS "(?=$|\\n|[.!](?! I )|,(?! so | but | and )| [-(\\[|]| \\xc2\\xb7| \\xe2|: (?-i:[^a-z])|" \
 	" (?:for|of|on|that|in|until) )(?!.*\\bI\\b)"
 #define IS "(?:is |are |was |has |have )?(?:been )?"
@@ -19,7 +19,10 @@
 #define LOG_IN "(?=(?s:.*)(?:(?i:\\blog ?in\\b|\\bsign[ -]in|re-?authenticate)|/auth|_API_KEY|_TOKEN))"
 #define MODEL_ID "[`'\"]?[\\w.:]*[-/\\d][\\w.:/@-]*[`'\"]?"
 
-/* The first row that fits decides.  Each starts with a capital, which a test's name rarely does. */
+/*
+ * The first row that matches decides.  The rows require a capital letter at the start, which
+ * the name of a test rarely has.
+ */
 static struct {
 	const char *class;
 	struct pattern pattern;

@@ -13,17 +13,17 @@ struct shape {
 #define TICK_OR_CROSS "\\xe2\\x9c[\\x93\\x94\\x97\\x98]"
 #define CROSS "(?:\\xc3\\x97|\\xe2\\x9c[\\x95-\\x98])"
 
-/* A time stamp, or symbols other than a test runner's. */
+/* Matches a leading time stamp, or leading symbols other than a test runner's ticks and crosses. */
 static struct pattern ornament = { "^(?:\\[\\d{4}-[\\d:.T-]+Z?\\] | *(?!" TICK_OR_CROSS ")"
 	"(?:(?:\\xe2[\\x84-\\xaf].|\\xf0\\x9f..)(?:\\xef\\xb8\\x8f)? +)+)" };
 
-/* A label, an HTTP status, or a body. */
+/* Matches a common error label, an HTTP status, or the start of a response body. */
 static struct pattern plain_frame = { "^(?:(?:(?:Error(?: code| authenticating)?|ERROR|error|"
 	"Unexpected error|Codex error|Rate limited|(?:Api|API|Gaxios)Error|\\[Error\\]):|"
 	"\\[ERROR\\]) +|(?:HTTP )?[45]\\d\\d(?::| -)? | +message: ['\"]|(?=\\[?\\{ ?(?:$|"
 	"\"(?:error|type\": ?\"\\w*[Ee]rror)\"))|(?=HTTP/[\\d.]+ [45]\\d\\d))+" };
 
-/* How any program might start an error: a cross, or a few words that end in "error:". */
+/* Any program might start an error with a cross, or with a few words that end in "error:". */
 static struct pattern cross = { "^ ?" CROSS " +" };
 static struct pattern label = { "^(?:(?:[A-Za-z][\\w.-]* ){0,3}[\\w.]*(?i:error|failed|exception)"
 	"(?: \\(\\w+\\))?: +|\\[[\\w.]+\\] +|(?:HTTP )?[45]\\d\\d(?::| -)? +)+" };

@@ -1,4 +1,8 @@
-/* What a line is by its shape alone: the start of an error, a later part of one, or neither. */
+/*
+ * Tells from a line's form, whatever its meaning, whether it starts an error, continues an
+ * error, or does neither.  A frame is the prefix that marks a line as an error, such as
+ * "Error: ".  No function keeps or allocates anything.
+ */
 #ifndef TC_SHAPES_H
 #define TC_SHAPES_H
 
@@ -6,37 +10,36 @@
 
 enum framing {
 	BARE,
-	PLAIN, /* as any program starts an error */
-	OWN,   /* as only an agent's CLI does */
+	PLAIN, /* a frame that any program might print */
+	OWN,   /* a frame that only an agent's CLI prints */
 };
 
-/* Moves past all that comes before an error's own words. */
+/* Advances *line past any frames to the error's own words, and returns the kind of frame. */
 enum framing strip_frames(const char **line);
-/* Moves past what other programs put there too, and returns whether that called it an error. */
+/* Advances *line past other programs' prefixes too, and returns whether it found a label. */
 bool strip_labels(const char **line);
-/* Whether it starts as the client of a model would start an error, more than other programs. */
+/* Whether the line starts with a label that is typical of a model's client and of little else. */
 bool has_client_label(const char *line);
-/* Whether it is a few words and no sentence, as a program's error is and an agent's prose is not.
- */
+/* Whether the text is a few words rather than a sentence, as an error often is and prose is not. */
 bool is_terse(const char *text);
-/* Whether it may come before an error without being work: a notice, or an earlier error. */
+/* Whether the line is a notice or an earlier error, which does not show that any work was done. */
 bool is_preamble(const char *line);
-/* Whether it is a warning, or tells of something other than the model's provider. */
+/* Whether the line is a warning, or is about something other than the model's provider. */
 bool is_about_a_tool(const char *line);
-/* Whether it may follow an error without being more work: a body, a trace or advice. */
+/* Whether the line can continue an error, as a response body, a stack trace or advice does. */
 bool is_trailer(const char *line);
-/* After a notice that the CLI will try again, only the rest of that notice may follow. */
+/* A notice that the CLI will retry is its last error only if nothing but the rest of it follows. */
 bool is_retry_notice(const char *line);
 bool is_rest_of_notice(const char *line);
-/* Whether the two lines could only be one sentence. */
+/* Whether the two lines can only be one sentence that was wrapped. */
 bool is_broken_phrase(const char *above, const char *line);
 
-/* What a line says about those below it. */
+/* What a line implies about the lines below it. */
 enum heading {
 	NO_HEADING,
-	SENTENCE,   /* the agent spoke, so any command above it is over */
+	SENTENCE,   /* the agent is speaking, so the output of any command above has ended */
 	QUOTATION,  /* the next line is quoted */
-	FILE_SHOWN, /* a command prints a file or a reply */
+	FILE_SHOWN, /* a command is printing a file or a server's reply */
 	CLI_HEADER, /* the next line is the CLI's own */
 };
 

@@ -9,7 +9,7 @@
 
 #define MODEL_TOKENS "inputTokens outputTokens cacheReadInputTokens cacheCreationInputTokens"
 
-/* Of the numbers at a word list of dotted paths; NAN if there is none. */
+/* Returns the sum of the numbers at a word list of dotted paths, or NAN if there are none. */
 static double
 sum_of(const json_t *object, const char *paths)
 {
@@ -78,7 +78,8 @@ note_amounts(json_t *usage, const json_t *event)
 {
 	const json_t *recent = get(event, "model_usage_since_last_result");
 
-	/* Claude Code's totals take in the earlier calls of a conversation. */
+	/* Claude Code's totals include the conversation's earlier calls, so recent usage is
+	 * preferred. */
 	if (recent) {
 		add(usage, "costUsd", sum_over(recent, "costUSD"));
 		add(usage, "tokens", sum_over(recent, MODEL_TOKENS));

@@ -22,14 +22,14 @@ enum {
 #define DAY_OF_MONTH "(?<day>\\d\\d?)(?:st|nd|rd|th)?\\b(?!:| ?[ap]m)"
 #define YEAR "(?:,? (?:de )?(?<year>\\d{4})\\b)?"
 #define SECONDS "(?::(?<second>\\d\\d(?:\\.\\d+)?))?"
-/* The next sentence or a command, with no space before it, as when a terminal is copied. */
+/* Matches a sentence or a command that follows with no space, as in text copied from a terminal. */
 #define GLUED "(?-i:[A-Z][a-z]{2}|/[a-z]{3})"
 #define PART(source) \
 	{ \
 		"(?i)^(?:,? ?(?:at |on )?)(?:" source ")" \
 	}
 
-/* The parts of a date, which may come in any order.  Their groups are its fields. */
+/* The parts of a date may come in any order.  Their named groups fill in a struct date. */
 static struct pattern parts[] = {
 	PART("(?<year>\\d{4})[-/](?<month>\\d\\d)[-/](?<day>\\d\\d)T?"),
 	PART("(?<month>\\d\\d?)/(?<day>\\d\\d?)/(?<year>\\d{4})\\b"),
@@ -53,7 +53,7 @@ struct date {
 	char zone[64];
 };
 
-/* Punctuation that leads to no more figures, or a word that starts something else. */
+/* A phrase ends at punctuation that no digits follow, or at a word that starts another clause. */
 static bool
 is_end_of_phrase(const char *rest)
 {
@@ -77,7 +77,7 @@ when_duration(const char *text, struct present present)
 		"(h|hr|hour)|(d|day)|(w|week))(?:s|\\(s\\))?(?:(?![a-z])|(?=" GLUED "))"
 	};
 	static const double units[] = { 0.001, 1, 60, 3600, DAY, 7 * DAY };
-	/* After a time of day this might be the name of a zone. */
+	/* A capitalised word ends a duration.  After a time of day it might name a zone instead. */
 	static struct pattern new_sentence = { "^ [A-Z][a-z]" };
 	const char *rest = text;
 	struct match match;
@@ -108,7 +108,7 @@ when_epoch(const char *text, struct present present)
 	return strtod(text, NULL) / (match.group[1].start ? 1000 : 1);
 }
 
-/* A group as a number: its digits, or the place of its first three letters among `names`. */
+/* Returns the group's number, or the index of its first three letters in `names`. */
 static int
 value_of(struct span span, const char *names)
 {
@@ -132,7 +132,7 @@ note_zone(struct date *date, const struct pattern *part, const struct match *mat
 		return !name.start && !sign.start;
 	if (name.start)
 		snprintf(date->zone, sizeof(date->zone), "%.*s", (int)name.length, name.start);
-	/* POSIX counts westwards. */
+	/* A POSIX zone's offset is positive to the west, so the sign is reversed. */
 	if (sign.start)
 		snprintf(date->zone, sizeof(date->zone), "UTC%c%.*s:%.2s",
 		    *sign.start == '+' ? '-' : '+', (int)hours.length, hours.start,
@@ -140,7 +140,7 @@ note_zone(struct date *date, const struct pattern *part, const struct match *mat
 	return true;
 }
 
-/* False if the part makes no sense, or says again what an earlier one said. */
+/* Returns false if the part is invalid, or sets a field that an earlier part has set. */
 static bool
 note_part(struct date *date, const struct pattern *part, const struct match *match)
 {
@@ -196,14 +196,14 @@ parse_date(const char *text, struct date *date)
 		text += match.group[0].length;
 		i = 0;
 	}
-	/* Nothing that follows a zone in brackets can belong to the time, unless it is a figure. */
+	/* After a zone in brackets, only a digit could still belong to the time. */
 	is_whole = is_end_of_phrase(text) ||
 	    (*date->zone && text[-1] == ')' && pattern_matches(&new_words, text));
 	return is_whole && (date->hour != UNSET || date->day != UNSET) && date->hour < 24 &&
 	    date->minute < 60 && date->second < 61;
 }
 
-/* With no year, it is the one that puts the date nearest. */
+/* If the date has no year, the year that puts it nearest to the present is used. */
 static double
 on_its_date(const struct date *date, struct tm wall, struct present present)
 {

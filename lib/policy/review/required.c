@@ -32,7 +32,7 @@ gate_names(const json_t *request, const char *path)
 	return command_names_path(get_string_or(request, "check", ""), path);
 }
 
-/* A change to what judges the work could make any gate green. */
+/* A change to the files that judge the work could make any gate green, so it needs a review. */
 static const char *
 why_it_matters(const json_t *request, const char *path)
 {

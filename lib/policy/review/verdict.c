@@ -40,7 +40,10 @@ unwrap(const char **start, const char **end)
 		++*start;
 }
 
-/* A finding may quote a NUL or half of an emoji, which no string can hold: it stays as spelt. */
+/*
+ * A finding may quote the escape of a NUL or of half a surrogate pair, which Jansson refuses.
+ * The backslash is doubled, so that the escape is kept as text.
+ */
 static json_t *
 load(const char *start, const char *end, json_error_t *error)
 {

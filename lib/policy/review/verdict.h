@@ -1,4 +1,7 @@
-/* A reviewer's final message.  It is exactly one verdict, or it is nothing. */
+/*
+ * Parses a reviewer's final message.  The message has to be exactly one verdict in JSON,
+ * perhaps in a code fence.  Anything else is an error, and never a PASS.
+ */
 #ifndef TC_VERDICT_H
 #define TC_VERDICT_H
 

@@ -1,13 +1,14 @@
-/* Whether other tasks stand in a task's way. */
+/* Decides whether a task has to wait for other tasks before it takes a step. */
 #ifndef TC_ADMIT_H
 #define TC_ADMIT_H
 
 #include "policy/run/run.h"
 
 /*
- * A task that it depends on, or one of an earlier wave that holds its scope, if such a task is
- * still to come.  One that has stopped stands in nobody's way.  What it has compared once, it
- * does not compare again.
+ * Returns the unfinished task that this task has to wait for: a dependency, or a task of an
+ * earlier wave whose scope overlaps.  `what` is NULL if there is none.  A task that has
+ * stopped is no obstacle.  The search resumes at task->may_overlap, so tasks that were ruled
+ * out are not compared again.
  */
 struct wait admit_obstacle(const struct run *, struct run_task *);
 

@@ -13,7 +13,7 @@ enum {
 	PARK_WAIT = 3600,
 };
 
-/* A name is a plain word, since tc-run passes it about in lines and in JSON. */
+/* Other characters are escaped, because tc-run puts the name in lines and in JSON as it is. */
 static char *
 name_for(const json_t *binding)
 {
@@ -26,7 +26,10 @@ name_for(const json_t *binding)
 	return buf_take(&name);
 }
 
-/* `seated` says whose binding it is.  Returns the receipt, or NULL if another probe is running. */
+/*
+ * Starts a probe of the binding and seat in `seated`.  Returns the probe's receipt, borrowed,
+ * or NULL if this provider is being probed already.
+ */
 static json_t *
 start(struct round *round, const json_t *seated, const char *reason, double wait)
 {
@@ -55,7 +58,7 @@ start(struct round *round, const json_t *seated, const char *reason, double wait
 	return receipt;
 }
 
-/* One failure says enough of a provider, unless it was only the model that is unknown. */
+/* One failed probe answers for all of a provider's models, unless its model was unknown. */
 static bool
 was_asked_at_opening(const struct run *run, const json_t *binding)
 {
@@ -117,8 +120,9 @@ probes_start_for(struct round *round, struct run_task *task)
 }
 
 /*
- * The models that are down take turns.  The waits are added up, and not read off the clock, so a
- * laptop's sleep is no outage.  A limit is waited out for as long as it says.
+ * The models that are down are probed in turn.  The outage's length is the sum of the waits
+ * and not the time on the clock, so that a laptop's sleep does not count.  If the provider
+ * named a reset time, the probes continue at least until then.
  */
 static void
 watch_outage(struct round *round, const char *provider, const json_t *down)
@@ -142,7 +146,10 @@ watch_outage(struct round *round, const char *provider, const json_t *down)
 		put_flag(receipt, "lastProbe", true);
 }
 
-/* An allowance may come back early.  One that --reserve holds back is not spent on asking. */
+/*
+ * A long park is probed, because a limit may be lifted early.  A park for --reserve is not
+ * probed, since the probe would spend the allowance that is being saved.
+ */
 static void
 watch_park(struct round *round, const char *provider, const json_t *park)
 {

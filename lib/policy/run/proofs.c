@@ -9,7 +9,7 @@ proofs_find(const struct round *round, const char *tree)
 	return run_baseline(round->run, get_string(round->run->facts.session, "proofHash"), tree);
 }
 
-/* Each has a folder and an id of its own, since a replay reads the logs of earlier ones. */
+/* Each proof gets its own folder and id, because a replay reads the logs of earlier proofs. */
 static json_t *
 start_run_proof(
     struct round *round, const char *name, const char *step, const char *commit, const char *tree)
@@ -66,8 +66,8 @@ describe(const struct round *round, struct placing placing, const char *parent_p
 }
 
 /*
- * A speculative proof need not wait for its parent's.  It is then left unjudged, and once the
- * parent's is known the step is taken again, only to judge it.
+ * A speculative proof may start before its parent's proof is known.  It then ends with no
+ * outcome, and the step is taken again later, only to compare the two proofs.
  */
 void
 proofs_start_gate(struct round *round, struct run_task *task, const struct transition *row,
@@ -97,7 +97,7 @@ proofs_start_gate(struct round *round, struct run_task *task, const struct trans
 	round_start_step(round, task, row, place);
 }
 
-/* The most tasks that have not begun and could be at work at once. */
+/* Returns the largest number of tasks in one wave that have not begun. */
 static long long
 widest_wave(const struct run *run)
 {
@@ -156,7 +156,7 @@ proofs_open_session(struct round *round)
 	run->proofs_to_warm = lesser(width, round->free_slots[SLOT_PROOF]);
 }
 
-/* The first is the one that the baseline left. */
+/* The numbers start at 2, because the baseline has set up the first workspace. */
 void
 proofs_warm(struct round *round)
 {

@@ -11,11 +11,11 @@ static const struct transition to_checkpoint = { NULL, STEP_CHECKPOINT, "checkpo
 	"gate_green" };
 static const struct transition to_commit = { NULL, STEP_COMMIT, "checkpoint", "proven" };
 
-/* Where a task stands. */
+/* A task's position in the queue. */
 struct position {
 	const struct run_task *ahead; /* NULL at the front */
 	const char *head;
-	const char *onto; /* the tree that it goes on, or NULL while that is not known */
+	const char *onto; /* the tree to stack the task on, or NULL while that is not known */
 };
 
 static int
@@ -38,7 +38,10 @@ if_made_on(const json_t *receipt, const char *onto)
 	return member_is(receipt, "ontoTree", onto) ? receipt : NULL;
 }
 
-/* The gate's receipt for this very tree, judged against the proof that its parent has now. */
+/*
+ * Returns the gate's receipt for exactly this tree, if it was judged against the parent's
+ * current proof, and NULL otherwise.
+ */
 static const json_t *
 verdict_on(
     const struct round *round, const struct run_task *task, const char *onto, const char *tree)
@@ -51,7 +54,7 @@ verdict_on(
 	    : NULL;
 }
 
-/* What a resolver leaves red has had its try, and does not go to the ladder. */
+/* A resolver gets one try, so a red that it leaves does not start the fix ladder. */
 static bool
 is_on_own_base(const struct run_task *task, struct position at)
 {
@@ -76,7 +79,10 @@ prove(struct round *round, struct run_task *task, struct position at, const char
 	    round, task, &to_prove, (struct placing){ at.head, at.onto, tree, speculative });
 }
 
-/* The task's own table takes it from here: to its own base for blame, or to the resolver. */
+/*
+ * Takes the task out of the queue with a failed checkpoint.  The lifecycle table then proves
+ * it on its own base, or hands it to the resolver.
+ */
 static void
 drop_out(struct round *round, struct run_task *task, struct position at, const json_t *failure)
 {
@@ -91,7 +97,7 @@ drop_out(struct round *round, struct run_task *task, struct position at, const j
 	round_journal(round, events);
 }
 
-/* The checks have borne out that there was nothing to do, so there is nothing to commit. */
+/* The gate has confirmed that the task was already done, so it lands without a commit. */
 static void
 land_nothing(struct round *round, struct run_task *task, const json_t *verdict)
 {
@@ -145,7 +151,7 @@ move_on(struct round *round, struct run_task *task, struct position at, const ch
 	}
 }
 
-/* Returns the tree that the next task goes on. */
+/* Advances one task, and returns the tree to stack the next task on, or NULL if it is unknown. */
 static const char *
 advance(struct round *round, struct run_task *task, struct position at)
 {
@@ -161,15 +167,15 @@ advance(struct round *round, struct run_task *task, struct position at)
 		move_on(round, task, at, tree, verdict);
 	else if (task->last_step == STEP_GATE && !if_made_on(task->intent, at.onto))
 		round_cancel(round, task->id);
-	/* A red is proved again alone, so the proofs behind it are cancelled and wait. */
+	/* A red tree is proved again alone, so the proofs behind it are cancelled until then. */
 	if (tree && get_flag(get(task->outlook.proofs, tree), "again"))
 		return NULL;
 	return member_is(verdict, "outcome", "failed") ? at.onto : tree;
 }
 
 /*
- * Commits that were taken off the branch go back one by one in their order, and before any new
- * work, which may be built on them.  Returns the one whose turn it is, or NULL.
+ * Commits that a rewind took off land again one at a time, in their original order, and
+ * before any new work, which may depend on them.  Returns the task whose turn it is, or NULL.
  */
 static const struct run_task *
 next_to_go_back(const struct run *run)

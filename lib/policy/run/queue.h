@@ -1,14 +1,14 @@
 /*
- * The merge queue.  Reviewed tasks stand in the order in which they became ready.  Each is
- * stacked on the last one ahead that is not known to be red, and all are proved side by side.
- * Only the first lands, and only the first is blamed.
+ * The merge queue.  Reviewed tasks line up in the order in which they became ready.  Each
+ * task is stacked on the nearest task ahead that is not known to be red, and all the stacked
+ * trees are proved concurrently.  Only the task at the front can land or be blamed for a red.
  */
 #ifndef TC_QUEUE_H
 #define TC_QUEUE_H
 
 #include "policy/run/round.h"
 
-/* The outlook of every task in the queue is up to date. */
+/* Adds the queue's acts to the round.  Every queued task's outlook has to be up to date. */
 void queue_advance(struct round *);
 
 #endif

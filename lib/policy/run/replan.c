@@ -1,4 +1,4 @@
-/* A plan that changes during a session: see run.h. */
+/* The functions of run.h that handle a plan that changes during a session. */
 #include <stdlib.h>
 
 #include "policy/run/run.h"
@@ -23,7 +23,7 @@ run_keep_removed(const struct run *old, json_t *tasks)
 	}
 }
 
-/* A task that had stopped is asked again, as the change may be what it needed. */
+/* A task that had stopped is considered again, since the new plan may let it continue. */
 static void
 carry_task_over(struct run_task *task, struct run_task *was)
 {

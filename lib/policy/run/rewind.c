@@ -20,8 +20,9 @@ read_commit(const char *words)
 }
 
 /*
- * A person may copy a task's commit, trailers and all, so the journal says which is the task's.
- * Only where a crash has kept a landing out of the journal do the trailers decide.
+ * A person may cherry-pick a task's commit with its trailers, so the journal decides which
+ * commit is the task's.  The trailers decide only if a crash kept the landing out of the
+ * journal.
  */
 static const char *
 task_of(const json_t *commit, const json_t *standing, const json_t *unlanded)
@@ -46,7 +47,7 @@ add_word(json_t *answer, const char *key, const char *word)
 	put_string(answer, key, words);
 }
 
-/* The scheduler can take off only what it knows to have landed. */
+/* The scheduler can undo only a landing that the journal records, so the receipt is supplied. */
 static void
 add_missing_receipt(json_t *answer, const json_t *commit)
 {
@@ -59,7 +60,7 @@ add_missing_receipt(json_t *answer, const json_t *commit)
 	json_array_append_new(get(answer, "receipts"), receipt);
 }
 
-/* The commit is NULL for a task that has none. */
+/* `commit` is NULL for a task that landed without a commit. */
 static void
 take_off(json_t *answer, const char *task, const json_t *commit)
 {
@@ -98,7 +99,7 @@ take_off_commits(
 	return true;
 }
 
-/* A task that was found done already may have been so only thanks to what is gone. */
+/* A task that was found to be already done may have relied on a commit that is being removed. */
 static void
 take_off_already_done(json_t *answer, const json_t *request, const json_t *standing)
 {

@@ -1,16 +1,19 @@
 /*
- * What `reject` and `rebase` take off a run's branch.
+ * Decides which commits `tc-run reject` and `tc-run rebase` take off a run's branch.
  *
- * `commits` is the branch since the run's base, oldest first, each as the words
- * "COMMIT TREE PARENT PARENT-TREE RUN TASK", of which the last two are its trailers, if it has
- * them.  A request has `rejected`, a task; or `onto`, a commit, and `missing`, those of the
- * branch whose change that commit lacks.  If `onto` does not descend from the run's base,
- * `leavesBase` is true, and `commits` begins with those of tasks that the base had taken in.
+ * The request's `commits` lists the branch since the run's base, oldest first.  Each entry is
+ * the words "COMMIT TREE PARENT PARENT-TREE RUN TASK", where RUN and TASK come from the
+ * commit's trailers and may be absent.  To reject, the request names the task in `rejected`.
+ * To rebase, it names the new base in `onto`, and lists in `missing` the commits whose
+ * changes the new base lacks.  If `onto` does not descend from the run's base, `leavesBase`
+ * is true, and `commits` begins with the commits of tasks that had been merged into the old
+ * base.
  *
- * The answer has the `target` that the branch goes back to, if it moves, and two word lists: the
- * commits of people to `carry` over to it, in order, and the tasks to land `again`.  `event` is
- * the run.rewound but for where the branch then is.  Any `receipts` go into the journal before it.
- * The answer is no if the task to reject has not landed, and does not wait to land again.
+ * In the answer, `target` is the commit that the branch is reset to, if it moves.  `carry` is
+ * a word list of people's commits to reapply there, in order, and `again` is a word list of
+ * the tasks that have to land again.  `event` is the run.rewound event, to which the caller
+ * adds the branch's new position.  Any `receipts` have to be journalled before that event.
+ * The status is EXIT_NO if the rejected task has not landed and is not waiting to land again.
  */
 #ifndef TC_REWIND_H
 #define TC_REWIND_H
@@ -29,7 +32,7 @@
 	{ "missing", FIELD_STRINGS }
 /* clang-format on */
 
-/* The request also has the `events` that standing_decide() needs. */
+/* The request also has to hold the `events` that standing_decide() needs. */
 json_t *rewind_decide(const json_t *request, struct status *);
 
 #endif

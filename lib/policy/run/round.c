@@ -54,7 +54,7 @@ round_release(struct round *round)
 	json_decref(round->watched);
 }
 
-/* A situation, with the two values that it borrows. */
+/* A situation, together with the entry and the events that it borrows. */
 struct view_of_task {
 	json_t *entry, *events;
 	struct situation now;
@@ -88,7 +88,7 @@ round_foresee(struct round *round, struct run_task *task)
 	struct view_of_task view;
 	bool is_current;
 
-	/* Parks, faults and costs make no difference to a step under way, or in the queue. */
+	/* Parks, faults and costs cannot change the outlook of a running or queued task. */
 	if (task->outlook.next && (task->running || task->in_queue))
 		return true;
 	view_init(&view, round, task);
@@ -155,7 +155,7 @@ round_start_chore(struct round *round, const char *name, const char *step, const
 	return act;
 }
 
-/* What a job needs to tell the task's work from all else in its workspace. */
+/* Adds what a job needs to tell the task's work from other files in its workspace. */
 static void
 describe_task(const struct round *round, struct run_task *task, json_t *act)
 {
@@ -230,7 +230,7 @@ round_take_slot(struct round *round, struct run_task *task, enum step step)
 		return false;
 	}
 	if (step_has_job(step) && !workers_have_room(round)) {
-		/* It keeps its place at work, or new tasks would crowd in behind it. */
+		/* The task keeps its agent slot while it waits, so that no new task is admitted. */
 		round->free_slots[slot] -= slot == SLOT_AGENT;
 		task->wait = (struct wait){ "worker" };
 		return false;

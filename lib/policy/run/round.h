@@ -1,4 +1,8 @@
-/* One decision of the scheduler while it is being made: its acts so far, and the slots left. */
+/*
+ * A round is one decision of the scheduler while it is being made: the acts chosen so far and
+ * the slots that remain free.  It borrows the run and the request, and owns its other
+ * members.
+ */
 #ifndef TC_ROUND_H
 #define TC_ROUND_H
 
@@ -8,38 +12,42 @@ struct round {
 	struct run *run;
 	const json_t *request;
 	json_t *acts;
-	json_t *running; /* name: true, with those that this round starts */
-	json_t *watched; /* provider: true, if some task waits out its park */
+	json_t *running; /* the set of running names, including those started in this round */
+	json_t *watched; /* the set of providers whose park some task is waiting out */
 	long long free_slots[SLOT_KINDS];
-	bool ask_again; /* the next decision has to see events of this one */
+	bool ask_again; /* the next decision has to see this round's events first */
 };
 
-/* Marks which tasks are running, and counts the slots that they take up. */
+/* Marks the tasks that the request lists as running, and subtracts the slots that they occupy. */
 void round_init(struct round *, struct run *, const json_t *request);
 void round_release(struct round *);
 
 /*
- * Brings the task's outlook up to date.  If that calls for events, such as the cost of its last
- * receipt, they become an act, and this returns false: nothing follows until they are journalled.
+ * Brings the task's outlook up to date.  If new events are due first, such as the cost of its
+ * last receipt, this adds an act to journal them and returns false.  The task can take no
+ * step until they are journalled.
  */
 bool round_foresee(struct round *, struct run_task *);
-/* The request of a step, which the caller completes.  `place` goes into its intent and receipt. */
+/*
+ * Returns a step's request, which the caller owns and completes.  The members of `place`,
+ * which may be NULL, are copied into the request, its intent and its receipt.
+ */
 json_t *round_request(
     struct round *, struct run_task *, const struct transition *, const json_t *place);
 
-/* Each of these adds an act, and lends it. */
+/* The next three functions each add an act to the round and return it, borrowed. */
 json_t *round_act(struct round *, const char *act);
 json_t *round_start_step(
     struct round *, struct run_task *, const struct transition *, const json_t *place);
-/* What is safe to do again and changes no task's state needs no intent. */
+/* A chore is safe to repeat and changes no task's state, so it needs no intent. */
 json_t *round_start_chore(struct round *, const char *name, const char *step, const char *folder);
 void round_start_task_chore(struct round *, struct run_task *, const char *step);
-/* Finds out what a person has done in the workspace of a task that lay idle. */
+/* Starts the chore that checks whether a person has edited an idle task's workspace. */
 void round_look(struct round *, struct run_task *);
 void round_journal(struct round *, const json_t *events);
 void round_cancel(struct round *, const char *name);
 
-/* Takes the slot that the step needs, or else notes that the task waits for one. */
+/* Takes the slot that the step needs.  If none is free, it sets task->wait and returns false. */
 bool round_take_slot(struct round *, struct run_task *, enum step);
 
 #endif

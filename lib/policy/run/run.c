@@ -15,7 +15,7 @@ run_find(const struct run *run, const char *id)
 	return number ? &run->tasks[json_integer_value(number)] : NULL;
 }
 
-/* Only earlier tasks are known by now, and a task may wait for no other. */
+/* Only earlier tasks have been registered so far, and a task may wait only for those. */
 static struct run_task **
 find_earlier(const struct run *run, const json_t *ids, struct status *status)
 {
@@ -32,7 +32,7 @@ find_earlier(const struct run *run, const json_t *ids, struct status *status)
 	return found;
 }
 
-/* Any task of an earlier wave may hold a task's scope. */
+/* Restarts each task's search for overlaps, which covers the tasks of all earlier waves. */
 static void
 reset_overlaps(struct run *run)
 {
@@ -114,7 +114,10 @@ replace(json_t **kept, json_t *value)
 	*kept = value;
 }
 
-/* A change that is on the branch already must not become its own baseline. */
+/*
+ * A change that is on the branch already leaves the tree as it was.  Its proof must not
+ * replace the baseline that it is compared with.
+ */
 static void
 note_proof(struct run *run, const json_t *receipt)
 {
@@ -127,7 +130,7 @@ note_proof(struct run *run, const json_t *receipt)
 	replace(&run->last_proof, get(receipt, "proofId"));
 }
 
-/* `prepare` only looks at the branch, and what it saw may be out of date by now. */
+/* `prepare` only reads the branch, so a head that it reports may be older than the known head. */
 static void
 note_head(struct run *run, json_t *event)
 {
@@ -158,7 +161,7 @@ add_to_sessions(struct run *run, json_t *event)
 	reset_overlaps(run);
 }
 
-/* Those that were blocked by it get another chance too. */
+/* After a release all stopped tasks are reconsidered, as the released one may have blocked them. */
 static void
 take_up_again(struct run *run)
 {
@@ -170,7 +173,10 @@ take_up_again(struct run *run)
 	reset_overlaps(run);
 }
 
-/* Its result needs only its rungs and its commit.  Its last intent numbers any later steps. */
+/*
+ * A landed task's result needs only its rungs and its commit.  Its last intent is kept too,
+ * so that steps after a rewind continue the numbering.
+ */
 static void
 drop_events(struct run_task *task)
 {
@@ -197,7 +203,7 @@ add_to_task(struct run *run, struct run_task *task, json_t *event)
 	} else if (event_is(event, "task.released")) {
 		task->skipped = get_flag(task->entry, "removed");
 		task->set_aside = false;
-		/* A person may have mended it before it was even reported. */
+		/* A person may have fixed the workspace even before the result was reported. */
 		task->was_idle = task->begun && !task->landed;
 		take_up_again(run);
 	} else if (event_is(event, "task.quarantined")) {

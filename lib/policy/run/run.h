@@ -1,7 +1,8 @@
 /*
- * A run as the scheduler knows it: the plan's tasks, and the journal's events folded one at a
- * time, so that a decision costs the same late in the night as early.  This only remembers;
- * schedule.h decides.  A task's events are dropped when it lands.
+ * The scheduler's model of a run: the plan's tasks, updated by one journal event at a time,
+ * so that a decision does not get slower as the journal grows.  Most of a task's events are
+ * dropped when it lands.  This module decides nothing; schedule.h does.  The run holds its
+ * own references to entries and events, and the query functions return borrowed values.
  */
 #ifndef TC_RUN_H
 #define TC_RUN_H
@@ -13,49 +14,53 @@
 	for (struct run_task *task = (run)->tasks; task < (run)->tasks + (run)->task_count; task++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* What the task's own table asks for next.  It borrows from the task's events. */
+/*
+ * The task's next step according to policy/task/next.c, cached with the parts of its state
+ * that the scheduler needs.  It borrows from the task's events.
+ */
 struct outlook {
-	const struct transition *next; /* NULL if it has to be worked out again */
+	const struct transition *next; /* NULL if the outlook is out of date */
 	const char *base, *base_tree, *tree;
 	const char *provider;
 	struct shown shown;
-	json_t *proofs; /* owned */
+	json_t *proofs; /* the only member that is owned */
 	long long ready_seq;
 	int serial;
 	bool was_resolved;
 	bool is_said_done;
 };
 
-/* What a task waits for, and whom that is about. */
+/* Why a task is waiting. */
 struct wait {
-	const char *what; /* NULL for nothing */
-	const char *whom; /* may be NULL */
+	const char *what; /* such as "slot" or "dependency"; NULL if it is not waiting */
+	const char *whom; /* the task or provider that it waits for, or NULL */
 };
 
 struct run_task {
 	const char *id;
-	json_t *entry;                         /* its line of the plan */
-	json_t *ordering_scopes;               /* as scopes_that_order() gives them */
-	json_t *events;                        /* its own, and the sessions' since its first */
-	struct run_task **blocked_by, **after; /* each ends with NULL */
-	struct run_task *may_overlap; /* one past the last earlier task that could hold its scope */
-	bool begun;                   /* it has a base */
+	json_t *entry;                         /* its line of `tc-manifest tasks` */
+	json_t *ordering_scopes;               /* the result of scopes_that_order() */
+	json_t *events;                        /* its own events, and those of its sessions */
+	struct run_task **blocked_by, **after; /* both arrays end with NULL */
+	/* Only the tasks before this one can still overlap its scope. */
+	struct run_task *may_overlap;
+	bool begun; /* it has a base commit */
 	bool landed;
 	bool skipped;
-	bool set_aside;      /* it is skipped or in quarantine */
-	long long landed_at; /* the seq at which it last did */
+	bool set_aside;      /* it is skipped or quarantined */
+	long long landed_at; /* the seq of the event by which it last landed */
 
-	/* These last for a session. */
+	/* The members below describe the current session only. */
 	struct outlook outlook;
 	enum step last_step;
-	json_t *intent; /* of that step */
+	json_t *intent; /* the intent of `last_step` */
 	bool running;
-	bool stopped;    /* its result has been given */
-	bool was_idle;   /* so a person may have been in its workspace */
-	bool has_waited; /* for a provider, which comes to the same once that is over */
+	bool stopped;    /* its result has been reported */
+	bool was_idle;   /* it was idle, so a person may have edited its workspace */
+	bool has_waited; /* it waited for a provider, and counts as idle once the wait ends */
 	bool has_workspace;
 	bool in_queue, told_in_queue;
-	long long joined_at; /* the seq at which it took its place there, or 0 */
+	long long joined_at; /* the seq at which it joined the merge queue, or 0 */
 	struct wait wait;
 	char *told_wait;
 };
@@ -66,38 +71,42 @@ struct run {
 	json_t *task_numbers;
 	const char *id;
 	struct run_facts facts;
-	json_t *head;        /* the last event that said where the branch is */
-	json_t *last_commit; /* the last that landed, else the one that the session began at */
-	json_t *own_heads;  /* commit: true, for each that the run has made or seen on the branch */
-	json_t *baselines;  /* "PROOF-HASH TREE": the id of its proof */
-	json_t *last_proof; /* the id of the last proof that was made */
+	json_t *head;        /* the last event that gave the branch's position */
+	json_t *last_commit; /* the last commit to land, or the session's starting commit */
+	json_t *own_heads;   /* the set of commits that the run has made or seen on the branch */
+	json_t *baselines;   /* maps "PROOF-HASH TREE" to the id of that tree's proof */
+	json_t *last_proof;  /* the id of the most recent proof */
 	bool has_tried_baseline;
-	json_t *opening;       /* of a session that has not yet started, or NULL */
-	long long opened_at;   /* the seq at which that was asked for */
-	json_t *probing;       /* name: the receipt that its last probe is to complete */
-	json_t *woken;         /* provider: the seq of the last park that a probe had woken */
-	json_t *workers;       /* number: how it has fared in this session */
-	json_t *placed;        /* name: the worker whose slot its last step took */
-	json_t *conversations; /* task: the worker that has its coder's conversation */
-	double time;           /* of the last event */
+	json_t *opening;       /* the request's `opening`, until that session has started */
+	long long opened_at;   /* the seq at which the opening was requested */
+	json_t *probing;       /* maps a probe's name to its last, still unfilled receipt */
+	json_t *woken;         /* maps a provider to the seq of its last park that was woken */
+	json_t *workers;       /* maps a worker's number to its losses in this session */
+	json_t *placed;        /* maps an act's name to the worker whose slot it took */
+	json_t *conversations; /* maps a task to the worker that has its coder's conversation */
+	double time;           /* the time of the last event */
 	long long proofs_to_warm;
 };
 
-/* From lines of `tc-manifest tasks`, which it keeps.  Release the run whether or not this fails. */
+/*
+ * `tasks` is an array of the lines of `tc-manifest tasks`.  The caller has to call
+ * run_release() even if this fails.
+ */
 bool run_init(struct run *, const json_t *tasks, struct status *);
 void run_release(struct run *);
 /*
- * For a plan that changes during a session.  The first adds to `tasks` each begun task that has
- * left them, marked as removed.  The second gives a run of the new plan, which has read the
- * journal, all that the journal does not say.
+ * These two handle a plan that changes during a session.  run_keep_removed() appends to
+ * `tasks` each begun task that the new plan lacks, marked as removed.  Once the new run has
+ * read the journal, run_carry_over() gives it the state of the old run that the journal does
+ * not record.
  */
 void run_keep_removed(const struct run *old, json_t *tasks);
 void run_carry_over(struct run *, struct run *old);
-/* Takes in the journal's next event. */
+/* Updates the run from the journal's next event. */
 void run_add(struct run *, json_t *event);
 
 struct run_task *run_find(const struct run *, const char *id);
-/* The id of a proof of the tree under these checks and this setup, or NULL. */
+/* Returns the id of the tree's proof under the gate and setup with this hash, or NULL. */
 const char *run_baseline(const struct run *, const char *proof_hash, const char *tree);
 
 #endif

@@ -13,7 +13,7 @@
 
 static const struct transition to_park = { NULL, STEP_PARK, "admit", "rate_limited" };
 
-/* The branch says what has landed, even where the journal never heard of it. */
+/* A commit's trailers show that its task has landed, even if the journal has no receipt. */
 static void
 note_trailers(struct run *run, const json_t *lines)
 {
@@ -55,7 +55,7 @@ report(struct round *round, struct run_task *task)
 		put_new(act, "events", json_pack("[O]", get(request, "receipt")));
 	task->stopped = true;
 	task->wait = (struct wait){ 0 };
-	/* A task that waits for it may have had its turn in this round. */
+	/* A task that depends on this one may have been passed over earlier in this round. */
 	round->ask_again |= !task->landed;
 }
 
@@ -82,7 +82,7 @@ prove_on_own_base(struct round *round, struct run_task *task)
 	    (struct placing){ outlook->base, outlook->base_tree, outlook->tree });
 }
 
-/* The extra runs are compared with the proof of the task's own base. */
+/* The evidence runs are compared with the proof of the task's base, so that proof comes first. */
 static void
 gather_evidence(struct round *round, struct run_task *task)
 {
@@ -101,13 +101,13 @@ keep_reserve(struct round *round, struct run_task *task)
 	round_journal(round, get(request, "events"));
 }
 
-/* Its outlook is up to date, and it is neither running nor in the queue. */
+/* The task's outlook has to be up to date, and the task must not be running or queued. */
 static void
 take_step(struct round *round, struct run_task *task)
 {
 	enum step step = task->outlook.next->step;
 
-	/* A workspace is looked at before a wait for a provider, and again after it. */
+	/* A workspace is checked for a person's edits before and after a wait for a provider. */
 	if (task->was_idle || (task->has_waited && step != STEP_QUEUE && step != STEP_OUTAGE)) {
 		round_look(round, task);
 	} else if (step == STEP_QUEUE) {
@@ -146,7 +146,7 @@ is_clear(const struct round *round, struct run_task *task)
 	return !task->wait.what;
 }
 
-/* A task keeps its slot from one step to the next, so those that hold one go first. */
+/* A task keeps its slot from one step to the next, so this is called for the holders first. */
 static void
 go_on_with_begun(struct round *round, bool holders)
 {
@@ -156,7 +156,10 @@ go_on_with_begun(struct round *round, bool holders)
 			take_step(round, task);
 }
 
-/* Whether it is blocked is asked only at its turn, when the calls before it have been priced. */
+/*
+ * A new task's outlook is computed only when a slot is free for it, so that the cost cap is
+ * checked against the calls that came before it.
+ */
 static void
 admit_new(struct round *round)
 {
@@ -170,8 +173,10 @@ admit_new(struct round *round)
 	}
 }
 
-/* A call or a proof ends at this.  A step that is short, such as a commit, goes on to its end,
- * and so does the one that keeps a call's work. */
+/*
+ * Cancelling ends a call or a proof, while a short step such as a commit finishes anyway.
+ * `collect` is not cancelled, because it saves the work of a call.
+ */
 static void
 cancel_skipped(struct round *round)
 {
@@ -180,7 +185,7 @@ cancel_skipped(struct round *round)
 			round_cancel(round, task->id);
 }
 
-/* A task whose call has just failed keeps its slot, lest others fail too before the probe ends. */
+/* A task that waits for a probe keeps its slot, so that no other task starts and fails too. */
 static void
 hold_slots_for_probes(struct round *round)
 {
@@ -199,7 +204,7 @@ advance_run(struct round *round)
 	if (round->ask_again)
 		return;
 	cancel_skipped(round);
-	/* The queue is first to a worker's slot, since all else ends up waiting for it. */
+	/* The queue gets the first choice of workers' slots, since every task has to pass it. */
 	queue_advance(round);
 	go_on_with_begun(round, true);
 	hold_slots_for_probes(round);
@@ -222,7 +227,7 @@ open_session(struct round *round)
 		proofs_open_session(round);
 }
 
-/* After a failure of ours, calls and proofs may finish, but nothing is waited for. */
+/* When the run is stopping on a failure, calls and proofs may finish, but waits are cancelled. */
 static void
 cancel_waits(struct round *round)
 {
@@ -255,7 +260,7 @@ add_to(json_t *act, const char *key, const char *id)
 	push_string(get(act, key), id);
 }
 
-/* Only what has changed is told, so that a decision does not grow with the plan. */
+/* Only changes are reported, so that the size of a decision does not grow with the plan. */
 static void
 tell_changes(const struct round *round, json_t *act)
 {

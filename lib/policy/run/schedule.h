@@ -1,8 +1,8 @@
 /*
- * `tc-ledger schedule`: what a run does next.  policy/task says what each task asks for; this
- * shares out the slots, runs the merge queue, and says when the run is over.
+ * Decides what a run does next, for `tc-ledger schedule`.  policy/task decides which step each
+ * task needs.  This module shares out the slots, runs the merge queue and ends the run.
  *
- * The answer is an array of acts, and tc-ledger(1) lists them.  It depends only on the events
+ * The answer is an array of acts, which tc-ledger(1) lists.  It depends only on the events
  * that the run was given and on the requests since run_init(), so it can be replayed.
  */
 #ifndef TC_SCHEDULE_H

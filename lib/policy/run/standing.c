@@ -5,12 +5,12 @@
 
 struct fold {
 	json_t *answer;
-	json_t *landed; /* task: the receipt by which it did */
+	json_t *landed; /* maps each landed task to the receipt that landed it */
 	json_t *quarantined, *skipped;
-	json_t *parked, *down; /* providers; for the first, whether only to keep a reserve */
+	json_t *parked, *down; /* keys are providers; a park's value is true if for --reserve */
 	json_t *known;
-	json_t *to_land_again; /* task: whether it had a commit */
-	const json_t *finish;  /* the first end with no work left since anything changed */
+	json_t *to_land_again; /* maps a task to whether it had a commit */
+	const json_t *finish;  /* the first run.ended that left no work, until any other event */
 };
 
 static void
@@ -63,7 +63,10 @@ note_rejection(struct fold *fold, const char *task, bool has_hint)
 		put_flag(fold->quarantined, task, true);
 }
 
-/* A person's commits may have been carried over, and the run does not insist on those. */
+/*
+ * `headSha` becomes the rewind's target and not the new tip.  Any commits above the target
+ * are people's, and the branch is not required to keep them.
+ */
 static void
 note_rewind(struct fold *fold, const json_t *event)
 {
@@ -83,7 +86,7 @@ note_rewind(struct fold *fold, const json_t *event)
 	copy_members(fold->answer, event, "baseHead oldHead branchHead savedRef");
 }
 
-/* In an outage, the wait for the next probe is part of that probe's step. */
+/* In an outage a probe's step includes the wait before it, so an open probe means "down". */
 static void
 note_probe(struct fold *fold, const json_t *event)
 {
@@ -95,7 +98,7 @@ note_probe(struct fold *fold, const json_t *event)
 		json_object_del(fold->down, provider);
 }
 
-/* A session that could not land or push the branch has done its tasks all the same. */
+/* A session that only failed to merge or push the branch has still finished its tasks. */
 static bool
 leaves_no_work(const struct fold *fold, const json_t *end)
 {
@@ -143,7 +146,7 @@ note_event(struct fold *fold, const json_t *event)
 	}
 }
 
-/* The keys of a set, but for those of another, which may be NULL. */
+/* Returns the keys of `set` that are not keys of `but`, which may be NULL. */
 static json_t *
 keys_of(const json_t *set, const json_t *but)
 {
@@ -166,7 +169,7 @@ commits_of(const json_t *receipts)
 	return commits;
 }
 
-/* "a, b", or null for none. */
+/* Returns the ids joined as "a, b", or JSON null if there are none. */
 static json_t *
 names_of(const json_t *ids)
 {

@@ -10,7 +10,10 @@ enum {
 	WAIT_FOR_EACH_LOSS = 5,
 };
 
-/* {losses, lostAt, lostOn, hasFinished, unfit}, where `losses` are those since it last finished. */
+/*
+ * Returns the worker's {losses, lostAt, lostOn, hasFinished, unfit}, borrowed.  `losses`
+ * counts the losses since the worker last finished a job.
+ */
 static json_t *
 record_of(const struct run *run, long long worker)
 {
@@ -63,7 +66,7 @@ jobs_on(const struct round *round, long long worker)
 	return count;
 }
 
-/* After its rest it is tried with one job. */
+/* A worker that has lost too many jobs gets no slot for a while, and after that only one. */
 static long long
 slots_of(const struct round *round, long long worker)
 {
@@ -77,7 +80,10 @@ slots_of(const struct round *round, long long worker)
 	    json_array_get(get(round->request, "workerSlots"), (size_t)worker));
 }
 
-/* The one with the fewest losses; of those `preferred`, else the one with most room.  Or -1. */
+/*
+ * Returns the worker with the fewest losses, or -1 if none can be used.  A tie goes to
+ * `preferred`, and otherwise to the worker with the most free slots.
+ */
 static long long
 choose(const struct round *round, long long preferred, bool needs_room)
 {

@@ -10,7 +10,7 @@ enum {
 	LONGEST_CHAIN = 4
 };
 
-/* Another agent can mend an engine that does not answer, and nothing else. */
+/* A fallback can help only when the provider does not answer. */
 static const char eligible_failures[] = "engine-down timeout-repeated";
 
 static const json_t *
@@ -31,7 +31,7 @@ seat_binding(const json_t *request, const char *name, struct status *status)
 	    names.length ? names.data : " none");
 }
 
-/* Each call adds a binding or fails, so the depth is that of the longest chain at most. */
+/* Each call adds a binding or fails, so the recursion is no deeper than LONGEST_CHAIN. */
 static bool
 extend(json_t *chain, const json_t *link, const json_t *request, struct status *status)
 {

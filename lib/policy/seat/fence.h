@@ -1,7 +1,8 @@
 /*
- * Quoting in a prompt.  All that we did not write stands inside a fence which it cannot close,
- * as UTF-8 with no NUL, since some CLIs read nothing else.  Where there is nothing to quote,
- * the lead is left out too.
+ * Quotes foreign text in a prompt.  The text goes inside a code fence that is too long for
+ * the text to close.  It is made valid UTF-8 with no NUL, because some CLIs accept nothing
+ * else.  `lead` is the sentence that introduces the quotation, and is omitted if the text is
+ * empty.
  */
 #ifndef TC_SEAT_FENCE_H
 #define TC_SEAT_FENCE_H
@@ -10,7 +11,7 @@
 
 void quote(struct buf *, const char *lead, const char *bytes, size_t length);
 void quote_string(struct buf *, const char *lead, const json_t *string);
-/* An item a line, up to `most`: a string bare, anything else as JSON. */
+/* Quotes at most `most` items, one to a line.  A string is bare, and any other item is JSON. */
 void quote_list(struct buf *, const char *lead, const json_t *items, size_t most);
 
 #endif

@@ -15,7 +15,7 @@ struct wording {
 	const char *text;
 };
 
-/* In each table the last row serves for all the rest. */
+/* The last row of each table is the default. */
 static const struct wording roles[] = {
 	{ "reviewer",
 	    "You are reviewing a change that another agent made for the task below. The working\n"
@@ -43,7 +43,7 @@ static const struct wording failures[] = {
 	{ NULL, "The last attempt did not succeed." },
 };
 
-/* Red checks that are rules of the plan, and no command. */
+/* These failed checks are rules of the plan rather than commands, so they have no log. */
 static const struct wording broken_rules[] = {
 	{ "require-test",
 	    "No test shows that the change works. Add one, in a test file, that fails without the\n"
@@ -140,7 +140,10 @@ add_task(struct buf *out, const json_t *request)
 		buf_puts(out, "The tests that are there have to run and pass as they are.\n\n");
 }
 
-/* A reviewer's `account` is of the change before it, and not of what the person answered. */
+/*
+ * For a reviewer, `account` describes the change under review and not the question that the
+ * hint answers, so it is not quoted here.
+ */
 static void
 add_hint(struct buf *out, const json_t *request, bool reviews)
 {
@@ -216,7 +219,7 @@ add_log(struct buf *out, const json_t *log)
 
 	if (!length)
 		return;
-	/* A tail begins in the middle of a line. */
+	/* A log that was cut to LOG_TAIL probably starts in the middle of a line. */
 	if (length == LOG_TAIL && (newline = memchr(start, '\n', length / 2))) {
 		length -= (size_t)(newline + 1 - start);
 		start = newline + 1;
@@ -244,7 +247,7 @@ add_failure(struct buf *out, const json_t *request)
 	quote_list(out, "The tests that it broke:", get(failure, "failingIds"), LONGEST_LIST);
 	quote_string(out, "The reason:", get(failure, "reason"));
 	quote_string(out, "The evidence:", get(failure, "evidence"));
-	/* A reviewer's log only says its findings again, and a rule has no log of its own. */
+	/* A reviewer's log only repeats its findings, and a broken rule has no log. */
 	if (!json_array_size(findings) && !rule)
 		add_log(out, get(request, "log"));
 }

@@ -1,11 +1,11 @@
-/* The text that a seat is sent.  All that we did not write is quoted, as in fence.h. */
+/* Writes the prompt for a seat.  All text that is not ours is quoted, as fence.h describes. */
 #ifndef TC_SEAT_PROMPT_H
 #define TC_SEAT_PROMPT_H
 
 #include "base/json.h"
 
 #define LARGEST_DIFF (1 << 20)
-/* How much of the end of a log is quoted. */
+/* At most this many bytes from the end of a log are quoted. */
 #define LOG_TAIL 6000
 
 json_t *prompt_decide(const json_t *request, struct status *);

@@ -14,7 +14,10 @@ normalise_all(const json_t *bindings, const json_t *request)
 	return normal;
 }
 
-/* One that the preset knows is as the preset has it, so its identity is enough to name it. */
+/*
+ * A binding that the preset has is completed from the preset, so a request needs only its
+ * identity.
+ */
 static json_t *
 healthy_bindings(const json_t *request)
 {
@@ -91,7 +94,7 @@ reviewer_decide(const json_t *request, struct status *status)
 	if ((choice = independent_of(authors, chain, healthy)) ||
 	    (choice = independent_of(coder, chain, healthy)))
 		return json_pack("{sO sb}", "binding", choice, "independent", true);
-	/* Whatever is left has the coder's provider and model. */
+	/* Every remaining binding has the coder's provider and model. */
 	if (!(choice = binding_find(healthy, json_array_get(coder, 0))) &&
 	    !(choice = json_array_get(healthy, 0)))
 		return nobody("none_healthy", status);

@@ -9,7 +9,7 @@ enum {
 	WIDEST_SUBJECT = 72
 };
 
-/* With a space for each control character, and none at its end. */
+/* Returns a copy of the line with control characters turned into spaces and its end trimmed. */
 static char *
 plain_line(const char *line, size_t length)
 {
@@ -42,8 +42,8 @@ add_subject(struct buf *out, const char *line, const char *otherwise)
 }
 
 /*
- * A forge acts on what a commit says: it closes issues, calls people and skips its CI.  A space
- * in the right place leaves an agent's words readable, and with no such effect.
+ * A forge such as GitHub acts on a commit message: it closes issues, notifies people and
+ * skips CI.  A space inserted in the right place prevents that and leaves the text readable.
  */
 static char *
 inert(const char *words)
@@ -61,7 +61,9 @@ inert(const char *words)
 	return buf_take(&out);
 }
 
-/* Indented, so that no line reads as a trailer.  First lines that say only `subject` are dropped.
+/*
+ * The text is indented so that no line of it can be read as a trailer.  Leading lines that
+ * only repeat `subject` are dropped.
  */
 static void
 add_paragraphs(struct buf *out, const char *heading, const char *rest, const char *subject)
@@ -92,7 +94,10 @@ first_line(const char *text)
 	return xstrdup("");
 }
 
-/* Anyone may have written an issue.  In any other plan the words are the person's, and may act. */
+/*
+ * Anyone may have written an issue, so its text is made inert.  In other plans the text is
+ * the user's own, and may be meant to close an issue.
+ */
 static char *
 plan_words(const json_t *request, const char *key)
 {

@@ -8,7 +8,7 @@ enum {
 	MOST_EXCUSES = 9
 };
 
-/* As a shell says of a command that is missing or not executable. */
+/* A shell exits with these statuses when a command is not executable or is missing. */
 static bool
 could_not_start(const json_t *receipt)
 {
@@ -17,7 +17,10 @@ could_not_start(const json_t *receipt)
 	return code == 126 || code == 127;
 }
 
-/* A red on top of others' work is a clash only if the task is green on its own base. */
+/*
+ * When the gate is red on top of other tasks' work, it has to run on the task's own base too.
+ * The red counts as a clash between the tasks only if that run is green.
+ */
 static bool
 needs_blame(const struct task_state *state)
 {
@@ -25,7 +28,7 @@ needs_blame(const struct task_state *state)
 	    state->last_work != WORK_RESOLVE;
 }
 
-/* A park that ends too late is not waited out. */
+/* The --until time counts as reached if the current park would end after it. */
 static bool
 is_past_until(const struct situation *now)
 {
@@ -109,8 +112,9 @@ WHEN(ungated,         !state->shown.gated && state->last_work != WORK_RESOLVE)
 WHEN(unproven,        !state->shown.candidate)
 
 /*
- * The first row that holds is the next step.  Nothing below a row is reached until that row
- * no longer holds, so a commit has passed scope, review and the checkpoint's gate as it is.
+ * The first row whose condition holds gives the next step.  A row is reached only when no row
+ * above it holds, so the tree that is committed has passed the scope check, the review and
+ * the gate, and has not changed since.
  */
 static const struct transition transitions[] = {
 	/* when            step             phase         reason */
@@ -123,11 +127,11 @@ static const struct transition transitions[] = {
 	{ dependency_open, STEP_BLOCK,      "admit",      "dependency" },
 	{ corrupt,         STEP_ROLLBACK,   "code",       "tree_corrupt" },
 
-	/* Experiments that come before anyone is blamed. */
+	/* These extra runs of the gate come before any failure is blamed on the task. */
 	{ red_forgotten,   STEP_GATE,       "gate",       "resumed" },
 	{ unblamed,        STEP_GATE,       "gate",       "blame" },
 
-	/* What ends a task. */
+	/* These conditions end the task. */
 	{ asked,           STEP_QUARANTINE, NULL,         "needs_answer" },
 	{ declined,        STEP_QUARANTINE, NULL,         "declined" },
 	{ stop_loss,       STEP_QUARANTINE, NULL,         "stop_loss" },
@@ -140,7 +144,7 @@ static const struct transition transitions[] = {
 	{ unresolved,      STEP_QUARANTINE, "checkpoint", "unresolved" },
 	{ told_to_stop,    STEP_QUARANTINE, NULL,         "recovery_stop" },
 
-	/* What stands before every agent call. */
+	/* These limits and waits are checked before every agent call. */
 	{ provider_fault,  STEP_BLOCK,      "admit",      "provider_fault" },
 	{ ninth_excuse,    STEP_BLOCK,      "admit",      "provider_failures" },
 	{ out_of_attempts, STEP_QUARANTINE, "admit",      "cap_attempts" },
@@ -154,14 +158,14 @@ static const struct transition transitions[] = {
 	{ reserved,        STEP_RESERVE,    "admit",      "reserve" },
 	{ backing_off,     STEP_BACKOFF,    "admit",      "retry" },
 
-	/* The work. */
+	/* These steps change the tree. */
 	{ unprepared,      STEP_PREPARE,    "admit",      "admitted" },
 	{ to_code,         STEP_CODE,       "code",       "work_to_do" },
 	{ to_repair,       STEP_REPAIR,     "fix",        "gate_red" },
 	{ to_fix,          STEP_FIX,        "fix",        "gate_red" },
 	{ to_resolve,      STEP_RESOLVE,    "checkpoint", "clash" },
 
-	/* The proof. */
+	/* These steps judge the tree and land it. */
 	{ unscoped,        STEP_SCOPE,      "scope",      "tree_changed" },
 	{ unevidenced,     STEP_EVIDENCE,   "review",     "tests_changed" },
 	{ rung_open,       STEP_GATE,       "gate",       "rung_ran" },

@@ -64,7 +64,7 @@ note_failed_probe(struct providers *all, const json_t *probe)
 	put_number(watch, "waited", get_number(watch, "waited", 0) + wait);
 	if (wait > 0)
 		put_number(watch, "lastWait", wait);
-	/* Only the first reset is believed, or one that keeps moving would never end the wait. */
+	/* Only the first reset time counts, since one that keeps moving would never be reached. */
 	if (to_reset > 0 && !get(watch, "toReset"))
 		put_number(watch, "toReset", get_number(watch, "waited", 0) + to_reset);
 	if (among(class, "auth quota_exhausted unknown_model"))
@@ -81,7 +81,7 @@ note_probe(struct providers *all, const json_t *probe)
 	json_auto_t *down = json_copy(get(all->outages, provider));
 
 	put(all->probes, provider, probe);
-	/* One model that is back is reason to try them all again, but for those given up. */
+	/* When one model answers again, the others are retried too, unless they were given up. */
 	each_member (key, failed, passed && member_is(probe, "reason", "outage") ? down : NULL)
 		if (!get(all->faults, key))
 			json_object_del(get(all->outages, provider), key);
@@ -92,14 +92,14 @@ note_probe(struct providers *all, const json_t *probe)
 			put(all->lifted, provider, get(all->parks, provider));
 		return;
 	}
-	/* A limit that is met before any call is left for the first call to park on. */
+	/* A rate limit that the opening probe meets is no outage.  The first call parks on it. */
 	if (!passed &&
 	    !(member_is(probe, "reason", "opening") &&
 		member_is(probe, "failureClass", "rate_limited")))
 		note_failed_probe(all, probe);
 }
 
-/* A provider may have mended since the last session, so only this one's probes count. */
+/* A provider may have recovered since the last session, so only this session's probes count. */
 static void
 start_session(struct providers *all)
 {
@@ -109,7 +109,7 @@ start_session(struct providers *all)
 	json_object_clear(all->outages);
 	json_object_clear(all->watches);
 	json_object_clear(all->probes);
-	/* This session may keep another reserve, or none. */
+	/* The new session may have a different --reserve, or none. */
 	each_member (provider, park, parks)
 		if (member_is(park, "reason", "reserve"))
 			json_object_del(all->parks, provider);
@@ -176,7 +176,7 @@ providers_outage(const struct providers *all, const json_t *binding)
 	const json_t *down = get(all->outages, provider_of(binding));
 	auto_free char *key = down ? model_key(binding) : NULL;
 
-	/* A bad key is bad for every model. */
+	/* A fault of the whole provider, such as a bad key, applies to all of its models. */
 	each_member (model, probe, get(all->faults, provider_of(binding)) ? down : NULL)
 		return probe;
 	return down ? get(down, key) : NULL;

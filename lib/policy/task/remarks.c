@@ -31,7 +31,10 @@ add_new_items(json_t *to, const json_t *items)
 			json_array_append(to, item);
 }
 
-/* A fixer or a resolver may have undone what the coder says, so its account follows that. */
+/*
+ * A fixer or a resolver may have undone what the coder describes, so its account is appended
+ * to the coder's.
+ */
 static void
 note_account(struct remarks *remarks, const json_t *receipt, bool follows)
 {
@@ -119,7 +122,7 @@ add_attention(json_t *attention, const char *kind, const json_t *items)
 	    attention, json_pack("{ss so}", "kind", kind, "detail", string_from_buf(&detail)));
 }
 
-/* A severity that is not known to be slight counts, whatever the reviewer called it. */
+/* Reviewers invent their own severities, so every one that is not known to be slight counts. */
 static json_t *
 weighty_findings(const json_t *verdict)
 {

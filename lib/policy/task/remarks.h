@@ -1,33 +1,38 @@
 /*
- * What is said of a task's change beside its verdict: the coder's account of it, what its green
- * proves, and what in it a person should read.  Receipts are lent.
+ * Collects what is reported about a task's change besides pass or fail: the agent's own
+ * account, what the tests prove, and what a person should read.  The const members are
+ * borrowed from the events, which have to outlive the struct.  remarks_release() frees the
+ * other members.
  */
 #ifndef TC_REMARKS_H
 #define TC_REMARKS_H
 
 #include "base/json.h"
 
-/* What a landed task's receipt and result have of this. */
+/* These members are copied into the receipt and the result of a task that lands. */
 #define PROOF_MEMBERS "proof provenBy attention"
 
 struct remarks {
-	const json_t *coded;   /* the receipt of the coder's last call that ran its course */
-	const json_t *partial; /* that of a call since then whose agent did only a part */
-	json_t *account;       /* the coder's last, and those of any who came after it; or NULL */
+	const json_t *coded;   /* the receipt of the coder's last successful call */
+	const json_t *partial; /* the receipt of that or a later call that claimed "partial" */
+	json_t *account;       /* the coder's last account and any later agent's, or NULL */
 	const json_t *subject;
 	const json_t *ignored;
-	const json_t *verdict; /* the PASS that holds */
-	json_t *undone;        /* paths, as an array */
-	json_t *flaky;         /* ids, as an array */
+	const json_t *verdict; /* the passing review, if the last review passed */
+	json_t *undone;        /* an array of the out-of-scope paths that were reverted */
+	json_t *flaky;         /* an array of the ids of flaky tests */
 };
 
 void remarks_init(struct remarks *);
 void remarks_release(struct remarks *);
-/* Takes in one of the task's events. */
+/* Updates the remarks from the task's next event. */
 void remarks_add(struct remarks *, const json_t *event);
-/* Gives `to` the coder's claim, subject and account. */
+/* Sets `claim`, `subject` and `account` in `to`, where the agent gave them. */
 void remarks_put_words(const struct remarks *, json_t *to);
-/* Gives `to` the PROOF_MEMBERS of `evidence`, which may be NULL, with the attention seen here. */
+/*
+ * Copies the PROOF_MEMBERS of `evidence`, which may be NULL, into `to`, and extends
+ * `attention` with what these remarks hold.
+ */
 void remarks_put_proof(const struct remarks *, const json_t *evidence, json_t *to);
 
 #endif

@@ -29,7 +29,10 @@ put_seating(const struct task_state *state, enum seat seat, json_t *request)
 		    state->coder ? state->coder : json_array_get(task_chain(state, SEAT_CODER), 0));
 }
 
-/* A commit that goes through the queue again has met those rules once, with the same diff. */
+/*
+ * A commit that lands again after a rewind has the same diff and has met these rules once, so
+ * its evidence is not gathered again.
+ */
 void
 put_rules_for_tests(const struct task_state *state, json_t *request)
 {
@@ -91,7 +94,7 @@ step_request(struct situation *now, const struct transition *row)
 		step_rules(row->step)->request(now, request, receipt);
 	copy_members(request, receipt, "phase serial baseHead taskHead seat hop rung binding");
 	put_string(request, "baseTree", state->base_tree);
-	/* A step that was cut off starts again from the tree in its intent. */
+	/* A step that was cut off starts again from the tree that its intent recorded. */
 	if (state->intent && state->base_tree && row->step != STEP_COLLECT &&
 	    row->step != STEP_DONE)
 		put_flag(request, "restore", true);

@@ -1,4 +1,8 @@
-/* The answer of `tc-ledger next`: a step, with all that it takes to carry it out and journal it. */
+/*
+ * Builds the answer of `tc-ledger next`, which is called a step's request.  It names the step
+ * and holds everything that is needed to take the step and to journal it.  Arguments are
+ * borrowed, and the caller owns every result.
+ */
 #ifndef TC_STEP_REQUEST_H
 #define TC_STEP_REQUEST_H
 
@@ -14,26 +18,26 @@
 	"companyFailures oneAtATime proof provenBy attention claim subject account accounts hint " \
 	"sessionId maxCost earlierFolder"
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it is in the order of a table's row. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is that of the columns. */
 struct transition {
-	bool (*holds)(const struct situation *); /* NULL always does */
+	bool (*holds)(const struct situation *); /* NULL means always */
 	enum step step;
-	const char *phase; /* NULL for that of the step before */
+	const char *phase; /* NULL keeps the previous step's phase */
 	const char *reason;
-	bool in_queue; /* in a run, the merge queue decides from here on */
+	bool in_queue; /* in a run, the merge queue chooses this step and the later ones */
 };
 
 json_t *step_request(struct situation *, const struct transition *);
 
-/* For the steps' own rules. */
+/* The functions below are for the rules in the step_*.c files. */
 json_t *task_result(const struct situation *, const char *status, const json_t *reason);
-/* What tc-seat needs, beside the seat and the hop, to find the binding. */
+/* Adds what tc-seat needs, besides the seat and the hop, to find the binding. */
 void put_seating(const struct task_state *, enum seat, json_t *request);
-/* What the task asks of its tests, and what the run knows of their flakes. */
+/* Adds the task's requirements for its tests, and what the run knows about flaky tests. */
 void put_rules_for_tests(const struct task_state *, json_t *request);
-/* All that a task's commit, and the receipt that lands it, say of the task. */
+/* Adds everything that the task's commit message and its landing receipt report. */
 void describe_landing(const struct task_state *, json_t *to);
-/* A reason is the table's word, and after a colon what it came down to.  `detail` may be NULL. */
+/* Appends ":DETAIL" to the request's `reason`.  It does nothing if `detail` is NULL. */
 void add_reason_detail(json_t *request, const char *detail);
 
 #endif

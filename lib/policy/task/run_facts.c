@@ -11,7 +11,7 @@ run_facts_init(struct run_facts *run)
 	providers_init(&run->providers);
 }
 
-/* Proofs run side by side, so each knows only a part of this. */
+/* Proofs run concurrently, so each receipt has only partial news, which is merged here. */
 static void
 note_flakes(struct run_facts *run, const json_t *receipt)
 {

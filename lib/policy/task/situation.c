@@ -17,7 +17,7 @@ receipt_for(const struct task_state *state, const char *step, const char *phase)
 	return event;
 }
 
-/* The branch moved, and the run died before it could say so. */
+/* Writes the missing receipt if the run died between moving the branch and journalling that. */
 static void
 adopt_commit(struct task_state *state)
 {
@@ -142,14 +142,14 @@ binding_at(struct task_state *state, enum seat seat, int *place)
 
 	if (seat == SEAT_REVIEWER)
 		return get(state->reviewer, "binding");
-	/* The preset may have lost a fallback since the task moved on to it. */
+	/* The preset may have been edited, and may no longer have the fallback that was in use. */
 	if (chain && (size_t)*hop >= json_array_size(chain))
 		*hop = 0;
 	for (*place = *hop; (size_t)*place < json_array_size(chain); ++*place)
 		if (!providers_outage(
 			&state->run->providers, json_array_get(chain, (size_t)*place)))
 			return json_array_get(chain, (size_t)*place);
-	/* All are down.  The task waits for one that may come back, if there is one. */
+	/* Every binding is down.  The task waits for one that has not been given up, if any. */
 	for (*place = (int)json_array_size(chain) - 1; *place > *hop; --*place)
 		if (!providers_fault(&state->run->providers, json_array_get(chain, (size_t)*place)))
 			break;
@@ -166,7 +166,10 @@ situation_awaits_probe(const struct situation *now)
 	    !providers_probe_of(&state->run->providers, state->spent.receipt);
 }
 
-/* It is worked out again after a crash, so no attempt is lost and none is counted twice. */
+/*
+ * The cost is derived from the receipt whenever no event follows that receipt.  A crash
+ * therefore neither loses an attempt nor counts one twice.
+ */
 static json_t *
 cost_of_last_receipt(const struct situation *now)
 {
@@ -213,7 +216,7 @@ situation_release(struct situation *now)
 	task_state_release(&now->state);
 }
 
-/* An engine that is down is no failure of the task's: its provider is blocked for that. */
+/* An unavailable provider is not the task's failure, so it does not lead to a stop-loss. */
 const json_t *
 situation_stop_loss(const struct situation *now)
 {
@@ -243,7 +246,7 @@ situation_reserved(const struct situation *now)
 	    get_number(task, "reserve", 0), get_instant(task, "now", 0));
 }
 
-/* Only a binding that a probe has found at fault is passed over. */
+/* The search moves past a reviewer only if a probe has found that reviewer to be down. */
 static bool
 has_other_reviewer(const struct situation *now)
 {
@@ -265,7 +268,7 @@ situation_faulted(const struct situation *now)
 
 	if (providers_fault(&state->run->providers, now->binding))
 		return now->binding;
-	/* Work that could not be reviewed is not begun. */
+	/* The coder is not called if no reviewer would be available for its work. */
 	if (now->seat == SEAT_CODER && providers_fault(&state->run->providers, reviewer) &&
 	    !has_other_reviewer(now) && !risk_may_skip_review(get_string(state->task, "risk")))
 		return reviewer;

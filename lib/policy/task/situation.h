@@ -1,4 +1,8 @@
-/* A task's state, with what the lifecycle's table asks of it more than once. */
+/*
+ * A task's state, together with the derived values that several rows of the lifecycle table
+ * need.  A situation borrows the task, the events and the run's facts that it was built from.
+ * The situation_*() queries return borrowed values.
+ */
 #ifndef TC_SITUATION_H
 #define TC_SITUATION_H
 
@@ -6,35 +10,36 @@
 
 struct situation {
 	struct task_state state;
-	const json_t *receipt; /* the last one since release */
+	const json_t *receipt; /* the last receipt since the task was released */
 	enum work work;
-	const char *rung;      /* the next one, when the work is to fix */
-	enum seat seat;        /* whose call comes next, if a call does */
-	const json_t *binding; /* who sits there */
-	int hop;               /* its place in the chain, past any that are down */
+	const char *rung;      /* the next rung, if `work` is WORK_FIX */
+	enum seat seat;        /* the seat to call next, or SEAT_NONE */
+	const json_t *binding; /* the binding that fills that seat */
+	int hop;               /* its index in the chain, skipping bindings that are down */
 };
 
 /*
- * Folds the journal, and brings the state up to date with all that needs no step: the
- * cost of the last receipt, a commit found on the branch, a release, a person's edit,
- * and rungs with nothing to run.  Their events are in state.added; a park or a fault among
- * them counts only once it is in the run's facts.
+ * Builds the state from the events, and then adds the events that follow from it without any
+ * step being taken: the cost of the last receipt, a commit that was found on the branch, an
+ * automatic release, a person's edit, and rungs that have nothing to run.  These new events
+ * are in state.added.  A park or a fault among them takes effect only after the caller has
+ * passed it to run_facts_add().
  */
 void situation_init(
     struct situation *, const json_t *task, const json_t *events, const struct run_facts *);
 void situation_release(struct situation *);
 
-/* Lends the tally's line for an identity that has had its three attempts at these heads. */
+/* Returns the tally line of a failure that has used up its attempts on this code, or NULL. */
 const json_t *situation_stop_loss(const struct situation *);
-/* The park.parked that holds up the next call, or NULL. */
+/* Returns the park.parked event that delays the next call, or NULL. */
 const json_t *situation_park(const struct situation *);
-/* The allowance that --reserve keeps the next call from spending, or NULL. */
+/* Returns the allowance that --reserve forbids the next call to spend, or NULL. */
 const json_t *situation_reserved(const struct situation *);
-/* Whether its last call failed, and no probe has yet said whose fault that was. */
+/* Whether the task's last call failed and no probe has yet shown if the provider was at fault. */
 bool situation_awaits_probe(const struct situation *);
-/* A binding that the task needs now and that is at fault, or NULL. */
+/* Returns a binding that the task needs now but that is blocked for this session, or NULL. */
 const json_t *situation_faulted(const struct situation *);
-/* A task that it is blocked by and that has not landed, or NULL. */
+/* Returns the id of a task in `blockedBy` that has not landed, or NULL. */
 const char *situation_dependency(const struct situation *);
 
 #endif

@@ -45,7 +45,10 @@ set_heads(struct task_state *state, const json_t *event)
 	state->base_tree = get_string_or(event, "baseTree", state->base_tree);
 }
 
-/* A crash or an escape does not make the findings or the red check before it untrue. */
+/*
+ * Only a new judgement of the code replaces the earlier findings or red check.  They are
+ * still true after a crash or an out-of-scope edit, so the next prompt keeps them.
+ */
 void
 task_note_failure(struct task_state *state, const json_t *failure)
 {
@@ -183,7 +186,10 @@ on_release(struct task_state *state, const json_t *event)
 	take_hint(state, event);
 }
 
-/* Its change is now the commit as it landed, on that commit's parent, and its review holds. */
+/*
+ * A rewind has taken the task's commit off the branch.  The task's change is now that commit
+ * against its parent, and the earlier review remains valid.
+ */
 static void
 on_unlanded(struct task_state *state, const json_t *heads)
 {
@@ -199,7 +205,7 @@ on_unlanded(struct task_state *state, const json_t *heads)
 	state->commit = NULL;
 	state->skipped = false;
 	state->work = state->last_work = WORK_NONE;
-	/* What was already done may have been done by a commit that is gone. */
+	/* A task that was already done may have been done by a commit that is now gone. */
 	if (!get(landing, "commit")) {
 		state->base = state->base_tree = state->tree = NULL;
 		state->shown = (struct shown){ 0 };
@@ -207,7 +213,7 @@ on_unlanded(struct task_state *state, const json_t *heads)
 	}
 }
 
-/* A task may be rejected while it waits to land again, after an earlier rewind. */
+/* A rejected task may be off the branch already, waiting to land again after an earlier rewind. */
 static void
 on_rewound(struct task_state *state, const json_t *event)
 {
@@ -224,8 +230,8 @@ on_rewound(struct task_state *state, const json_t *event)
 }
 
 /*
- * What another gate said proves nothing.  And a provider may have mended since the task was
- * blocked, so its chains start from the top.
+ * A new session discards the proofs if the gate or the setup has changed.  A blocked task
+ * starts again at the first binding of each seat, since its provider may have recovered.
  */
 static void
 on_session(struct task_state *state, const json_t *event)
@@ -235,7 +241,7 @@ on_session(struct task_state *state, const json_t *event)
 	    !same_member(state->session, event, "proofHash")) {
 		json_object_clear(state->proofs);
 		state->shown.candidate = state->shown.trial = state->shown.evidence = NULL;
-		/* A receipt that is not yet counted still has to say how its rung went. */
+		/* cost() in step_gate.c still needs this for a receipt that is not yet counted. */
 		state->shown.gated = state->shown.gated && state->uncounted;
 	}
 	state->session = event;
@@ -324,7 +330,7 @@ task_state_init(
 	remarks_init(&state->remarks);
 	each_item (event, events)
 		fold(state, event);
-	/* A task that has left the plan is ended as a skipped one is. */
+	/* A task that was removed from the plan ends as if it had been skipped. */
 	if (get_flag(task, "removed"))
 		state->skipped = state->interrupted = true;
 }

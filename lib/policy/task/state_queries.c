@@ -1,4 +1,4 @@
-/* What state.h tells of seats, limits and calls, with no change to any state. */
+/* The functions of state.h that answer questions without changing any state. */
 #include "base/text.h"
 #include "policy/task/state.h"
 #include "policy/task/step.h"
@@ -67,7 +67,7 @@ is_provider_fault(const json_t *failure)
 	    !member_is(failure, "action", "retry");
 }
 
-/* Only the scheduler makes probes, so a caller of `tc-ledger next` is never asked for one. */
+/* Only the scheduler runs probes, so `tc-ledger next` never asks its caller for one. */
 bool
 call_needs_probe(const struct task_state *state, const json_t *receipt)
 {

@@ -4,7 +4,7 @@
 
 static const struct step_rules no_rules;
 
-/* A back-off keeps its slot, so that no other task is sent to a provider that is struggling. */
+/* A back-off keeps its slot, so that no other task starts calling a provider that is in trouble. */
 /* clang-format off */
 static const struct {
 	const char *name;

@@ -1,7 +1,9 @@
 /*
- * The steps of a task.  A file step_NAME.c says what a step is asked to do, what its receipt does
- * to the task's state, and what it costs.  The agent calls share step_call.c, and a step with no
- * such rules has no file.  next.c says when each is taken, and scripts/run/step.sh takes it.
+ * The steps of a task.  Each file step_NAME.c holds the rules of one step: what its request
+ * contains, how its receipt changes the task's state, and what it costs.  The agent calls
+ * share step_call.c, and a step that needs no rules has no file.  next.c decides when a step
+ * is taken, and scripts/run/step.sh takes it.  Names and rules are static, and are never
+ * freed.
  */
 #ifndef TC_STEP_H
 #define TC_STEP_H
@@ -41,24 +43,27 @@ enum step {
 	STEP_COUNT,
 };
 
-/* What a step takes up while it runs. */
+/* The kind of slot that a step occupies while it runs. */
 enum slot {
 	SLOT_NONE,
-	SLOT_AGENT, /* one of -j */
-	SLOT_PROOF, /* one of --proofs */
+	SLOT_AGENT, /* -j limits these */
+	SLOT_PROOF, /* --proofs limits these */
 	SLOT_KINDS,
 };
 
 struct situation;
 struct task_state;
 
-/* Any of these may be NULL. */
+/* Any of these functions may be NULL. */
 struct step_rules {
-	/* The state's heads are the receipt's by now, and it may borrow from the receipt. */
+	/*
+	 * Updates the state from the step's receipt, and may keep pointers into the receipt.
+	 * The state already has the receipt's base and tree.
+	 */
 	void (*apply)(struct task_state *, const json_t *receipt);
-	/* The event that the receipt is counted as, or NULL. */
+	/* Returns the event by which the receipt counts against the task's limits, or NULL. */
 	json_t *(*cost)(const struct task_state *, const json_t *receipt);
-	/* Completes the step's request, and the receipt that goes with it. */
+	/* Adds the step's own members to its request and to the receipt that will follow. */
 	void (*request)(struct situation *, json_t *request, json_t *receipt);
 };
 
@@ -67,15 +72,18 @@ extern const struct step_rules appoint_step, backoff_step, block_step, call_step
     lost_step, move_step, park_step, probe_step, quarantine_step, repair_step, reserve_step,
     rollback_step, scope_step, stack_step;
 
-/* The step that an intent or a receipt names.  The event may be NULL. */
+/* Returns the step that an intent or a receipt names, or STEP_UNKNOWN.  `event` may be NULL. */
 enum step step_of(const json_t *event);
 const char *step_name(enum step);
-/* Never NULL. */
+/* The result is never NULL. */
 const struct step_rules *step_rules(enum step);
 bool step_is_call(enum step);
-/* Whether it runs an agent or a command of the plan's, and so needs a worker if the run has any. */
+/*
+ * Whether the step runs an agent or one of the plan's commands.  If the run has workers, a
+ * worker does that job.
+ */
 bool step_has_job(enum step);
-/* Whether it is journalled before it is taken, as well as after. */
+/* Whether the step is journalled before it is taken as well as afterwards. */
 bool step_has_intent(enum step);
 enum slot step_slot(enum step);
 

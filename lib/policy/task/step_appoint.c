@@ -7,7 +7,7 @@ apply(struct task_state *state, const json_t *receipt)
 	struct spending *spent = &state->spent;
 
 	state->reviewer = get(receipt, "binding") ? receipt : NULL;
-	/* An outage ends, so it is no reason to let a coder review its own work. */
+	/* An outage is temporary, so the task waits rather than let its coder review it. */
 	if (member_is(receipt, "reason", "outage") && !get_flag(receipt, "independent")) {
 		state->reviewer = spent->receipt = NULL;
 		spent->waits_for_reviewer = true;
@@ -15,7 +15,7 @@ apply(struct task_state *state, const json_t *receipt)
 	}
 	if (state->reviewer || !json_array_size(spent->unhealthy))
 		return;
-	/* Every reviewer was down: wait, and go round them again. */
+	/* Every reviewer was down, so the task waits and then tries them all again. */
 	json_array_clear(spent->unhealthy);
 	spent->backoff = task_limit(state, "backoffSeconds") * ++spent->review_rounds;
 	spent->receipt = NULL;
@@ -33,7 +33,7 @@ request_appoint(struct situation *now, json_t *request, json_t *receipt)
 				json_array_append(unhealthy, binding);
 				put_string(receipt, "reason", "outage");
 			}
-	/* The review asks tc-seat again, and has to be given the same reviewer. */
+	/* The `review` step asks tc-seat again, and has to get the reviewer that was appointed. */
 	if (step_of(receipt) != STEP_APPOINT && get(state->reviewer, "unhealthyBindings"))
 		json_array_extend(unhealthy, get(state->reviewer, "unhealthyBindings"));
 	else if (get(receipt, "reason"))

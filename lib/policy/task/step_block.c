@@ -1,4 +1,4 @@
-/* `block` ends a task for this session, through no fault of its own. */
+/* `block` ends a task for this session, for a reason that is not the task's fault. */
 #include "policy/task/request.h"
 
 static void

@@ -24,7 +24,7 @@ apply(struct task_state *state, const json_t *receipt)
 		state->foreign = get(receipt, "outOfScope");
 		state->shown = (struct shown){ 0 };
 	}
-	/* One that ended in an error may be what caused it, as when its context is full. */
+	/* A failed conversation is not resumed, as it may be the cause: its context may be full. */
 	if (seat_of(receipt) == SEAT_CODER)
 		state->conversation =
 		    parked || member_is(receipt, "outcome", "passed") ? receipt : NULL;
@@ -38,7 +38,7 @@ apply(struct task_state *state, const json_t *receipt)
 	state->work = WORK_NONE;
 	spent->open_rung = get_string(receipt, "rung");
 	spent->fixer = get(receipt, "binding");
-	/* A fixer that finds nothing to mend suggests a flake that happened to fail twice. */
+	/* If the fixer changed nothing, the red may have been a flake, so the gate runs again. */
 	if (spent->open_rung && member_is(state->red_gate, "taskHead", state->tree) &&
 	    !get_flag(state->red_gate, "timedOut"))
 		task_forget_reds(state);
@@ -136,7 +136,10 @@ request_call(struct situation *now, json_t *request, json_t *receipt)
 	copy_members(request, state->last_failure, "logFile");
 }
 
-/* The call is not made again: its own intent is closed, with its result if it left one. */
+/*
+ * `collect` does not repeat the call.  It writes the missing receipt for the call's intent,
+ * with the call's result if one was saved.
+ */
 static void
 request_collect(struct situation *now, json_t *request, json_t *receipt)
 {

@@ -1,4 +1,7 @@
-/* What an agent call costs its task: an attempt, a park, a verdict, or nothing. */
+/*
+ * Decides how an agent call counts against its task: as an attempt, a park, a verdict or
+ * nothing.
+ */
 #include "base/digest.h"
 #include "base/instant.h"
 #include "base/text.h"
@@ -16,7 +19,10 @@ park_event(const struct task_state *state, const json_t *receipt)
 {
 	json_t *event = park_identity(state, get(receipt, "binding"));
 	const json_t *lifted = get(state->run->providers.lifted, get_string(event, "provider"));
-	/* A probe is a smaller call than this, and may pass where this is still refused. */
+	/*
+	 * A small probe can pass while real calls are still refused.  A refusal before the
+	 * original reset time therefore continues the same park, and is not counted again.
+	 */
 	bool is_same = get_instant(receipt, "ts", 0) < get_instant(lifted, "resetAt", 0);
 
 	put_number(
@@ -31,7 +37,7 @@ park_event(const struct task_state *state, const json_t *receipt)
 	return event;
 }
 
-/* Reviewers have no fixed chain: tc-seat is asked for another, and may find none. */
+/* A reviewer always has a fallback here, because tc-seat is asked for another one later. */
 static bool
 has_fallback(const struct task_state *state, const json_t *receipt)
 {
@@ -50,7 +56,7 @@ park_is_too_long(const struct task_state *state, const json_t *receipt)
 	    has_fallback(state, receipt) && !state->spent.review_rounds;
 }
 
-/* Whether this call, which found its engine down, is the last that the limits allow. */
+/* Whether this call, which found its provider down, is the last try that the limits allow. */
 static bool
 chain_is_dead(const struct task_state *state, const json_t *receipt)
 {
@@ -101,7 +107,7 @@ failed_call(const struct task_state *state, const json_t *receipt, const char *f
 	return event;
 }
 
-/* The provider answered a probe, so the failure is this task's, however it sounded. */
+/* The provider answered a probe, so the task is charged for the failure whatever the error said. */
 static json_t *
 own_failure(const struct task_state *state, const json_t *receipt)
 {
@@ -138,7 +144,10 @@ verdict_event(const struct task_state *state, const json_t *receipt)
 	    attempt_event(state, receipt, "review.verdict", passed ? "passed" : "failed");
 
 	copy_members(event, receipt, "verdict findings independent");
-	/* A reviewer words the same objection differently every time. */
+	/*
+	 * The fingerprint is fixed, as a reviewer words the same objection differently each
+	 * time.
+	 */
 	return passed ? event : with_failure(event, "review", "FAIL");
 }
 

@@ -1,7 +1,7 @@
-/* `edit` takes up what a person changed in the task's workspace. */
+/* `edit` adopts the changes that a person made in the task's workspace. */
 #include "policy/task/request.h"
 
-/* A person's own fix is judged as it is, and not handed to an agent first. */
+/* A person's fix to a released task is judged as it is, without calling an agent first. */
 static void
 apply(struct task_state *state, const json_t *receipt)
 {

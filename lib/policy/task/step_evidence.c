@@ -1,7 +1,10 @@
-/* `evidence` runs the new tests on the old code and the old on the new, for reviewer and gate. */
+/*
+ * `evidence` runs the new tests on the old code and the old tests on the new code.  The
+ * reviewer and the gate both use the results.
+ */
 #include "policy/task/request.h"
 
-/* A gate that was judged without these runs is judged again. */
+/* A gate result that was judged without this evidence is dropped, so that it is judged again. */
 static void
 apply(struct task_state *state, const json_t *receipt)
 {

@@ -1,4 +1,4 @@
-/* `excuse` takes back a call that failed while its provider was down.  It costs no attempt. */
+/* `excuse` refunds a call that failed while its provider was down, so that it costs no attempt. */
 #include "policy/task/request.h"
 
 static void
@@ -14,7 +14,10 @@ apply(struct task_state *state, const json_t *receipt)
 		state->reviewer = NULL;
 		spent->waits_for_reviewer = false;
 	} else if (!state->work) {
-		/* A fixer or a resolver that crashes has had its try, but this one has not. */
+		/*
+		 * A crash of a fixer or a resolver counted as finished work, which is undone
+		 * here.
+		 */
 		state->work = state->last_work;
 		spent->open_rung = NULL;
 	}

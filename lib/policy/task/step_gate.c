@@ -1,7 +1,8 @@
 /*
- * `gate` proves a tree, and judges the result against its parent's proof.  On the task's own base
- * a red is the task's fault.  A `speculative` one, on top of others' work, blames nobody yet,
- * and nor does one that is to be proved `again` in case it is a flake.
+ * `gate` proves a tree, and compares the result with the proof of its parent.  A red on the
+ * task's own base is the task's fault.  A red does not count against the task yet if it is
+ * `speculative`, meaning on top of other tasks' work, or if it is to be proved `again` in
+ * case a test is flaky.
  */
 #include "base/text.h"
 #include "policy/task/attempt.h"
@@ -13,7 +14,10 @@ blames_nobody(const json_t *receipt)
 	return get_flag(receipt, "speculative") || get_flag(receipt, "again");
 }
 
-/* A fixer mends code.  It does not write the test, or do the work, that the coder left out. */
+/*
+ * A missing test, or a false claim that the task was already done, goes back to the coder.  A
+ * fixer only repairs code that exists.
+ */
 static bool
 is_for_coder(const struct task_state *state, const json_t *receipt)
 {
@@ -43,7 +47,10 @@ apply(struct task_state *state, const json_t *receipt)
 	task_note_failure(state, receipt);
 }
 
-/* The gate judges the rung before it.  The red gate that opened the ladder is no attempt. */
+/*
+ * The gate's result is the outcome of the rung that ran before it.  The first red, which
+ * starts the ladder, does not count as an attempt.
+ */
 static json_t *
 cost(const struct task_state *state, const json_t *receipt)
 {

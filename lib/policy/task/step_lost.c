@@ -12,7 +12,7 @@ apply(struct task_state *state, const json_t *receipt)
 	state->spent.losses += get_flag(receipt, "workerWasWell");
 }
 
-/* A job that workers lose while they finish others may be what brings them down. */
+/* If healthy workers keep losing the same job, that job may be what crashes them. */
 static json_t *
 cost(const struct task_state *state, const json_t *receipt)
 {

@@ -1,4 +1,4 @@
-/* `move` puts a task that clashes onto the head that it clashes with, for the resolver. */
+/* `move` rebases a clashing task onto the branch's head, so that the resolver can work on it. */
 #include "policy/task/request.h"
 
 static void

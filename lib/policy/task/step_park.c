@@ -1,4 +1,4 @@
-/* `park` waits out a provider's rate limit for all tasks.  `queue` waits for the task that does. */
+/* In `park`, one task waits out a provider's rate limit.  In `queue`, the others wait for it. */
 #include "base/instant.h"
 #include "policy/task/request.h"
 
@@ -8,7 +8,7 @@ request_park(struct situation *now, json_t *request, json_t *receipt)
 	const json_t *park = situation_park(now);
 	double reset = get_instant(park, "resetAt", 0), parked = get_instant(park, "ts", 0);
 
-	/* A reset that had already passed is waited for from the park, as tc-park decided. */
+	/* If the reset time had already passed, tc-park chose a wait that counts from the park. */
 	if (reset <= parked)
 		reset = parked + get_number(park, "waitSeconds", 0);
 	put_string(receipt, "resetAt", instant_format(reset).iso);

@@ -1,4 +1,4 @@
-/* `probe` asks whether a failed call was its provider's fault.  The run takes it for the task. */
+/* `probe` finds out whether a failed call was the provider's fault.  The scheduler runs it. */
 #include "policy/task/request.h"
 
 static void

@@ -1,4 +1,4 @@
-/* `reserve` parks a provider that has too little left of an allowance, until that resets. */
+/* `reserve` parks a provider whose allowance is nearly used up, until the allowance resets. */
 #include "base/instant.h"
 #include "policy/task/attempt.h"
 #include "policy/task/request.h"

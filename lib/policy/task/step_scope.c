@@ -1,4 +1,4 @@
-/* `scope` undoes edits outside the task's paths, or else says whether a review is needed. */
+/* `scope` reverts edits outside the task's paths.  If there are none, it decides on a review. */
 #include "base/digest.h"
 #include "base/text.h"
 #include "policy/task/attempt.h"
@@ -12,7 +12,7 @@ apply(struct task_state *state, const json_t *receipt)
 	if ((state->shown.scoped = member_is(receipt, "outcome", "passed")))
 		return;
 	state->spent.escapes++;
-	/* The seat that escaped tries again.  A repair command would only do the same. */
+	/* The agent that left its scope tries again.  A repair command would repeat its edits. */
 	if (!equal(state->spent.open_rung, "dependency-repair")) {
 		state->work = state->last_work ? state->last_work : WORK_CODE;
 		state->spent.open_rung = NULL;
@@ -30,7 +30,10 @@ cost(const struct task_state *state, const json_t *receipt)
 		copy_members(event, receipt, "outOfScope savedRef");
 		return event;
 	}
-	/* What a resolver made of two people's work is always looked at, and so is a bare claim. */
+	/*
+	 * A resolver's merge is always reviewed, and so is a claim that the task was already
+	 * done.
+	 */
 	if (!get(receipt, "reviewRequired") || get_flag(receipt, "reviewRequired") ||
 	    state->was_moved || task_is_said_done(state))
 		return NULL;

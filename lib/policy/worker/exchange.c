@@ -31,7 +31,7 @@ job_kind_named(const char *name)
 	return NULL;
 }
 
-/* A small number, such as MAX_THINKING_TOKENS holds, is a limit. */
+/* A small number in a variable such as MAX_THINKING_TOKENS is a limit, and no secret. */
 static bool
 may_be_key(const char *name, const char *value)
 {
@@ -41,7 +41,7 @@ may_be_key(const char *name, const char *value)
 	    (is_secret_name(name) && !(strstr(name, "TOKENS") && pattern_matches(&limit, value)));
 }
 
-/* A shipped wrapper is named from the presets' folder, so that the worker runs its own. */
+/* A shipped wrapper's path is made relative, so that the worker runs its own copy. */
 static json_t *
 binding_to_send(const json_t *binding, const char *presets)
 {
@@ -98,7 +98,7 @@ exchange_takes_ref(const char *name)
 	return name && pattern_matches(&allowed, name);
 }
 
-/* Every member whose name ends in File is a path that this machine will read. */
+/* This machine will open every member whose name ends in "File", so each one is checked. */
 static bool
 move_paths(json_t *value, const char *theirs, const char *ours, struct status *status)
 {

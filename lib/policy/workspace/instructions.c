@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-/* At any depth.  All that lies in a folder of one of these names counts too. */
+/* These names count at any depth, and so does every file in a folder with one of these names. */
 static const char names[] =
     "AGENTS.md AGENTS.override.md AGENT.md Agents.md agents.md CLAUDE.md CLAUDE.local.md Claude.md "
     "GEMINI.md GROK.md CONTEXT.md copilot-instructions.md .cursorrules .cursorignore .geminiignore "

@@ -1,4 +1,4 @@
-/* The files of a repository that an agent's CLI reads unasked, and obeys. */
+/* Recognises the files in a repository that an agent's CLI loads automatically and obeys. */
 #ifndef TC_INSTRUCTIONS_H
 #define TC_INSTRUCTIONS_H
 

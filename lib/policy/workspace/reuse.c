@@ -22,14 +22,14 @@ was_seen(struct setup_inputs inputs, const json_t *change)
 	auto_free char *folder = slash ? xstrndup(path, (size_t)(slash - path)) : xstrdup(".");
 	bool stays = member_is(change, "status", "M");
 
-	/* The changes in it are listed too. */
+	/* A modified folder can be skipped, because the changes inside it are listed too. */
 	if (stays && get_flag(change, "isFolder"))
 		return false;
 	return !inputs.are_whole || get(inputs.looked_up, path) ||
 	    (!stays && get(inputs.listed, folder)) || touches_a_copy(inputs.copies, path);
 }
 
-/* These change files that the trees do not tell apart. */
+/* Such a change can alter checked-out files that are identical in the two trees. */
 static bool
 changes_the_checkout(const json_t *change)
 {
@@ -41,7 +41,7 @@ changes_the_checkout(const json_t *change)
 bool
 setup_can_be_reused(struct setup_inputs inputs, const json_t *changes)
 {
-	/* A workspace's .git is new for each use, and at another commit. */
+	/* A setup that reads .git is never reused, since .git is new and different each time. */
 	each_member (path, value, inputs.looked_up)
 		if (starts_with(path, ".git/"))
 			return false;

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "policy/manifest/scope.h"
 
-/* More new files than this in the folders that tools fill are taken to be the tools' own. */
+/* If the generated folders have more new files than this, a tool is assumed to have made them. */
 enum {
 	MOST_NAMED_AMONG_GENERATED = 20
 };
