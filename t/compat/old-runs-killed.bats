@@ -35,7 +35,10 @@ start_over() {
 	for ((point = COMPAT_STRIDE; point < points; point += COMPAT_STRIDE)); do
 		echo "killed at $point of $points"
 		start_over "$point"
-		run -137 run_until "$point"
+		run run_until "$point"
+		# The number of points varies a little between runs, so the last few may not be reached.
+		((status != 0 || point < points * 9 / 10)) || break
+		is "$status" 137
 		flock "$STATE/busy" true
 		kept=$(git rev-parse -q --verify tc/r || git rev-parse main)
 		[[ ! -s $JOURNAL ]] || reads
