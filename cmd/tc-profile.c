@@ -167,7 +167,7 @@ static const struct verb verbs[] = {
 	    .fields = default_gate_fields,
 	    .prints = "gate setup redChecks knownRed reason fix logFile evidence "
 		      "candidates likely again notes settleOther",
-	    .rules = 2,
+	    .rules = 3,
 	    .input = INPUT_OPTIONAL,
 	    .gather = default_gate_gather,
 	    .decide = default_gate_decide,

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016 # the notes quote commands
 load helper
 
 GATE='[{"name":"test","cmd":"t","optional":false},{"name":"lint","cmd":"l","optional":true},
@@ -40,6 +41,7 @@ build true go build ./...'
 	run -0 tc-profile gate - repo=gone "gate:=$GATE" < <(results 0 1 0)
 	is "$(field .gate)" '[{"name":"test","cmd":"t"},{"name":"build","cmd":"b","timeoutSeconds":5}]'
 	is "$(field '[.redChecks, .knownRed]')" '[[],[]]'
+	is "$(field .notes)" 'dropped `l` from the gate, as it fails on the untouched tree'
 }
 
 @test "a red check that names no tests is a no, unless allowRedBase" {
@@ -102,7 +104,7 @@ offers() {
 	echo '{"scripts":{"test":"jest"}}' >package.json
 	touch a.py b.py
 	offers
-	is "$(<offered)" $'tox -e py < null\npython3 -m pytest < null'
+	is "$(<offered)" $'tox -e py < null\npython3 -m pytest < null\nPYTHONPATH=. pytest < null'
 	is "$(tc-profile gate --candidates absent+=tox -r likely.gate.0.cmd)" 'python3 -m pytest'
 	has "$(tc-profile gate --candidates -r notes)" 'as tox is not on PATH'
 	mkdir src
@@ -113,6 +115,18 @@ offers() {
 	is "$(cut -c -17 offered)" $'mine < uv sync --\nmine < python3 -m\nmine < null'
 	offers 'gate:=[{"name":"a","cmd":"mine"}]' setup=mine
 	is "$CANDIDATES" '[]'
+}
+
+@test "only the programs of discovered commands are looked up on PATH" {
+	touch go.mod a.go
+	run -0 env PATH="$TC_BUILD/bin" tc-profile gate --candidates 'gate:=[{"name":"a","cmd":"mine"}]'
+	is "$(field '.likely | [.gate[0].cmd, .setup]')" '["mine",null]'
+	rm go.mod a.go
+	echo test: >Makefile
+	is "$(tc-profile gate --candidates 'setup=source env.sh' -r likely.setup)" 'source env.sh'
+	run -0 tc-profile gate --candidates absent+=make
+	is "$(field .likely)" null
+	has "$(field .notes)" 'likely to be refused'
 }
 
 @test "make check, a step of CI after those that prepare it, and a project in a subfolder are candidates" {
@@ -157,6 +171,27 @@ three() {
 	has "$(field .notes)" 'most of its tests fail'
 	is "$(field .again) $CANDIDATES" "null $last"
 	has "$(field .reason)" 't1: not found'
+	is "$(tc-profile --replay journal -r result | sort -u)" same
+}
+
+# judged STATUS TRACKED OPENED OUTPUT: the only candidate exited 0 in a tree of those files.
+judged() {
+	tr ' ' '\0' <<<"$2 " >tracked
+	tr ' ' '\0' <<<"$3 " >opened
+	truncate -s -1 tracked opened
+	three ''
+	tried "$1" "{openedFile: \"opened\", output: \"${4-}\"}" trackedFile=tracked
+}
+
+@test "in a tree with no known source, a gate has to read the work or be a runner that finds no test yet" {
+	judged 1 'Makefile README' Makefile
+	has "$(field .fix)" --gate
+	judged 1 'Makefile a.f90 bin/tool' Makefile
+	judged 0 'Makefile a.f90 bin/tool' 'Makefile bin/tool'
+	judged 0 'package.json guide.md' 'package.json guide.md'
+	judged 1 'package.json guide.md a.js' 'package.json guide.md'
+	judged 0 package.json package.json 'No tests found, exiting with code 0'
+	judged 1 'package.json a.js' package.json 'No tests found, exiting with code 0'
 	is "$(tc-profile --replay journal -r result | sort -u)" same
 }
 

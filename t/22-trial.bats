@@ -18,7 +18,45 @@ load run
 	plan 'del(.gate) | .limits.maxAttempts = 1 | .tasks = [task("a", "b", "c")]'
 	go 0 -n
 	has "$stderr" 'gate: make check'
+	has "$stderr" 'the run settled this gate when it started'
 	lacks "$stderr" 'make test'
+	run -0 tc-run --state "$STATE" --preset "$PRESET" doctor "$PLAN"
+	has "$output" 'ok       gate      make check'
+	lacks "$output" 'make test'
+	run -0 tc-run --state "$STATE" --preset "$PRESET" doctor
+	has "$output" 'the latest run, r, settled on `make check`'
+	go 0 -n --gate 'sh check.sh'
+	lacks "$stderr" 'make check'
+	lacks "$stderr" 'settled this gate'
+}
+
+@test "-n and doctor show the gate and setup that can run, or the gate that is given" {
+	printf 'test:\n\tsh check.sh\n' >Makefile
+	printf '[testenv]\ncommands = sh check.sh\n' >tox.ini
+	touch a.py
+	commit_all
+	plan 'del(.gate)'
+	go 0 -n
+	has "$stderr" 'as tox is not on PATH'
+	is "$(grep ' gate: ' <<<"$stderr")" 'tc-run: gate: make test'
+	run -0 tc-run --preset "$PRESET" doctor
+	is "$(grep '^ok  *gate' <<<"$output")" 'ok       gate      make test'
+	touch uv.lock
+	commit_all
+	go 0 -n --gate mine
+	lacks "$stderr" 'setup: uv'
+	run -0 tc-run --preset "$PRESET" --gate mine doctor
+	is "$(grep -E '^ok +(gate|setup)' <<<"$output")" 'ok       gate      mine'
+}
+
+@test "a gate that runs nothing is refused in a project that has no source yet" {
+	git rm -q -r check.sh src
+	printf 'test:\n\t@echo none\n' >Makefile
+	commit_all
+	plan 'del(.gate)'
+	go 2
+	has "$stderr" 'it runs no test and reads no source'
+	is "$(calls)" 0
 }
 
 @test "with nothing that can run, doctor says so, and the refusal has the first error" {

@@ -193,23 +193,41 @@ doctor_seats() {
 	fi
 }
 
-doctor_gate() {
-	local problem command setup note proposal
-	problem=$(find_repository 2>&1) || { lacking gate "${problem#tc-run: }" && return; }
+# Without a plan, the gate is the one that a new run of -m would get.
+load_plan_for_doctor() {
+	started=false
 	find_repository
-	proposal=(tc-profile gate --candidates "repo=$repo" ${workers[0]:+'absent:=[]'})
-	ask "${proposal[@]}" ||
-		{ lacking gate "found no test command in $repo: give --gate CMD, or \"gate\" in a plan" && return; }
-	if [[ $tc_likely ]]; then
-		read_fields command setup < <("${proposal[@]}" -z -r likely.gate.0.cmd,likely.setup)
-		finding ok gate "$command"
-		[[ ! $setup ]] || finding ok setup "$setup"
+	find_runs
+	if ((${#operands[@]})); then load_plan && read_standing; else message=doctor load_plan; fi
+}
+
+# A run that is resumed keeps its gate, and a new run is likely to make the same choice again.
+note_latest_gate() {
+	local name command
+	read_fields name command < <(
+		exec 2>/dev/null
+		choose_run && tc-ledger standing -j "$journal" -z -r runId,gate.0.cmd
+	) || return 0
+	[[ ! $command ]] || finding note gate "the latest run, $name, settled on \`$command\`"
+}
+
+doctor_gate() {
+	local problem line
+	problem=$(find_repository 2>&1) || { lacking gate "${problem#tc-run: }" && return; }
+	load_plan_for_doctor
+	choose_gate || { lacking gate "found no test command in $repo: give --gate CMD, or \"gate\" in a plan" && return; }
+	if [[ $likely_gate ]]; then
+		while IFS= read -r line; do
+			[[ $line != @(gate|setup):\ * ]] || finding ok "${line%%:*}" "${line#*: }"
+		done < <(describe_plan)
 	else
 		lacking gate 'no test command that was found can run: install what it needs, or give --gate CMD'
 	fi
-	while IFS= read -r note; do
-		[[ ! $note ]] || finding note gate "$note"
-	done <<<"$tc_notes"
+	while IFS= read -r line; do
+		[[ ! $line ]] || finding note gate "$line"
+	done <<<"$gate_notes"
+	[[ $started == true ]] || finding note gate 'doctor runs no command; a run tries each on the untouched tree first'
+	[[ $gate_command ]] || ((${#operands[@]})) || note_latest_gate
 }
 
 command_doctor() {

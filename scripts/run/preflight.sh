@@ -181,18 +181,29 @@ check_boundary() {
 	done
 }
 
-# What was discovered is settled once, on the untouched tree, so no task can change it.
+# Sets `gate` and `setup`, which the baseline tries first, and the `candidates` that it may go on to.
+# `likely_gate` and `likely_setup` are those of the first candidate whose programs are installed.
+# A run that has started keeps what it discovered then, so that no task can change the gate.
 choose_gate() {
-	# What workers have installed cannot be told from this machine's PATH.
+	# This machine's PATH does not show what the workers have installed.
 	local given=(--candidates ${gate:+"gate:=$gate"} ${workers[0]:+'absent:=[]'})
 	if [[ $started == true ]]; then
 		given=("gate:=${gate:-$kept_gate}")
 		[[ $discovers_setup == false ]] || given+=("setup:=\"\"")
 	fi
-	ask discover_gate - "${given[@]}" <<<"$settings" ||
-		refuse "no gate: found no test command in $repo; give --gate CMD, or \"gate\" in the plan"
-	gate=$tc_gate setup=$tc_setup candidates=${tc_candidates:-[]} gate_notes=$tc_notes
+	read_fields gate setup candidates gate_notes likely_gate likely_setup < <(
+		discover_gate - "${given[@]}" -z -r gate,setup,candidates,notes,likely.gate,likely.setup <<<"$settings"
+	)
+	decided wait $! || return
 	[[ $started == false || $discovers_setup == false ]] || setup=$kept_setup
+	[[ $started == false || $gate != "$kept_gate" ]] || gate_notes='the run settled this gate when it started'
+	[[ ${candidates:=[]} != '[]' ]] || likely_gate=$gate likely_setup=$setup
+}
+
+# describe_plan [OPERAND...]: prints the plan for a person, with the gate that is likely to be used.
+describe_plan() {
+	[[ $likely_gate ]] || local likely_gate=$gate likely_setup=$setup
+	tc-manifest describe "${plan_source[@]}" "repo=$repo" "gate:=$likely_gate" "setup=$likely_setup" "$@" -r lines
 }
 
 # say_each: each line of standard input.
@@ -205,8 +216,7 @@ say_each() {
 
 describe_run() {
 	local lines
-	capture lines tc-manifest describe "${plan_source[@]}" "repo=$repo" "gate:=$gate" "setup=$setup" \
-		"maxCost=$max_cost" "meteredKeys:=$metered_keys" -r lines || exit 2
+	capture lines describe_plan "maxCost=$max_cost" "meteredKeys:=$metered_keys" || exit 2
 	say "run $run_id on branch $branch, from ${last_head:0:12}, in $run"
 	say "preset $preset_name; boundary $boundary"
 	[[ $independent == true ]] || say 'this preset has no independent reviewer: the coder reviews itself'
@@ -227,6 +237,6 @@ preflight() {
 	check_signer
 	check_seats
 	check_boundary
-	choose_gate
+	choose_gate || refuse "no gate: found no test command in $repo; give --gate CMD, or \"gate\" in the plan"
 	describe_run
 }

@@ -145,6 +145,9 @@ const struct rule python_rules[] = {
 	{ "guess", "test/test*.py !test/__init__.py !{pytest}",
 	    "{python} -m unittest discover -s test" },
 	{ "guess", "**/test_*.py !{pytest}", "{python} -m unittest discover" },
+	/* The pytest on PATH may belong to another Python, as it does with pipx or pyenv. */
+	{ "guess", "{bare} {pytest} src", "PYTHONPATH=src:. pytest{keep-going}{naming}" },
+	{ "guess", "{bare} {pytest} !src", "PYTHONPATH=. pytest{keep-going}{naming}" },
 
 	/* Hatch keeps these tools in environments of their own. */
 	{ "lint", "{ruff}|ruff.toml|.ruff.toml {system=hatch} !{hatch-ruff}", "hatch fmt --check" },

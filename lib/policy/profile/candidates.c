@@ -11,6 +11,7 @@
 #include "policy/runner/failures.h"
 
 #define OBJECTION "reason fix logFile evidence"
+#define IF_IT_FAILS "if this gate does not work on the untouched tree, "
 
 static const char *
 test_of(const json_t *candidate)
@@ -21,9 +22,10 @@ test_of(const json_t *candidate)
 static void
 add_program(json_t *programs, const char *command)
 {
-	/* A command that sets PATH may well find its program there. */
+	/* A command that sets PATH, or starts with a shell builtin, names no program to look up. */
 	static struct pattern first = {
-		"^(?:cd \\S+ && |(?!PATH=)\\w+=\\S* )*+(\\w[\\w.+-]*)(?: |$)"
+		"^(?:cd \\S+ && |(?!PATH=)\\w+=\\S* )*+"
+		"(?!(?:cd|eval|exec|export|set|ulimit|umask|unset) )(\\w[\\w.+-]*)(?: |$)"
 	};
 	struct match match;
 
@@ -33,32 +35,27 @@ add_program(json_t *programs, const char *command)
 }
 
 json_t *
-candidate_programs(const json_t *candidate)
+candidate_programs(const json_t *candidate, bool with_setup)
 {
 	json_t *programs = json_array();
 
-	/* A person's own command may start with anything, such as a word of the shell's. */
-	if (get_flag(candidate, "discovered")) {
+	if (with_setup)
 		add_program(programs, get_string(candidate, "setup"));
+	if (get_flag(candidate, "discovered"))
 		add_program(programs, test_of(candidate));
-	}
 	return programs;
 }
 
 bool
-may_be_tested(const char *path)
+may_be_tested(const char *path, bool tree_has_source)
 {
 	return *basename(path) != '.' && !is_manifest(path) && !is_lockfile(path) &&
-	    !is_document(path) && (!is_ci_file(path) || is_source_file(path));
+	    !(tree_has_source && is_document(path)) && (!is_ci_file(path) || is_source_file(path));
 }
 
-/* Adds to `notes` a line of `before`, the candidate in words, and `after`. */
-static void
-tell(json_t *answer, const char *before, const json_t *candidate, const char *after)
+void
+add_gate_note(json_t *answer, const char *line)
 {
-	const char *setup = get_string(candidate, "setup");
-	auto_free char *line = xformat("%s`%s` %s%s%s%s", before, test_of(candidate),
-	    setup ? "after `" : "with no setup", setup ? setup : "", setup ? "`" : "", after);
 	auto_buf struct buf masked = { 0 }, notes = { 0 };
 
 	add_masked(&masked, line, strlen(line));
@@ -68,11 +65,22 @@ tell(json_t *answer, const char *before, const json_t *candidate, const char *af
 	put_new(answer, "notes", string_from_buf(&notes));
 }
 
-/* Lends it from `absent`. */
+/* Adds a note that names the candidate's commands between `before` and `after`. */
+static void
+tell(json_t *answer, const char *before, const json_t *candidate, const char *after)
+{
+	const char *setup = get_string(candidate, "setup");
+	auto_free char *line = xformat("%s`%s` %s%s%s%s", before, test_of(candidate),
+	    setup ? "after `" : "with no setup", setup ? setup : "", setup ? "`" : "", after);
+
+	add_gate_note(answer, line);
+}
+
+/* Returns a program that the candidate needs and `absent` lists, or NULL. */
 static const char *
 absent_program(const json_t *candidate, const json_t *absent)
 {
-	json_auto_t *programs = candidate_programs(candidate);
+	json_auto_t *programs = candidate_programs(candidate, true);
 
 	each_item (program, absent)
 		if (array_holds(programs, program))
@@ -86,8 +94,9 @@ tell_next(json_t *answer, const json_t *next, size_t more)
 	auto_free char *rest = xformat("; tc-profile gate --candidates lists %zu more", more);
 
 	if (next)
-		tell(answer, "if that does not work, the next to be tried is ", next,
-		    more ? rest : "");
+		tell(answer, IF_IT_FAILS "the next to be tried is ", next, more ? rest : "");
+	else
+		add_gate_note(answer, IF_IT_FAILS "the run is refused");
 }
 
 void
@@ -111,18 +120,25 @@ candidates_foresee(json_t *answer, const json_t *absent)
 		    json_array_size(candidates) - candidate_index - 2);
 		return;
 	}
+	if (json_array_size(candidates))
+		add_gate_note(answer,
+		    "a run is therefore likely to be refused: install what is missing, or name "
+		    "another gate with --gate");
 }
 
-/* Why a gate that is green, or red only by named tests, is still of no use; else NULL. */
+/* Says why a check that is green, or whose failures are excused, is still useless; else NULL. */
 static const char *
-emptiness(const json_t *result, bool is_stand_in)
+why_useless(const json_t *result, bool is_stand_in, bool lacks_source)
 {
 	json_auto_t *reading = failures_read(result);
 	long long ran = get_integer(reading, "testsRun", -1);
 
+	/* A known runner that finds no test in a new project will run the tests that tasks add. */
+	if (!ran && lacks_source && !is_stand_in)
+		return NULL;
 	if (ran <= 0 && get(result, "opened") && !json_array_size(get(result, "opened")))
 		return "it runs no test and reads no source";
-	/* Where something else was meant to run, these are signs that its needs are not met. */
+	/* A later candidate that behaves like this probably lacks what the first would install. */
 	if (is_stand_in && !ran)
 		return "it finds no test";
 	if (is_stand_in && ran > 0 && 2 * get_integer(reading, "testsFailed", 0) > ran)
@@ -139,7 +155,7 @@ first_result(const json_t *request, const json_t *candidate)
 	return own ? own : json_array_get(checks, 0);
 }
 
-/* Gives the candidate the members of OBJECTION, if there is one. */
+/* If the candidate will not do, adds to it the OBJECTION members, which say why. */
 static void
 object_to(json_t *candidate, const json_t *answer, const json_t *request, bool is_stand_in)
 {
@@ -151,19 +167,20 @@ object_to(json_t *candidate, const json_t *answer, const json_t *request, bool i
 	if (json_array_size(get(answer, "redChecks"))) {
 		bool has_others = json_array_size(get(request, "candidates")) > 1;
 
-		/* A red base that is allowed may be the very thing that the plan is to mend. */
+		/* With allowRedBase, the purpose of the plan may be to make this very gate pass. */
 		if (!get_flag(request, "allowRedBase") ||
 		    (discovered && has_others && red_base_lacks_tool(result)))
 			copy_members(candidate, answer, OBJECTION);
 		return;
 	}
-	if (!(discovered || is_stand_in) || !(why = emptiness(result, is_stand_in)))
+	if (!(discovered || is_stand_in) ||
+	    !(why = why_useless(result, is_stand_in, get_flag(request, "lacksSource"))))
 		return;
 	reason =
 	    xformat("%s proves nothing on the untouched tree: %s", get_string(result, "name"), why);
 	put_string(candidate, "reason", reason);
-	put_string(
-	    candidate, "fix", "name the command that runs the tests with --gate or in a plan");
+	put_string(candidate, "fix",
+	    "name the command that runs the tests, or that will run them, with --gate or in a plan");
 	put(candidate, "logFile", get(result, "outputFile"));
 }
 
@@ -176,7 +193,7 @@ first_untried(const json_t *candidates)
 	return NULL;
 }
 
-/* What failed as one candidate's setup would fail as another's. */
+/* Rules out every candidate whose setup is the one that has just failed. */
 static void
 rule_out_setup(const json_t *candidates, const json_t *failed)
 {
@@ -203,7 +220,7 @@ candidates_choose(json_t *answer, const json_t *request, struct status *status)
 	}
 	if (member_is(result, "name", "setup") && !check_is_green(result))
 		rule_out_setup(candidates, tried);
-	/* A gate that ran out of time could run, and a quicker one would prove less. */
+	/* A gate that timed out was able to run, and a quicker candidate would prove less. */
 	next = get_flag(result, "timedOut") ? NULL : first_untried(candidates);
 	status->code = EXIT_NO;
 	because = xformat(": %s", get_string(tried, "reason"));

@@ -81,7 +81,7 @@ has_setup_of(const json_t *candidates, const json_t *candidate)
 	return false;
 }
 
-/* A gate that was given can only be tried after another setup, and last of all after none. */
+/* If the gate was given, the candidates differ only in their setup, and the last has no setup. */
 json_t *
 default_gate_candidates(const json_t *request)
 {
@@ -98,7 +98,7 @@ default_gate_candidates(const json_t *request)
 		    given ? json_deep_copy(given) : discovered_gate(way), "discovered", !given);
 
 		put_setup(candidate, request, get_string(way, "install"));
-		/* A recorded request keeps no nulls, and these come back in answers. */
+		/* Candidates come back in later requests, and a recorded request keeps no nulls. */
 		if (!get(candidate, "setup"))
 			json_object_del(candidate, "setup");
 		if (!given || !has_setup_of(candidates, candidate))
@@ -129,7 +129,7 @@ propose(const json_t *request, struct status *status)
 	return answer;
 }
 
-/* The first one is described, for a person who has to mend it. */
+/* Lists a red check.  Only the first red check gets a reason and a fix. */
 static void
 note_red(json_t *answer, const json_t *result, const char *why)
 {
@@ -138,7 +138,7 @@ note_red(json_t *answer, const json_t *result, const char *why)
 		json_object_update_new(answer, red_base_explain(result, why));
 }
 
-/* `excused` is a record of the red checks whose failures can be told from new ones. */
+/* Adds the check to the gate, and its baseline to `excused` if named tests explain any failure. */
 static void
 keep_check(json_t *answer, json_t *excused, const json_t *check, const json_t *result,
     const json_t *earlier)
@@ -158,11 +158,23 @@ keep_check(json_t *answer, json_t *excused, const json_t *check, const json_t *r
 		note_red(answer, result, get_string(baseline, "reason"));
 }
 
+static void
+note_dropped(json_t *answer, const json_t *commands)
+{
+	each_item (command, commands) {
+		auto_free char *line =
+		    xformat("dropped `%s` from the gate, as it fails on the untouched tree",
+			json_string_value(command));
+
+		add_gate_note(answer, line);
+	}
+}
+
 static json_t *
 settle(const json_t *request, struct status *status)
 {
 	json_auto_t *answer = json_pack("{s[] sn s[]}", "gate", "setup", "redChecks");
-	json_auto_t *excused = json_pack("{s{}}", "checks");
+	json_auto_t *excused = json_pack("{s{}}", "checks"), *dropped = json_array();
 	const json_t *failed_setup = get_check(get(request, "gate"), "setup")
 	    ? NULL
 	    : get_check(get(request, "checks"), "setup");
@@ -170,13 +182,14 @@ settle(const json_t *request, struct status *status)
 	if (!get(request, "gate"))
 		return bad_input(
 		    status, "gate is missing: expected the gate that gave these checks");
-	/* An install can fail once by chance, and then only the other run has results. */
+	/* If setup failed in only one of the two runs, the caller has to settle by the other run.
+	 */
 	if (failed_setup && json_array_size(get(request, "earlierChecks")) &&
 	    !get_check(get(request, "earlierChecks"), "setup")) {
 		status->code = EXIT_NO;
 		return json_pack("{sb}", "settleOther", true);
 	}
-	/* After a setup that failed no check ran, so none can be dropped or excused. */
+	/* If setup failed then no check ran, so none can be dropped or excused. */
 	if (failed_setup) {
 		put(answer, "gate", get(request, "gate"));
 		note_red(answer, failed_setup, NULL);
@@ -190,9 +203,10 @@ settle(const json_t *request, struct status *status)
 			    get_string(check, "name"));
 		if (get_flag(check, "optional") &&
 		    (get_integer(result, "exitCode", -1) != 0 || get_flag(result, "timedOut")))
-			continue;
-		keep_check(answer, excused, check, result,
-		    get_check(get(request, "earlierChecks"), get_string(check, "name")));
+			push_string(dropped, get_string(check, "cmd"));
+		else
+			keep_check(answer, excused, check, result,
+			    get_check(get(request, "earlierChecks"), get_string(check, "name")));
 	}
 	put_setup(answer, request, NULL);
 	put_new(answer, "knownRed", record_known_red(excused));
@@ -200,6 +214,8 @@ settle(const json_t *request, struct status *status)
 	    (json_array_size(get(answer, "redChecks")) && !get_flag(request, "allowRedBase")))
 		status->code = EXIT_NO;
 	candidates_choose(answer, request, status);
+	if (status->code == EXIT_YES)
+		note_dropped(answer, dropped);
 	red_base_note_virtualenv(answer, get_string(request, "virtualEnv"));
 	return json_incref(answer);
 }

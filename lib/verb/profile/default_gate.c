@@ -42,6 +42,7 @@ const struct field default_gate_fields[] = {
 	{ "absent", FIELD_STRINGS },
 	{ "candidates", FIELD_OBJECTS, .members = candidate_members },
 	{ "trackedFile", FIELD_STRING },
+	{ "lacksSource", FIELD_FLAG },
 	{ "virtualEnv", FIELD_STRING },
 	{ 0 },
 };
@@ -53,7 +54,7 @@ absent_programs(const json_t *request)
 	json_t *absent = json_array();
 
 	each_item (candidate, candidates) {
-		json_auto_t *programs = candidate_programs(candidate);
+		json_auto_t *programs = candidate_programs(candidate, !get(request, "setup"));
 
 		each_item (program, programs)
 			if (!is_on_path(json_string_value(program), getenv("PATH")))
@@ -70,7 +71,6 @@ read_paths(const char *file, struct status *status)
 	return file_read(file, 8 * REQUEST_LIMIT, &bytes, status) ? split_nul_list(&bytes) : NULL;
 }
 
-/* A project that is yet to be written has nothing for its gate to read. */
 static bool
 holds_source(const json_t *paths)
 {
@@ -80,33 +80,52 @@ holds_source(const json_t *paths)
 	return false;
 }
 
-/* One file settles it, so a recorded decision keeps no more.  What is not known is left out. */
+/*
+ * Sets the check's `opened` to the first tracked file that it opened and may be testing, or to an
+ * empty array.  One file is enough for the decision, and keeps the recorded request small.  If the
+ * check was not watched, `opened` stays absent.
+ */
 static void
-gather_opened(json_t *check, const char *tracked_file)
+gather_opened(json_t *check, const json_t *tracked, bool has_source)
 {
 	const char *opened_file = get_string(check, "openedFile");
 	struct status unknown;
 	json_auto_t *opened = opened_file ? read_paths(opened_file, &unknown) : NULL;
-	json_auto_t *tracked = opened ? read_paths(tracked_file, &unknown) : NULL;
 	json_auto_t *set = json_object();
 
-	if (!holds_source(tracked))
+	if (!opened)
 		return;
 	each_item (path, opened)
 		put_flag(set, json_string_value(path), true);
 	put_new(check, "opened", json_array());
 	each_item (path, tracked)
-		if (get(set, json_string_value(path)) && may_be_tested(json_string_value(path))) {
+		if (get(set, json_string_value(path)) &&
+		    may_be_tested(json_string_value(path), has_source)) {
 			json_array_append(get(check, "opened"), path);
 			return;
 		}
 }
 
+static void
+gather_tracked(json_t *request, const char *tracked_file)
+{
+	struct status unknown;
+	json_auto_t *tracked = read_paths(tracked_file, &unknown);
+	bool has_source = holds_source(tracked);
+
+	if (!tracked)
+		return;
+	if (!has_source)
+		put_flag(request, "lacksSource", true);
+	each_item (check, get(request, "checks"))
+		gather_opened(check, tracked, has_source);
+}
+
 bool
 default_gate_gather(const struct call *call, json_t *request, struct status *status)
 {
-	each_item (check, get(request, "trackedFile") ? get(request, "checks") : NULL)
-		gather_opened(check, get_string(request, "trackedFile"));
+	if (get(request, "trackedFile"))
+		gather_tracked(request, get_string(request, "trackedFile"));
 	json_object_del(request, "trackedFile");
 	if (default_gate_needs_survey(request) && !survey_gather(call, request, status))
 		return false;
