@@ -145,7 +145,7 @@ static json_t *
 take_baseline(const struct call *call, const json_t *request, struct status *status)
 {
 	(void)call;
-	/* Results that are handed over cost nothing, and their sender relies on the record. */
+	/* The setting only saves a run.  Results that the caller supplies are recorded anyway. */
 	if (equal(setting(request, "LOKI_REPO_BASELINE"), "0") && !get(request, "checks"))
 		return say_off(request, status);
 	return baseline_take(request, status);

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# The baseline that opens a session: it settles the gate, or refuses the run.
+# A session starts by running the gate on the untouched tree.  That baseline settles the gate,
+# or refuses the run.
 
 step_baseline() {
 	need known proofId ontoHead movedTree
@@ -16,7 +17,7 @@ settle_gate() {
 	settle setup "$setup"
 }
 
-# The whole gate on the tree that the session starts from.  Checks that are optional and red go.
+# Tries each candidate for the gate until one will do, and drops its optional checks that are red.
 # Each candidate for the gate has a folder of its own, since recorded decisions name its logs.
 take_baseline() {
 	local second answers first_logs=$logs first_folder=$folder logs=$logs folder=$folder tries=1
@@ -39,7 +40,7 @@ take_baseline() {
 		notProven@=<(echo "$tc_knownRed")
 }
 
-# Whether the gate will do.  If not, `tc_again` says that there is another to try.
+# Succeeds if the gate will do.  Otherwise `tc_again` is set if there is another candidate.
 try_candidate() {
 	with_progress prove_commit watchCheckout=true "folder=$folder"
 	refuse_if_checkout_needed
@@ -61,7 +62,7 @@ judge_candidate() {
 	return "$status"
 }
 
-# with_progress COMMAND...: says now and then that it goes on, and where to watch.
+# with_progress COMMAND...: runs it, and prints the elapsed time and the log folder every 30 seconds.
 with_progress() {
 	local ended
 	exec {ended}> >(
@@ -75,7 +76,8 @@ with_progress() {
 	exec {ended}>&-
 }
 
-# A gate that looked for something in the checkout is run again with that in sight.
+# The checkout is hidden from a gate.  If the gate tried to open a file there, it is run again with
+# the checkout visible, and a different result refuses the run.
 refuse_if_checkout_needed() {
 	local sought hidden=$logs logs=$logs/with-checkout
 	capture sought tc-ledger request "$hidden/proof" -r checkoutPath

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# Commands that only look: status, list, log, diff, replay and doctor.
+# The commands that change nothing: status, list, log, diff, replay and doctor.
 
-# Adds to `facts` what only git knows of the branch.
+# Adds to `facts` whether the branch is merged, lacks the checkout's commits or has an unproved tip.
 compare_with_checkout() {
 	local tip=${head:-$last_head}
 	if is_merged "$tip"; then
@@ -32,7 +32,7 @@ command_status() {
 	tc-ledger "${about[@]}" -j "$journal" "${facts[@]}" "${view[@]}"
 }
 
-# The latest comes last, next to the prompt.
+# The latest run is listed last, nearest to the shell's prompt.
 command_list() {
 	local facts journals=() status=0
 	((${#operands[@]} == 0)) || refuse 'list takes no run: see tc-run status RUN'
@@ -48,15 +48,15 @@ command_list() {
 	return "$status"
 }
 
-# A sed script by which each control character but tab and newline becomes a question mark.
+# This sed script replaces each control character except tab and newline with a question mark.
 without_controls='s/[\x00-\x08\x0b-\x1f\x7f]|\xc2[\x80-\x9f]/?/g'
 
-# print_new FILE: what has been written to it since `printed` last noted its size.
+# print_new FILE: prints what has been added to the file since the size noted in `printed`.
 print_new() {
 	local size from=${printed[$1]-0}
 	size=$(stat -c %s -- "$1" 2>/dev/null) && ((size > from)) || return 0
 	printed[$1]=$size
-	# shellcheck disable=SC1003 # it ends the last line
+	# shellcheck disable=SC1003 # $a\ adds a missing final newline
 	dd "if=$1" iflag=skip_bytes,count_bytes "skip=$from" "count=$((size - from))" bs=64K status=none |
 		LC_ALL=C sed -E -e 's/\r$//; s/\x1b\[[0-9;]*m//g' -e "$without_controls" -e '$a\' || exit 3
 }
@@ -93,7 +93,7 @@ command_log() {
 	((${#printed[@]})) || { say "no agent has been called for $id" && return 1; }
 }
 
-# Git sends a pager what is in the files, so all escapes but those of its own colours are taken out.
+# Git passes the files' own escape sequences to the pager, so all but git's colours are removed.
 show_diff() {
 	local pager colours='s/\x1b\[((1|3[1-6]|41)?m)/\n\1/g' filter
 	pager=$(checkout_git var GIT_PAGER) || exit 3

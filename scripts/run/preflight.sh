@@ -1,8 +1,9 @@
 # shellcheck shell=bash
-# All that is checked and said before anything is spent.  Nothing here writes.
+# The checks and messages that come before any agent is called.  Nothing here changes the
+# repository or the run's folder.
 
-# Sets `plan_source`, the operands by which tc-manifest reads the plan for as long as the run
-# lasts, and `plan`, its file if it has one.  With no item open it exits 1.
+# Sets `plan_source` to the operands with which tc-manifest reads the plan throughout the run, and
+# `plan` to the plan's file if it has one.  It exits 1 if every item of the plan is ticked.
 load_plan() {
 	local masked_id
 	plan='' plan_source=()
@@ -38,7 +39,7 @@ take_plan_file() {
 	plan_source+=(${by_section:+--by-section})
 }
 
-# A pipe can be read only once.  Its copy has no name, so it goes when the run does.
+# A pipe can be read only once.  The copy is unlinked, so it disappears when the run ends.
 keep_piped_plan() {
 	local copy descriptor
 	[[ $1 != - || ! -t 0 ]] || refuse '- is a plan on standard input: pipe one in'
@@ -61,7 +62,7 @@ adopt_masked_name() {
 	plan_source+=("runId=$1")
 }
 
-# As with git, a path is given from where the user stands.
+# As with git, paths on the command line are relative to the working directory.
 take_paths_from_top() {
 	local i
 	[[ $prefix ]] || return 0
@@ -70,7 +71,7 @@ take_paths_from_top() {
 	done
 }
 
-# A run empties these at will.
+# A run deletes files of these names in its folder, so they must not be the user's own.
 check_state_folder() {
 	local own names=(checkpoint ignored loki providers results settled slots tasks template workspaces)
 	[[ ! -s $run/lock || $(<"$run/lock") =~ ^[0-9]+$ ]] || names+=(lock)
@@ -81,7 +82,7 @@ check_state_folder() {
 	done
 }
 
-# A field of the plan's settings, or of each of its tasks, as an array.
+# plan_list ARRAY VERB FIELD: reads a field of the plan's settings, or of each task, into the array.
 plan_list() {
 	mapfile -t -d '' "$1" < <(tc-manifest "$2" "${plan_source[@]}" -z -r "$3" 2>/dev/null)
 }
@@ -102,7 +103,7 @@ read_standing() {
 			"or remove or tick what has landed, and add --run-id NEW --base tc/$run_id"
 }
 
-# The journal has them too, but with their secrets masked.
+# The files are preferred, because the journal has the gate and setup with their secrets masked.
 read_settled() {
 	local both
 	kept_gate=$tc_gate kept_setup=$tc_setup
@@ -122,15 +123,16 @@ check_new_run() {
 		first_head=$(commit_named --base "$base") || exit
 	else
 		first_head=$(checkout_git rev-parse -q --verify 'HEAD^{commit}') ||
-			refuse "$repo has no commit yet: make one first"
+			refuse "$repo has no commit yet: make one with git commit"
 		dirt=$(first_dirt) || exit 3
-		[[ ! $dirt ]] || refuse "the checkout is dirty ($dirt): commit, stash or ignore that first"
+		[[ ! $dirt ]] || refuse "the checkout is dirty ($dirt): commit, stash or ignore that first," \
+			'or give --base HEAD to run without it'
 	fi
 	last_head=$first_head
 	[[ ! $head ]] || refuse "the branch $branch exists already: merge what you want of it," \
-		'and rename it with git branch -m; or choose another runId'
+		'and rename it with git branch -m; or give another --run-id'
 	! checkout_git show-ref -q --verify refs/heads/tc ||
-		refuse "the branch tc is in the way of $branch: rename it"
+		refuse "the branch tc is in the way of $branch: rename it with git branch -m tc NAME"
 }
 
 check_resumed_run() {
@@ -139,20 +141,21 @@ check_resumed_run() {
 	[[ $head || $last_head != "$first_head" ]] || holder=$last_head
 	checkout_git merge-base --is-ancestor "$last_head" "$holder" 2>/dev/null ||
 		refuse "$branch no longer holds ${last_head:0:12}, where the run left it:" \
-			"put it back, or to start over delete the branch and $run"
+			"put it back with git branch -f $branch ${last_head:0:12}, or start over with another --run-id"
 	[[ $base ]] || checkout_git merge-base --is-ancestor HEAD "${head:-$last_head}" 2>/dev/null ||
 		say "the run goes on from $branch, which lacks the checkout's latest commits:" \
 			"tc-run rebase $run_id moves it onto them"
 }
 
-# A path is taken from where the user stands.
+# A remote that is a relative path is resolved from the working directory.
 check_remote() {
 	[[ $remote && $remote != *:* ]] || return 0
 	! checkout_git remote get-url -- "$remote" &>/dev/null || return 0
-	remote=$(realpath -q -e -- "$remote") || refuse "--push: there is no such remote or folder"
+	[[ -e $remote ]] || refuse "--push: there is no such remote or folder as $remote: see git remote -v"
+	remote=$(realpath -- "$remote") || exit 3
 }
 
-# Sets `seats`: for each class of task, who would sit where.
+# Sets `seats`, which gives the agent that takes each seat, for each class of task.
 check_seats() {
 	local class coder reviewer fixer routes
 	capture reviewer tc-route --on taskClass=review
@@ -206,7 +209,7 @@ describe_plan() {
 	tc-manifest describe "${plan_source[@]}" "repo=$repo" "gate:=$likely_gate" "setup=$likely_setup" "$@" -r lines
 }
 
-# say_each: each line of standard input.
+# Says each line of standard input that is not empty.
 say_each() {
 	local line
 	while IFS= read -r line; do

@@ -16,7 +16,7 @@ command_of(const struct parts *parts, const struct part *part, const char *kind)
 	return part_is_incidental(parts, part) ? NULL : part_finding(part, kind);
 }
 
-/* A part's guess gives way to whatever test command CI names. */
+/* If CI names a test command, that command is preferred to a part's guess. */
 static const json_t *
 best_guess(const struct parts *parts, const struct part *part)
 {
@@ -90,7 +90,7 @@ prefix_member(json_t *object, const char *key, const char *prefix)
 		put_string(object, key, whole);
 }
 
-/* Turns what was found in the survey's inner folder into commands for the top. */
+/* Rewrites the commands of the survey's inner folder so that they run from the top folder. */
 static json_t *
 enter_inner(json_t *answer, const json_t *survey)
 {
@@ -128,7 +128,10 @@ discover_has_project_at_top(const json_t *survey)
 	return chief && (part_finding(chief, "test") || part_finding(chief, "guess"));
 }
 
-/* A task runner's other checks and its install command are those of the whole repository. */
+/*
+ * A toolchain's candidate has that toolchain's own install command and other checks.  Any other
+ * candidate takes them from `whole`, the result for the whole repository.
+ */
 static void
 add_candidate(json_t *candidates, const struct part *part, const char *test, const json_t *whole)
 {
@@ -139,7 +142,7 @@ add_candidate(json_t *candidates, const struct part *part, const char *test, con
 
 	if (says_nothing(install))
 		install = NULL;
-	/* A command is worth a second try only if that does without an install, which may fail. */
+	/* A test command is offered again only without its install, since the install may fail. */
 	each_item (earlier, candidates)
 		if (member_is(get_path(earlier, "commands.0"), "cmd", test) &&
 		    (install || !get(earlier, "install")))
@@ -159,7 +162,7 @@ add_candidate(json_t *candidates, const struct part *part, const char *test, con
 			json_array_append_new(commands, json_deep_copy(command));
 }
 
-/* Not only the first rule that fits, but each. */
+/* Adds a candidate for every `test` or `guess` rule that matches, not only for the first. */
 static void
 add_candidates_of(json_t *candidates, const struct part *part, const json_t *whole)
 {
@@ -176,7 +179,7 @@ add_candidates_of(json_t *candidates, const struct part *part, const json_t *who
 		}
 }
 
-/* The tests of another language would pass whatever became of the main one. */
+/* The tests of another language cannot stand in, as they pass even if the main code is broken. */
 static bool
 can_stand_in(const struct parts *parts, const struct part *part)
 {

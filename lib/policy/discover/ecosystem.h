@@ -1,29 +1,31 @@
 /*
- * All that discovery knows, as data.  To teach it an ecosystem, add a row to ecosystems.c
- * with its clues and rules, and a case to t/21-discover*.bats.
+ * The tables that drive discovery.  To add an ecosystem, add a row to ecosystems.c with its clues
+ * and rules, and a case to t/21-discover*.bats.
  *
- * Clues and rules give values to names.  They are tried in order, clues first, and the
- * first to fit settles its name.  In the text of a rule, {name} is that value, or nothing.
+ * Clues and rules give values to names.  They are tried in order, clues first, and the first that
+ * matches sets the name.  In the text of a rule, {name} expands to that value, or to nothing if the
+ * name is not set.
  *
- * A condition is a list of terms that must all hold.  A term is a|b|c, of which one must be
- * there, or !a|b|c, of which none may.  Each is a {name} that is settled, or a path in the
- * repository: a shell pattern, where a leading "**" and slash mean any folder.  The file
- * behind a rule's first term is the source of its value.
+ * A condition is a list of terms that must all hold.  The term a|b|c holds if any of its words is
+ * present, and !a|b|c holds if none is.  A word is a {name} that is set, a {name=value}, or a path
+ * in the repository.  A path is a shell pattern, in which a leading "**" and slash match any
+ * folder.  The file that satisfied a rule's first term is reported as the source of its value.
  *
- * These names are read by discover.c; all others are the ecosystem's own:
+ * Discovery reads the names below.  Every other name is private to its ecosystem.
  *
  *	test lint typecheck build install	the commands
  *	guess		a test command to fall back on if neither a manifest nor CI names one
- *	counting	what to add to `test` to have it say how many tests ran
- *	language system	facts
- *	in-ci		CI runs these tests
- *	aside		this serves some other part of the repository
- *	isolated	its tools are out of a task runner's reach, in a virtual environment
+ *	counting	the arguments that make `test` report how many tests ran
+ *	language system	the facts: the language and the build system
+ *	in-ci		set if CI runs these tests
+ *	aside		set if this ecosystem only supports another part of the repository
+ *	isolated	set if its tools are in a virtual environment that a task runner lacks
  *
- * Every `test` and `guess` rule that fits is a candidate, for when the first cannot run.  For more
- * of them the rules are applied again with the first of these names settled, and then with both:
+ * Every `test` and `guess` rule that matches yields a candidate, to be tried if the first cannot
+ * run.  To find more candidates, the rules are applied again with `plain` set, and then with both
+ * of these names set:
  *
- *	plain		do without the project's own manager, which may not be installed
+ *	plain		do without the project's package manager, which may not be installed
  *	bare		install nothing, and use what the machine has
  */
 #ifndef TC_ECOSYSTEM_H
@@ -36,23 +38,23 @@
 /* Starts a pattern for a command that a guide shows, on a line of its own or as code. */
 #define GUIDE_SHOWS "(?:^[ \\t$]*|`)"
 
-/* A search of some files, as outline.h presents them. */
+/* A clue searches some files, in the form that outline.h describes. */
 struct clue {
 	const char *name;
-	const char *files;   /* terms as in a condition; of a|b, only the first there is read */
-	const char *pattern; /* the value is group 1, which a shell will see; else the file */
+	const char *files;   /* terms as in a condition; of a|b, the first that exists is read */
+	const char *pattern; /* the value, which a shell may see, is group 1 or else the path */
 };
 
 struct rule {
 	const char *name;
 	const char *when;
-	const char *text; /* NULL for the file behind the first term */
+	const char *text; /* if NULL, the value is the path that satisfied the first term */
 };
 
 enum role {
 	ROLE_TOOLCHAIN,
-	ROLE_TASK_RUNNER, /* it may stand in front of any toolchain */
-	ROLE_STOPGAP,     /* it names only what nothing else does */
+	ROLE_TASK_RUNNER, /* such as make, which may run any toolchain */
+	ROLE_STOPGAP,     /* its commands are used only if no other ecosystem has any */
 };
 
 /* Each of these arrays ends with { 0 }. */
@@ -65,7 +67,7 @@ struct ecosystem {
 	enum role role;
 };
 
-/* Where the evidence is even, the earlier row wins. */
+/* Of two ecosystems with the same score, the earlier row wins. */
 extern const struct ecosystem ecosystems[];
 
 extern const struct clue autotools_clues[], cargo_clues[], ci_clues[], cmake_clues[],

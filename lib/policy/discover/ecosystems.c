@@ -2,7 +2,7 @@
 
 #define C_FAMILY "c cc cpp cxx h hh hpp"
 
-/* A package.json comes late among the languages, as projects in all of them keep one. */
+/* Node comes last among the languages, since projects in any language may have a package.json. */
 const struct ecosystem ecosystems[] = {
 	{ "cargo", "Cargo.toml", "rs", cargo_clues, cargo_rules },
 	{ "go", "go.mod|go.work", "go", go_clues, go_rules },

@@ -19,7 +19,7 @@ struct surveyor {
 	json_t *outlines; /* by path, so that each file is read once */
 };
 
-/* For {name}, {name=value} or a path. */
+/* Looks up one word of a condition: {name}, {name=value} or a path. */
 static const json_t *
 finding(const json_t *found, const char *word)
 {
@@ -134,7 +134,7 @@ outline_of(const struct surveyor *surveyor, const char *path)
 	return get(surveyor->outlines, path);
 }
 
-/* A file's name may become part of a command, so one that a shell would misread has no value. */
+/* A path may become part of a command, so a path that a shell would misread gives no value. */
 static json_t *
 value_of(const struct match *match, const char *path)
 {

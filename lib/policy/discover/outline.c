@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "policy/discover/workflow.h"
 
-/* No name that a rule asks about is longer, and each is repeated on many lines. */
+/* A name is repeated on many lines, so its length is limited.  No clue looks for a longer one. */
 enum {
 	LONGEST_NAME = 120
 };
@@ -50,7 +50,7 @@ outline_json(struct buf *out, char *text)
 	add_members(out, "", document);
 }
 
-/* In TOML a key may be indented; in an INI file that makes it part of the value before. */
+/* TOML allows an indented key, whereas in an INI file an indented line continues the last value. */
 static void
 outline_sections(struct buf *out, char *text, struct pattern *assignment)
 {
@@ -92,7 +92,7 @@ outline_ini(struct buf *out, char *text)
 	outline_sections(out, text, &assignment);
 }
 
-/* Group 1 of `rule` is the targets.  Each but the last has its line without the recipe. */
+/* Group 1 of `rule` matches the targets.  Each gets a line, and only the last gets the recipe. */
 static void
 outline_rules(struct buf *out, char *text, struct pattern *rule)
 {
@@ -130,7 +130,7 @@ outline_makefile(struct buf *out, char *text)
 	outline_rules(out, text, &rule);
 }
 
-/* A recipe with a parameter that has to be given cannot be run as it is, and is left out. */
+/* A recipe with a required parameter cannot be run by its name alone, so it is left out. */
 static void
 outline_justfile(struct buf *out, char *text)
 {

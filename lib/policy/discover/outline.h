@@ -1,14 +1,14 @@
 /*
- * A manifest as lines that each stand alone, so that one short pattern can ask about it.
- * This is not a parser: a file that is malformed just gives fewer lines.
+ * Rewrites a manifest as self-contained lines, so that a short pattern can search it.  A malformed
+ * file is not an error, and only gives fewer lines.
  *
  *	JSON			scripts.test: jest --ci
  *	TOML and INI		tool.ruff: 		for a section
- *				project.dependencies: ["a", "b"]	however many lines that took
- *	makefiles, justfiles	test: all; ./run-tests	a line a target, with its recipe
+ *				project.dependencies: ["a", "b"]	joined into one line
+ *	makefiles, justfiles	test: all; ./run-tests	one line for a target and its recipe
  *	workflows		see workflow.h
  *
- * Any other file is left as it is, less a byte order mark and carriage returns.
+ * Any other file is unchanged, except that a byte order mark and carriage returns are removed.
  */
 #ifndef TC_OUTLINE_H
 #define TC_OUTLINE_H

@@ -5,7 +5,7 @@
 
 #include "policy/discover/evidence.h"
 
-/* An ecosystem's score: up to 100 for its number of files beside the largest's, and these. */
+/* A part scores up to 100 for its file count relative to the largest part, plus these amounts. */
 enum {
 	SCORE_FILES = 100,
 	SCORE_IN_CI = 45,
@@ -109,7 +109,7 @@ parts_main(const struct parts *parts)
 	return NULL;
 }
 
-/* When CI goes through `make test`, that is the way in, whatever stands behind it. */
+/* If CI runs the tests through a task runner, as in `make test`, that runner is ranked first. */
 static void
 promote_task_runners(struct parts *parts)
 {

@@ -1,4 +1,4 @@
-/* The ecosystems that a survey found, each with its rules applied, in the order of their weight. */
+/* A part is an ecosystem that a survey found, with its rules applied and its score computed. */
 #ifndef TC_PARTS_H
 #define TC_PARTS_H
 
@@ -12,7 +12,7 @@ struct part {
 	double score;
 };
 
-/* The best first. */
+/* The parts are sorted with the highest score first. */
 struct parts {
 	struct part *each;
 	size_t count;
@@ -22,19 +22,19 @@ struct parts {
 
 struct parts parts_weigh(const json_t *survey);
 void parts_release(struct parts *);
-/* The best part that is a language's, or NULL. */
+/* Returns the best part that has a language, or NULL. */
 const struct part *parts_main(const struct parts *);
-/* The best part's install command, or if it is a task runner with none, that of the one behind. */
+/* Returns the first install command among the parts, looking no further than parts_main(). */
 const char *parts_install(const struct parts *);
-/* As is a package.json that only builds the documentation. */
+/* Whether the part only supports the main one, like a package.json that builds documentation. */
 bool part_is_incidental(const struct parts *, const struct part *);
 
-/* Adds to `found` each name that a rule settles. */
+/* Adds to `found` each name that a rule sets. */
 void part_apply_rules(const struct part *);
-/* Lends the {file, value} of a name, or just its value; NULL if it is not settled. */
+/* These lend the {file, value} of a name, or just its value.  They return NULL if it is not set. */
 const json_t *part_finding(const struct part *, const char *name);
 const char *part_value(const struct part *, const char *name);
-/* The text of a rule, with the value of each {name} put in. */
+/* Returns the text of a rule with each {name} replaced by its value. */
 json_t *part_expand(const struct part *, const char *text);
 
 #endif

@@ -17,7 +17,7 @@
 		"pytest|tox|nox|hatch (?:run )?test|meson test|ctest|" \
 		"rake|rspec|\\S*(?:phpunit|mvnw?|gradlew))\\b"
 #define SUITE "tests/Makefile|test/Makefile"
-/* That is the makefile which CMake wrote, and not the repository's own. */
+/* A `make test` that follows `cmake` uses the generated makefile, not the repository's own. */
 #define CI_TESTS_AFTER_CMAKE CI_RUNS "cmake\\b.*(?:\\n.*){0,3}\\bmake(?: [^&|;\\n]*)? test\\b"
 /* Outside C, `check` is often the name for static checks. */
 #define ONLY_LINTS \
@@ -65,10 +65,12 @@ const struct rule make_rules[] = {
 	{ "cmake-tests", "{ci-cmake} CMakeLists.txt" },
 	{ "in-ci", "{test} {ci-test} !{cmake-tests}" },
 	{ "in-ci", "{by-unit}" },
-	/* The guide stands in for a CI that is elsewhere, or hidden in scripts. */
+	/*
+	 * A contributors' guide counts as CI when the real CI is elsewhere, or hidden in scripts.
+	 */
 	{ "in-ci", "{test} {told} !{ci-direct}|CMakeLists.txt" },
 	{ "aside", "{cmake-tests}" },
-	/* Beside `test`, a target named `tests` often only builds them. */
+	/* If there is a `test` target, a target named `tests` often only builds the tests. */
 	{ "test", "{other-target} !{test-target}", "make {other-target}" },
 	{ "test", "{unit-target}", "make {unit-target}" },
 	{ "test", "{check-target}", "make check" },
@@ -139,10 +141,10 @@ const struct rule cmake_rules[] = {
 	{ "system", "", "cmake" },
 	{ "options", "{switch}", " -D{switch}=ON" },
 	{ "options", "{told-switches}", "{told-switches}" },
-	/* Beside a folder of tests, a subfolder's switch is likely that of a bundled library. */
+	/* If the top has a test folder, a subfolder's option is probably for a bundled library. */
 	{ "options", "{inner-switch} !test|tests", " -D{inner-switch}=ON" },
 	{ "build", "", "cmake -S . -B build{options} && cmake --build build" },
-	/* ctest builds nothing, and is content to find no tests. */
+	/* ctest does not build, and by default exits 0 when it finds no tests. */
 	{ "ctest", "", "{build} && ctest --test-dir build --output-on-failure --no-tests=error" },
 	{ "test", "{tested}", "{ctest}" },
 	{ "test", "CMakeLists.txt {in-ci}", "{ctest}" },
@@ -164,16 +166,16 @@ const struct rule autotools_rules[] = {
 	{ "system", "configure.ac|configure {generates}", "autotools" },
 	{ "bootstrap", "autogen.sh|bootstrap|bootstrap.sh" },
 	{ "bootstrap", "buildconf !Makefile.am" },
-	/* In a checkout, `configure` may be a product that a clone lacks. */
+	/* The checkout's `configure` may be a generated file that a fresh clone lacks. */
 	{ "install", "{generates} {bootstrap}", "./{bootstrap} && ./configure" },
 	{ "install", "Makefile.am", "autoreconf -i && ./configure" },
 	{ "install", "{generates} configure", "./configure" },
 	{ "install", "{generates}", "autoreconf -i && ./configure" },
 	{ "test", "{target}", "make test" },
-	/* Only a template gives `check`.  Without one, `test` is the likelier name. */
+	/* The `check` target comes from a makefile template.  With none, `test` is more likely. */
 	{ "test", "configure.ac {generates} !*akefile.am|*akefile*.in|*/Makefile.am|{checks}",
 	    "make test" },
-	/* A makefile with no template is one that `make check` does not reach. */
+	/* `make check` does not enter a folder whose makefile has no template. */
 	{ "test", "regress/Makefile Makefile.am !regress/Makefile.*", "make && make -C regress" },
 	{ "test", "configure.ac|configure {generates}", "make check -k" },
 	{ "build", "configure.ac|configure {generates}", "make" },

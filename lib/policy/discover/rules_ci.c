@@ -31,7 +31,7 @@ const struct clue ci_clues[] = {
 	{ 0 },
 };
 
-/* The step that tests may need the ones before it. */
+/* The test step may need the steps that configure and compile to run first. */
 const struct rule ci_rules[] = {
 	{ "prepare", "{configure} {compile}", "({configure}) && ({compile})" },
 	{ "prepare", "{configure}|{compile}", "({configure}{compile})" },

@@ -6,12 +6,12 @@
 	"\\b(?:mocha|tsc|vitest|rollup|ava)\\b[^&|;\\n]* -w\\b|\\bvitest (?:dev|--ui)\\b"
 #define REWRITES "--(?:fix|write|apply)\\b(?![=-])|\\bprettier\\b.* -w\\b"
 #define PUBLISHES "(?<!migrate) (?:publish|deploy)(?: |$)|\\bsemantic-release\\b"
-/* npm's placeholder is one of these. */
+/* Matches a script that only prints and exits, such as the one that `npm init` writes. */
 #define DOES_NOTHING "(?:(?:echo\\b[^&|;\\n]*|exit \\d|true|:)[ &;]*)*$"
 #define SCRIPT(names) \
 	"^scripts\\.(" names "): (?!" DOES_NOTHING ")(?!.*(?:" WATCHES "|" PUBLISHES "))"
 #define CHECK(names) SCRIPT(names) "(?!.*(?:" REWRITES "))"
-/* The test script, up to its last command, which is the one that takes further arguments. */
+/* Matches the last command of the test script, which is the one that gets extra arguments. */
 #define TEST_ENDS_IN(command) "^scripts\\.test: .*" command "[^&|;\\n]*$"
 #define DEPENDS_ON(names) "^(?:devD|d)ependencies\\.(" names "): "
 

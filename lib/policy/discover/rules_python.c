@@ -84,7 +84,7 @@ const struct rule python_rules[] = {
 	{ "system", "Pipfile", "pipenv" },
 	{ "system", "{hatch-script}|{hatch-env-script}|{hatch-test}|{hatch-pytest}", "hatch" },
 	{ "system", "{uv}", "uv" },
-	/* Only where nothing else says what the tests need, as these two build it all each time. */
+	/* tox and nox build an environment on every run, so they are the last resort. */
 	{ "system", "{tox} !{declared}|{harness}|{venv}", "tox" },
 	{ "system", "{nox} !{declared}|{harness}|{venv}", "nox" },
 	{ "system", "", "pip" },
@@ -102,7 +102,7 @@ const struct rule python_rules[] = {
 	{ "run", "{system=poetry}|{system=pdm}|{system=pipenv}|{system=hatch}", "{system} run " },
 	{ "python", "{run}", "{run}python" },
 
-	/* A project that declares no needs is run as it is, with nothing to fetch. */
+	/* A project that declares no dependencies is tested in place, and nothing is fetched. */
 	{ "needs-venv", "{venv}|{declared}|{needs-install}|requirements.txt {system=pip} !{bare}" },
 	{ "needs-venv", "src {package}|setup.py {system=pip} !{bare}" },
 	{ "folder", "{venv}", "{venv}" },
@@ -119,7 +119,7 @@ const struct rule python_rules[] = {
 	{ "fill", "{itself}|{base}|{more}", "{new-pip} && {pip}{itself}{base}{more}" },
 	{ "install", "{needs-venv}", "python3 -m venv {folder} --system-site-packages{fill}" },
 	{ "python", "{needs-venv} {venv}", "{venv}/bin/python" },
-	/* This spelling also works in a checkout where the install command has not been run. */
+	/* This form also works in a checkout where the install command has not been run. */
 	{ "python", "{needs-venv}", "PATH=\"$PWD/.venv/bin:$PATH\" python3" },
 	{ "python", "{bare} src", "PYTHONPATH=src python3" },
 	{ "python", "", "python3" },
@@ -127,7 +127,7 @@ const struct rule python_rules[] = {
 	{ "isolated", "{needs-venv}|{system=poetry}|{system=pipenv}" },
 
 	{ "keep-going", "{stops-early}", " --maxfail=0" },
-	/* Failed tests are named in the summary, which a project's own -r may leave them out of. */
+	/* Failed tests are read from the summary, and a project's own -r option may omit them. */
 	{ "naming", "{names-none}", " -rfE" },
 	{ "test", "{system=hatch} {hatch-script}", "hatch run {hatch-script}" },
 	{ "test", "{system=hatch} {hatch-env-script}", "hatch run test:{hatch-env-script}" },

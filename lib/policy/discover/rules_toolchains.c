@@ -24,7 +24,9 @@ const struct rule cargo_rules[] = {
 	{ "system", "", "cargo" },
 	{ "all", "{workspace}", " --workspace" },
 	{ "aside", "{extends-python} {pytest} !{is-program}" },
-	/* Only where the maintainers never test without, as a feature may need a nightly compiler.
+	/*
+	 * A feature may need a nightly compiler, so all are turned on only if the maintainers
+	 * always do so.
 	 */
 	{ "features", "{told-features}|{ci-features} !{plain}", " --all-features" },
 	{ "install", "", "cargo fetch" },

@@ -7,7 +7,7 @@
 #include "base/secret.h"
 #include "base/text.h"
 
-/* Aliases can repeat a step without end, and libyaml is slow on what is deeply nested. */
+/* YAML aliases can repeat a step without end, and libyaml is slow on deeply nested input. */
 enum {
 	MOST_STEPS = 500,
 	DEEPEST = 64,
@@ -88,7 +88,7 @@ is_started_by_changes(struct workflow *workflow)
 	    member(workflow, on, "workflow_call");
 }
 
-/* The step's own, else its job's default, else its workflow's. */
+/* Returns the step's own setting, or else the default of its job, or else that of the workflow. */
 static const char *
 run_setting(
     struct workflow *workflow, const yaml_node_t *job, const yaml_node_t *step, const char *key)

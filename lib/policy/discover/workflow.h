@@ -1,15 +1,17 @@
 /*
- * The outline of a GitHub workflow.  Each line that it runs, except on Windows, is given as
+ * The outline of a GitHub workflow shows what the maintainers run.  Each command line, except in
+ * jobs for Windows, appears as
  *
  *	line: cargo test --features ${{ matrix.features }}
  *
- * which shows what the maintainers use.  A step that is safe to run elsewhere is also given as
+ * A step that is safe to run outside CI also appears, without its lines that only install or print,
+ * as
  *
  *	step: cd server && ./generate && make test
  *
- * less its lines that only install or print.  A step is not safe if it publishes, watches,
- * rewrites files, holds an expression or a secret, reads a variable, is more than a
- * list of commands, is not for sh, or belongs to a workflow that no push or pull request starts.
+ * A step is not safe if it publishes, watches, rewrites files, holds an expression or a secret,
+ * reads a variable, is more than a list of commands, is not for sh, or belongs to a workflow that
+ * no push or pull request starts.
  */
 #ifndef TC_WORKFLOW_H
 #define TC_WORKFLOW_H

@@ -26,7 +26,7 @@ describe_first(json_t *answer, const json_t *verdict)
 		put_new(answer, "evidence", check_last_lines(check));
 }
 
-/* An answer goes into prompts and reports. */
+/* The ids are masked, because the answer goes into prompts and reports. */
 static void
 show_ids(json_t *shown, const json_t *ids)
 {
@@ -34,7 +34,7 @@ show_ids(json_t *shown, const json_t *ids)
 		json_array_append_new(shown, json_masked(id));
 }
 
-/* A check that exits 0 has no fingerprint of its own. */
+/* A check that exits 0 has no failure fingerprint, so its blamed ids or its count stand in. */
 static const json_t *
 print_of(const json_t *verdict)
 {
@@ -46,7 +46,7 @@ print_of(const json_t *verdict)
 						    : get(reading, "testsRun");
 }
 
-/* `prints` gathers, by name, what each introduced check adds to the fingerprint. */
+/* `prints` collects, by check name, the fingerprint of each check that the change made red. */
 static void
 report(const json_t *verdict, json_t *answer, json_t *prints)
 {

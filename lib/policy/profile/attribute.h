@@ -1,10 +1,12 @@
-/* Telling the failures that a change brought from those that were there before it. */
+/* Separates the failures that a change introduced from those that were there before it. */
 #ifndef TC_ATTRIBUTE_H
 #define TC_ATTRIBUTE_H
 
 #include "base/json.h"
 
-/* `record` is the commands record.  Without one for `baseSha`, nothing is excused. */
+/*
+ * The request's `record` is the commands record.  If it is not for `baseSha`, nothing is excused.
+ */
 json_t *attribute_decide(const json_t *request, struct status *);
 
 #endif

@@ -9,7 +9,9 @@
 #include "policy/runner/failures.h"
 #include "policy/runner/test_id.h"
 
-/* A task's own check, and the setup command, have no past to be compared with. */
+/*
+ * A task's own check and the setup command have no baseline, so their failures are never excused.
+ */
 #define NEVER_EXCUSED "task-check setup"
 
 const json_t *
@@ -32,8 +34,9 @@ add_known(json_t *known, const json_t *ids)
 }
 
 /*
- * A red check is excused only by a baseline that accounts for all its failures.  Of one that
- * exits 0 it is only asked whether it reports what its parent did not.
+ * Returns the set of failures that are not new.  For a red check, the baseline counts only if named
+ * tests explain all of its failure.  For a check that exits 0, any failure that the parent also
+ * reported is not new.
  */
 static json_t *
 known_failures(const json_t *baseline, bool green)
@@ -98,7 +101,7 @@ blame_count(const json_t *request, const json_t *baseline, const json_t *reading
 	return xformat("ran fewer tests than the baseline: %lld of %lld", now, before);
 }
 
-/* Why the check is introduced, or NULL if it is not. */
+/* Returns why the change is blamed for this check, or NULL if it is not. */
 static char *
 blame(const json_t *request, const json_t *baseline, const json_t *verdict)
 {
@@ -125,7 +128,7 @@ blame(const json_t *request, const json_t *baseline, const json_t *verdict)
 	return blame_count(request, baseline, reading);
 }
 
-/* Markers are red in a file that no check reads, too. */
+/* Conflict markers fail the gate even in a file that no check reads. */
 static void
 blame_markers(const json_t *paths, json_t *verdicts)
 {
@@ -159,7 +162,10 @@ blame_checks(const json_t *request, const json_t *record, const json_t *checks)
 	}
 	each_item (verdict, verdicts)
 		any_red |= get(verdict, "why") != NULL;
-	/* What is red already may be why a target did not run. */
+	/*
+	 * Targets are judged only if nothing is red, since a failure may have kept them from
+	 * running.
+	 */
 	if (!any_red)
 		targets_judge(get(request, "targets"), record, verdicts, unproven);
 	return json_pack("{so so}", "verdicts", verdicts, "unproven", unproven);

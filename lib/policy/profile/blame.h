@@ -1,22 +1,22 @@
-/* Which of a gate's checks a change has to answer for, against the baseline of its parent. */
+/* Decides which of a gate's checks a change has made red, compared with its parent's baseline. */
 #ifndef TC_BLAME_H
 #define TC_BLAME_H
 
 #include "base/json.h"
 
-/* The name of the check that stands for `markedPaths`. */
+/* The name under which conflict markers in `markedPaths` are reported as a failed check. */
 #define CONFLICT_MARKERS "conflict-markers"
 
 /*
- * Judges `checks` by the request's `baseSha`, `changedPaths`, `markedPaths`, `targets` and
- * `allowFewerTests`, and by the commands record.  It gives
+ * Judges `checks` by the commands record and by the request's `baseSha`, `changedPaths`,
+ * `markedPaths`, `targets` and `allowFewerTests`.  The result has two members:
  *
- *	verdicts	for each `check`: its `baseline`, its `reading` by failures_read(), `why`
- *			it is introduced or else null, and the whole `ids` that are not excused
- *	unproven	the targets that did not fail, but cannot be seen to have passed
+ *	verdicts	for each `check`: its `baseline`, its `reading` from failures_read(), `why`
+ *			the change is blamed (or null), and the unmasked `ids` that are not excused
+ *	unproven	the targets that did not fail, but that the output does not show passing
  */
 json_t *blame_checks(const json_t *request, const json_t *record, const json_t *checks);
-/* What the parent did in the check of that name, or NULL if that is not known. */
+/* Returns the parent's baseline for the check of that name, or NULL if there is none. */
 const json_t *baseline_for(const json_t *request, const json_t *record, const char *name);
 
 #endif

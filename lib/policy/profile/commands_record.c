@@ -147,7 +147,7 @@ static void
 note_command(json_t *record, const char *command, const json_t *baseline)
 {
 	long long code = get_integer(baseline, "exit_code", -1);
-	/* The last two are a shell's for a program that it cannot start. */
+	/* A shell exits with 126 or 127 when it cannot start a program. */
 	bool ended = !get_flag(baseline, "timed_out") && code >= 0 && code != 126 && code != 127;
 
 	each_item (entry, get(record, "commands"))

@@ -69,7 +69,9 @@ add_fact(struct buf *text, const json_t *fact)
 	buf_putc(text, '\n');
 }
 
-/* Keeps the whole lines that leave room for the mark, or nothing if the heading does not. */
+/*
+ * Cuts the text at a line end and adds `cut_mark`.  If the heading does not fit, it leaves nothing.
+ */
 static void
 cut_to(struct buf *text, size_t limit)
 {

@@ -16,7 +16,7 @@ enum {
 
 static void add_line(struct buf *, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* One line, whatever a test or a command is called. */
+/* Adds exactly one line, even if the name of a test or a command holds a newline. */
 static void
 add_line(struct buf *text, const char *format, ...)
 {

@@ -16,7 +16,7 @@ enum {
 /* Each matches a whole line, if that is short enough to quote. */
 #define LINE(pattern) "(?m)^(?=.{0,400}$)" pattern ".*$"
 
-/* Bubblewrap refuses with the first error, and Landlock with the second. */
+/* A refused write is EROFS under bubblewrap, and EACCES under Landlock. */
 static struct pattern refused_write = { LINE(
     "(?=.*(?i:read-only file system|permission denied))(?!\\S*sh: (?:line )?\\d+: /)"
     "(?:\\S*: )?+.*?(?<![\\w./:~-])(?<path>/[^\\s'\"`:,’]+)") };
@@ -27,7 +27,7 @@ static struct pattern any_error = {
 	"(?im)^.*(?:error|not found|no such|no module|cannot|denied).*$|^.+\\z"
 };
 
-/* The end of the output, masked.  Paths in the workspace are relative. */
+/* Adds the end of the output, with secrets masked and with workspace paths made relative. */
 static void
 add_ending(struct buf *text, const json_t *result)
 {
@@ -57,7 +57,7 @@ red_base_lacks_tool(const json_t *result)
 	return could_not_start(result) || pattern_matches(&missing_tool, buf_string(&text));
 }
 
-/* Adds the first line that fits, and what parts it from the rest of a sentence. */
+/* Adds the first line of `text` that matches, followed by a semicolon. */
 static bool
 quote(struct buf *reason, struct pattern *pattern, const char *text, struct match *match)
 {
@@ -68,7 +68,7 @@ quote(struct buf *reason, struct pattern *pattern, const char *text, struct matc
 	return true;
 }
 
-/* Returns the fix. */
+/* Adds the cause to `reason`, and returns the fix. */
 static const char *
 add_cause(struct buf *reason, const json_t *result, const char *last_lines, const char *why)
 {

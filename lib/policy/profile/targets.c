@@ -15,7 +15,7 @@ names_any(const char *target, const json_t *ids)
 	return json_array_size(named);
 }
 
-/* A target may be a file, some of whose tests the parent skipped as well. */
+/* A target may be a whole file, so only tests that the parent did not skip count. */
 static bool
 is_newly_skipped(const char *target, const json_t *verdict)
 {
@@ -36,7 +36,7 @@ runs_no_tests(const json_t *verdict)
 	    !equal(kind_of_check(get_string(get(verdict, "check"), "name")), "test");
 }
 
-/* Whether the check would have named the target, had it passed there. */
+/* Whether the check's output would have named the target if the target had passed. */
 static bool
 would_show(const char *target, const json_t *verdict)
 {
@@ -46,7 +46,7 @@ would_show(const char *target, const json_t *verdict)
 	    target_would_show(target, get(reading, "passedIds"));
 }
 
-/* A caller may run only some of the gate. */
+/* Whether every recorded check has a verdict.  A caller may have run only part of the gate. */
 static bool
 is_whole_gate(const json_t *record, const json_t *verdicts)
 {

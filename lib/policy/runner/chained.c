@@ -4,7 +4,7 @@
 
 #include "base/pattern.h"
 
-/* As npm, pnpm, Yarn and Bun show a script before they run it. */
+/* Matches the line with which npm, pnpm, Yarn and Bun show a script before they run it. */
 static struct pattern echoed = { "(?m)^[>$] (.*&&.*)$" };
 
 static struct pattern runs_tests = {
@@ -18,7 +18,7 @@ static struct pattern runs_tests = {
 	"test(?![:-](?:lint|type|format|build|setup|prep))\\b)"
 };
 
-/* What may come before a test script of the project's own, and is surely none itself. */
+/* Matches commands that prepare for tests, and are certain not to run any. */
 static struct pattern prepares = {
 	"^[\\s(]*+(?:cd|export|source|\\.|set|mkdir|rm|cp|cmake|meson|ninja|g?make|tsc|eslint|ruff|"
 	"\\./(?:configure|autogen\\.sh)|autoreconf|"
@@ -27,8 +27,8 @@ static struct pattern prepares = {
 };
 
 /*
- * It ran to its end if its last link runs tests, and each link that does has reported.
- * A line that only looks like an echo may be anything, so it has to name a runner to count.
+ * A chain ran to its end if its last command runs tests and every command that runs tests has
+ * printed a report.  An echoed line may be any output, so it counts only if it names a runner.
  */
 static bool
 ended_early(const char *link, const char *end, long reports, bool is_echo)

@@ -21,25 +21,27 @@ struct reading {
 	size_t read_to;
 	struct passes passes;
 	long ran, waived, failed, reports;
-	long long exit_code; /* of the last runner, as far as a wrapper lets on */
+	long long exit_code; /* of the last runner, if a wrapper such as make reports it */
 	bool green, counted, exit_fits, idle, unsure;
 };
 
 static struct pattern cut = { "(?m)^\\[trustcore: \\d+ bytes left out\\]$" };
 static struct pattern make_error = { "(?m)^g?make(?:\\[(\\d+)\\])?: \\*\\*\\* "
 				     "(?:\\[.*\\] Error (\\d+)$)?" };
-/* As a shell reports a program that died or is not there. */
+/* Matches a shell's message about a program that crashed or was not found. */
 static struct pattern casualty = {
 	"(?m)^(?:(?:\\S*sh|\\S+\\.sh): .*(?:not found|Segmentation fault|"
 	"Aborted|Killed)|(?:Segmentation fault|Aborted|Killed|Bus error)"
 	"(?: \\(core dumped\\))?$)"
 };
-/* Some runners give up in silence, but npm, Yarn, Bun, tox and `sh -x` echo the option. */
+/*
+ * Some runners stop early without saying so, but npm, Yarn, Bun, tox and `sh -x` echo the option.
+ */
 static struct pattern told_to_stop = {
 	"(?m)^(?:[>$+]|\\S+: commands\\[\\d+\\]>) (?!.*(?:--no-(?:bail|fail-fast)|--bail=0))"
 	".* (?:--bail|--fail-fast|--?failfast|--stop-on-(?:failure|defect))(?: |=\\d+|$)"
 };
-/* After the last report: a complaint, other than a wrapper's about the exit code. */
+/* Matches an error after the last report, unless a wrapper is only repeating the exit code. */
 static struct pattern afterthought = {
 	"(?im)^(?!g?make\\b|npm (?:error|ERR!)|.*ELIFECYCLE|error Command failed|"
 	"error: (?:script|Recipe) |rake aborted|Command failed with|Script .* returned with error|"
@@ -109,7 +111,7 @@ exit_code_fits(const struct scan *scan, long long code)
 	return among(word, scan->runner->exit_codes);
 }
 
-/* Tests print look-alikes, so against exit code 0 only a runner's last word is believed. */
+/* Tests can print false reports, so after exit code 0 only a runner's final report is believed. */
 static bool
 outweighs_exit_code(const struct scan *scan)
 {
@@ -149,8 +151,9 @@ read_as(struct reading *reading, struct runner *runner)
 }
 
 /*
- * Lists each command that make says failed, leaving out the makes above it, and
- * takes the last one's exit code for that of the whole.
+ * Returns the offset of each error line in which make reports a failed command.  The lines of
+ * parent makes that pass the failure on are left out.  The last failed command's exit code becomes
+ * that of the reading.
  */
 static json_t *
 read_make_errors(struct reading *reading)
@@ -167,7 +170,7 @@ read_make_errors(struct reading *reading)
 		at = strchrnul(match.group[0].start, '\n');
 		if (starts_with(match.group[0].start + match.group[0].length, "Waiting for"))
 			continue;
-		/* Automake's walk over its folders passes a failure on as 1, where make says 2. */
+		/* Automake's recursive target passes a failure on with 1, where make uses 2. */
 		if (memmem(match.group[0].start, match.group[0].length, "check-recursive]",
 			strlen("check-recursive]")))
 			code = 2;
@@ -181,7 +184,7 @@ read_make_errors(struct reading *reading)
 	return offsets;
 }
 
-/* Whether each of those commands had printed a report of failed tests. */
+/* Whether each command that make says failed had printed a report of failed tests. */
 static bool
 make_errors_are_explained(const json_t *offsets, const json_t *red_at)
 {
@@ -225,7 +228,7 @@ fingerprint(const struct reading *reading, const json_t *check, bool complete)
 
 	each_member (id, failure, reading->failures)
 		put_flag(gist, id, true);
-	/* How far a run got before it was stopped is chance. */
+	/* How far a run got before its timeout is chance, so all timeouts have one fingerprint. */
 	if (get_flag(check, "timedOut"))
 		return string_new(digest_bytes("timeout", strlen("timeout")).hex);
 	if (!complete)
@@ -235,7 +238,7 @@ fingerprint(const struct reading *reading, const json_t *check, bool complete)
 	return string_new(digest_json(gist).hex);
 }
 
-/* Where the text names no failure or gives no count, the report does. */
+/* Takes the failures and the count from the JUnit report, if the text does not give them. */
 static void
 read_report(struct reading *reading, const json_t *check, json_t *answer)
 {
@@ -261,7 +264,7 @@ read_report(struct reading *reading, const json_t *check, json_t *answer)
 	if (failed > reading->failed)
 		reading->failed = failed;
 	reading->unsure |= reading->runner != NULL;
-	/* The whole of the text is then taken for the one report. */
+	/* The whole text then counts as a single report. */
 	reading->exit_fits = reading->exit_code == 1;
 	reading->reports = 1;
 	reading->read_to = reading->text.length;

@@ -66,7 +66,7 @@ begin_case(struct document *document, const XML_Char **attributes)
 		refuse(document, "it has too many tests");
 }
 
-/* A todo test that fails is both skipped and failed, and is no failure. */
+/* A todo test that fails is marked both skipped and failed, and does not count as a failure. */
 static void
 note_outcome(struct document *document, const char *element, const XML_Char **attributes)
 {
@@ -124,7 +124,7 @@ on_end(void *context, const XML_Char *element)
 	}
 }
 
-/* Node's report says nothing else of who wrote it. */
+/* Only its comments show that a report was written by Node. */
 static void XMLCALL
 on_comment(void *context, const XML_Char *text)
 {
@@ -140,7 +140,7 @@ on_doctype(
 	refuse(context, "it has a DTD");
 }
 
-/* Reads the first document in the bytes, and leaves its `end` or an `error`. */
+/* Parses the first document in the bytes, and sets its `end` or its `error`. */
 static void
 parse(struct document *document, const char *bytes, size_t length)
 {
@@ -151,7 +151,7 @@ parse(struct document *document, const char *bytes, size_t length)
 	XML_SetElementHandler(document->parser, on_start, on_end);
 	XML_SetCommentHandler(document->parser, on_comment);
 	XML_SetStartDoctypeDeclHandler(document->parser, on_doctype);
-	/* In pieces, since Expat copies what it is given and other documents may follow. */
+	/* The input is fed in pieces, as Expat copies it and other documents may follow. */
 	for (size_t at = 0, piece = 4096; !document->end && !document->error; piece *= 2) {
 		size_t size = length - at < piece ? length - at : piece;
 		enum XML_Status result =
@@ -197,7 +197,10 @@ name_as_node(json_t *test, const char *suites, const char *name)
 	put_new(test, "name", string_from_buf(&plain));
 }
 
-/* A class is the test's file, the suite in its file, or its package; some repeat the name. */
+/*
+ * The class attribute may hold a file, a suite or a package, and some runners repeat the name in
+ * it.
+ */
 static void
 name_by_class(json_t *test, const char *class, const char *name)
 {
@@ -234,7 +237,7 @@ as_test(const json_t *found, const char *dialect, const char *root)
 	return test;
 }
 
-/* A file that fails to load poses as a test that is named after it. */
+/* A file that fails to load is reported as a test with the file's name. */
 static void
 sort_cases(struct document *document, const char *root, json_t *report)
 {
@@ -284,9 +287,9 @@ junit_read(const char *bytes, size_t length, const char *runner, const char *roo
 }
 
 /*
- * Only pytest can be asked in a way that adds to what it does.  NODE_OPTIONS clashes with a
- * command's own --test-reporter, and MOCHA_OPTIONS would replace mocha's reporter; the text
- * of both names their passes anyway.
+ * Only pytest can be asked for a report without changing its other output.  NODE_OPTIONS clashes
+ * with a command's own --test-reporter, and MOCHA_OPTIONS would replace mocha's reporter.  Both of
+ * those runners name their passes in their text anyway.
  */
 json_t *
 junit_reporting(const json_t *request, struct status *status)
@@ -298,7 +301,7 @@ junit_reporting(const json_t *request, struct status *status)
 
 	if (*folder != '/')
 		return bad_input(status, "folder: expected an absolute path");
-	/* A report of the user's own has to stay where they put it. */
+	/* If the user already asks for a report, it has to stay where they put it. */
 	if (strstr(options, "junit") || (command && strstr(command, "junit")))
 		return json_pack("{s{} sn}", "variables", "reportFile");
 	buf_printf(&value, "%s%s--junitxml=", options, *options ? " " : "");

@@ -5,19 +5,19 @@
 #include "base/json.h"
 
 /*
- * Reads one report, or several that were joined, into
+ * Reads one report, or several that were concatenated.  The result has these members:
  *
  *	passed, skipped, failed		each an object of tests by id
  *	parents		how many of its suites node may have counted as tests
- *	troubled	something failed that is no test
+ *	troubled	something other than a test failed
  *
- * `runner` is the one that the check's text shows, or NULL; ids are as its text gives them.
- * Paths under `root` become relative.  A report that is not well-formed, is nested too
- * deeply or has a DTD, and so could have entities, gives only `error`.
+ * `runner` names the runner that the check's text shows, or is NULL.  Ids take the form that they
+ * have in that runner's text.  Paths under `root` become relative.  The result has only `error` if
+ * the report is malformed, is nested too deeply or has a DTD, which could define entities.
  */
 json_t *junit_read(const char *bytes, size_t length, const char *runner, const char *root);
 
-/* `tc-profile reporting`. */
+/* Answers `tc-profile reporting`. */
 json_t *junit_reporting(const json_t *request, struct status *);
 
 #endif

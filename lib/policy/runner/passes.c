@@ -38,7 +38,7 @@ passes_from_report(struct passes *passes, const json_t *report)
 	long named = (long)json_object_size(get(report, "passed"));
 	bool all = named + get_integer(report, "parents", 0) >= passes->expected;
 
-	/* The report may be of another runner than the text is. */
+	/* The report and the text may come from different runners. */
 	if (!all || (!passes->some_unnamed && named < (long)json_object_size(passes->passed))) {
 		json_object_update(passes->passed, get(report, "passed"));
 		json_object_update(passes->skipped, get(report, "skipped"));

@@ -1,4 +1,4 @@
-/* Which tests passed and which did not run, by a runner's text or by its report. */
+/* Collects the tests that passed or were skipped, from a runner's text or its JUnit report. */
 #ifndef TC_PASSES_H
 #define TC_PASSES_H
 
@@ -10,9 +10,9 @@ struct passes {
 	bool some_unnamed;        /* a test may have passed that is not among them */
 };
 
-/* Adds what a finished scan's runner names.  Its passes are believed only if it names them all. */
+/* Adds the tests that a scanned output names.  Passes are added only if it names all of them. */
 void passes_from_text(struct passes *, const struct scan *, const struct buf *text);
-/* Takes junit_read()'s in their place, unless the text names more. */
+/* Replaces the tests with those from junit_read(), or merges the two if the text names more. */
 void passes_from_report(struct passes *, const json_t *report);
 
 #endif

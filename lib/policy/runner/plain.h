@@ -5,11 +5,15 @@
 #include "base/json.h"
 
 /*
- * Adds it as UTF-8 lines that each end with a newline, with no NUL or escape sequence.
- * A line that is drawn again is a new line.  Paths under `root`, if given, become relative.
+ * Adds the bytes as UTF-8 lines that each end with a newline, with no NUL or escape sequence.  A
+ * line that a progress display redraws becomes a new line.  Paths under `root`, if that is given,
+ * become relative.
  */
 void add_plain(struct buf *, const char *bytes, size_t length, const char *root);
-/* Makes a key in `set` of each line that tells what went wrong, without what varies by run. */
+/*
+ * Adds each line that describes an error as a key of `set`, without the parts that vary from run to
+ * run, such as times and addresses.
+ */
 void collect_gist(json_t *set, const struct buf *plain, bool or_every_line);
 
 #endif

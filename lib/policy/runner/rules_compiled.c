@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "policy/runner/runner.h"
 
-/* Lends the object of that name among the notes, which is made if need be. */
+/* Lends the object of that name in the scan's notes, and creates it if it is missing. */
 static json_t *
 note(struct scan *scan, const char *name)
 {
@@ -59,7 +59,9 @@ go_result(struct scan *scan)
 	}
 }
 
-/* A parent fails with its subtest.  It is named only if it had something to say itself. */
+/*
+ * A parent test fails whenever its subtest does, so it is named only if it logged a message itself.
+ */
 static void
 go_package(struct scan *scan)
 {
@@ -93,7 +95,7 @@ go_finish(struct scan *scan)
 struct rule go_output_rules[] = {
 	{ ANY, { "^=== RUN +(?<name>\\S+)\\n" }, go_run },
 	{ ANY, { "^=== (?:CONT|NAME) +(?<name>\\S+)\\n" }, go_speaker },
-	/* A test's output need not end its last line. */
+	/* A test's output may lack a final newline, so a result can start in mid-line. */
 	{ ANY,
 	    { "^(?! +\\S+\\.go:\\d).*?--- (?<verdict>PASS|FAIL|SKIP): (?<name>\\S+) \\([\\d.]+s\\)\\n" },
 	    go_result },
@@ -102,7 +104,7 @@ struct rule go_output_rules[] = {
 	    { "^(?:panic: |fatal error: |signal: |\\*\\*\\* Test killed|exit status (?!1\\n)\\d+\\n|"
 	      "FAIL\\t.* \\[\\w+ failed\\]\\n)" },
 	    on_trouble },
-	/* A test binary that gets to its end says FAIL itself, before go names the package. */
+	/* A test binary that runs to its end prints FAIL before go names the package. */
 	{ ANY, { "^FAIL\\n(?=(?:(?:coverage: |exit status 1).*\\n)*FAIL\\t)" }, NULL, LISTING },
 	{ LISTING, { "^FAIL\\t(?<unit>\\S+)\\t.*\\n" }, go_package, OUTSIDE },
 	{ ANY, { "^FAIL\\t\\S+\\t" }, on_trouble },
@@ -130,7 +132,7 @@ cargo_failure(struct scan *scan)
 	put_string(failure, "module", file ? NULL : name);
 }
 
-/* Only the line after a binary's report tells its package, and with -q its target. */
+/* Only the line after a binary's report names its package and, with -q, its target. */
 static void
 cargo_target(struct scan *scan)
 {
@@ -191,7 +193,7 @@ ctest_result(struct scan *scan)
 	scan->unfinished = 1 + (scan_number(scan, "done") < scan_number(scan, "all"));
 }
 
-/* Numbers shift when a test is added, so namesakes are told apart by their order. */
+/* Test numbers shift when a test is added, so tests of one name are told apart by their order. */
 static void
 ctest_failure(struct scan *scan)
 {

@@ -8,11 +8,11 @@
 #define NODE_TOTALS(mark) \
 	"^" mark " tests \\d+\\n(?:" mark \
 	" (?:suites|pass|fail|cancelled|skipped|todo) \\d+\\n){5,}"
-/* The rest of a TAP result's YAML, up to some key of its own. */
+/* Skips the YAML block of a TAP result up to one of its top-level keys. */
 #define UP_TO_KEY "(?:\\k<indent>  (?!\\.\\.\\.\\n).*\\n){0,8}?\\k<indent>  "
 #define NOT_OK "^(?<indent> *)not ok \\d+ - "
 
-/* A file that fails to load or crashes poses as a test that is named after it. */
+/* A file that fails to load or crashes is reported as a test with the file's name. */
 static void
 add_node_failure(struct scan *scan, const char *path)
 {
@@ -75,7 +75,9 @@ spec_suite(struct scan *scan)
 	put_flag(scan->notes, path, true);
 }
 
-/* The closing list has no suites, so they are looked up in the tree by name and duration. */
+/*
+ * The final list of failures omits suites, so each test is found in the tree by name and duration.
+ */
 static void
 spec_result(struct scan *scan)
 {
@@ -138,7 +140,9 @@ struct rule jest_output_rules[] = {
 	{ 0 },
 };
 
-/* Its last number is of all the tests that it found; more than the rest means that it bailed. */
+/*
+ * The last number counts all tests found.  If the others do not add up to it, vitest stopped early.
+ */
 static void
 vitest_totals(struct scan *scan)
 {
@@ -180,7 +184,9 @@ mocha_failure(struct scan *scan)
 	scan_add(scan, buf_string(&name));
 }
 
-/* Only stack frames give the file: that of the test's own function, else the outermost. */
+/*
+ * Only stack frames name the file.  The test function's frame is used, or else the outermost one.
+ */
 struct rule mocha_output_rules[] = {
 	{ ANY, { "^  \\d+ passing \\(.*\\n(?:  \\d+ pending\\n)?(?:  \\d+ failing\\n)?" },
 	    on_totals, LISTING },
@@ -199,7 +205,7 @@ struct rule mocha_output_rules[] = {
 	{ 0 },
 };
 
-/* A real failure comes after its error, or just before the word that it timed out. */
+/* A real failure line follows its error or precedes a timeout message.  This one does neither. */
 static void
 bun_bare_failure(struct scan *scan)
 {

@@ -1,4 +1,4 @@
-/* Which tests passed and which did not run, for the runners whose text can say. */
+/* Rules that find passed and skipped tests, for the runners whose text names them. */
 #include <string.h>
 
 #include "base/text.h"
@@ -25,7 +25,7 @@ on_result(struct scan *scan)
 	add_result(scan, name, did_run(scan));
 }
 
-/* For a tree, where a line's (?<indent>) says how deep it lies. */
+/* Enters a suite in output that is a tree, where (?<indent>) gives the depth. */
 static void
 on_suite(struct scan *scan)
 {
@@ -89,7 +89,7 @@ struct rule unittest_pass_rules[] = {
 	{ 0 },
 };
 
-/* Node counts a test that has subtests, but not a suite, and neither is named here. */
+/* Node counts a test that has subtests but does not count a suite.  Neither is listed as a pass. */
 static void
 node_result(struct scan *scan)
 {
@@ -102,7 +102,7 @@ node_result(struct scan *scan)
 	json_object_del(scan->notes, path);
 }
 
-/* Only a suite is announced here, so its result is never a test's. */
+/* This reporter announces only suites, so the matching result line is never that of a test. */
 static void
 spec_suite(struct scan *scan)
 {
@@ -171,7 +171,7 @@ struct rule bun_pass_rules[] = {
 	{ 0 },
 };
 
-/* A parent fails with its subtest, and is counted as run but not as failed. */
+/* A parent test fails whenever its subtest does, and is counted as run but not as failed. */
 static void
 go_failed(struct scan *scan)
 {
@@ -197,8 +197,8 @@ struct rule go_pass_rules[] = {
 };
 
 /*
- * A doc test's line is left out of its id, as any edit above it moves it.  "should panic"
- * stays in, so that a test which is turned round is not the test that it was.
+ * A doc test's line number is left out of its id, since any edit above the test changes it.
+ * "should panic" stays in the id, so that a test whose expectation is reversed gets a new id.
  */
 struct rule cargo_pass_rules[] = {
 	{ ANY, { "^ +(?:Running (?:unittests )?(?<file>.+) \\(.*\\)|Doc-tests \\S+)\\n" },

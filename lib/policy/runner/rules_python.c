@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "policy/runner/runner.h"
 
-/* Parameters may hold " - " and brackets, so they end where no later `]` is left unopened. */
+/* Parameters may hold " - " and brackets, so they end at a `]` that no unmatched `]` follows. */
 #define PARAMETERS "\\[.*?\\](?!(?:[^][\\n]|\\[[^][\\n]*\\])*+\\](?: - |\\n))"
 #define PYTEST_ID "(?<file>[^\\n]+?)::(?<name>[^[\\n]+?(?:" PARAMETERS ")?)(?: - .*)?\\n"
 #define PYTEST_TOTALS "(?:(?:\\d+ [a-z ]+?(?:, )?)+|no tests ran) in [\\d.]+s(?: \\([\\d:]+\\))?"

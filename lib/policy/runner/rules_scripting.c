@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "policy/runner/runner.h"
 
-/* In TAP form there are no totals, and a report is over when its plan is met. */
+/* TAP has no totals, so a report ends when as many results have come as its plan announced. */
 static void
 bats_plan(struct scan *scan)
 {
@@ -114,7 +114,7 @@ prove_totals(struct scan *scan)
 	scan_end_report(scan, scan->failed > 0);
 }
 
-/* Only with -v can they be told from the tests that ran. */
+/* Skipped tests can be told from those that ran only in the output of prove -v. */
 static void
 prove_skip(struct scan *scan)
 {
@@ -144,8 +144,8 @@ struct rule prove_output_rules[] = {
 };
 
 /*
- * `abort` in an example ends the run with ordinary totals.  It shows only in that the
- * progress does not end with a mark or an example's name, or has too few marks.
+ * `abort` in an example ends the run but still prints ordinary totals.  The only signs are that the
+ * progress output has too few marks, or ends with neither a mark nor an example's name.
  */
 static void
 rspec_progress(struct scan *scan)

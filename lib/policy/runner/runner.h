@@ -1,13 +1,18 @@
 /*
- * All that is known of test runners, as data.  To teach it another, add a row to runners.c
+ * The tables that describe the output of test runners.  To add a runner, add a row to runners.c
  * with its rules, and a real run of it to t/fixtures/runs.ndjson.
  *
- * A runner whose `sign` is in the output reads all of it, a line at a time.  The first rule
- * that fits the line, in the present stage, is acted on.  A rule's pattern starts at the line
- * and may look at the lines after it; every line ends with a newline.  Tests can print
- * look-alikes, so a rule is tied to a stage or to its neighbours wherever the format allows.
- * An error after the last rule is taken for another program's, so a report's tail needs rules too.
- * Its `pass_rules` then read the output again, so that they cannot change what has failed.
+ * If a runner's `sign` occurs in the output, its rules read the whole output a line at a time.  For
+ * each line, the first rule that matches and belongs to the present stage is applied.  A rule's
+ * pattern starts at that line and may extend over the lines after it.  Every line ends with a
+ * newline.
+ *
+ * Tests can print text that looks like a report, so a rule is tied to a stage or to neighbouring
+ * lines wherever the format allows.  An error message after the last matched line is put down to
+ * another program, so the closing lines of a report need rules too.
+ *
+ * The runner's `pass_rules` read the output in a second pass, so that they cannot change which
+ * tests have failed.
  */
 #ifndef TC_RUNNER_H
 #define TC_RUNNER_H
@@ -20,12 +25,12 @@ enum stage {
 	OUTSIDE, /* at first, and after a report */
 	RUNNING, /* tests are printing what they like */
 	LISTING, /* the runner is naming what failed */
-	ASIDE,   /* it is saying something else */
+	ASIDE,   /* the runner is printing anything else */
 };
 
 struct scan;
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that a row is read. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): members are in the order of a row. */
 struct rule {
 	enum stage stage;
 	struct pattern pattern;
@@ -37,15 +42,17 @@ struct runner {
 	const char *name;
 	struct pattern sign;     /* searched for in the whole output */
 	struct rule *rules;      /* ends with { 0 } */
-	struct rule *pass_rules; /* the same, or NULL if its text never names a pass */
-	const char *exit_codes;  /* a word list, for failed tests; NULL for their number */
-	/* Each is the sum of its group 1, over all its matches in a report's totals. */
+	struct rule *pass_rules; /* likewise, or NULL if the output never names a pass */
+	/* A word list of the exit codes that mean failed tests; NULL if it exits with their count.
+	 */
+	const char *exit_codes;
+	/* Each count is the sum of group 1 over all matches of its pattern in a report's totals. */
 	struct pattern failed, ran, skipped;
 	struct pattern waived; /* of those that `ran`, the ones that were expected to fail */
 	const char *nesting;   /* between a suite and what it holds; by default " > " */
 	size_t indent;         /* the spaces for each level of its tree; by default 2 */
 	const char *joint;     /* between a file and a name in an id; by default " > " */
-	struct pattern idle;   /* how it says, with no report, that it found no tests */
+	struct pattern idle;   /* its message when it finds no tests and prints no report */
 	bool many_reports;     /* one run of it has a report for each package or target */
 	void (*finish)(struct scan *);
 };
@@ -56,16 +63,17 @@ extern struct runner runners[];
 const char *runner_joint(const struct runner *);
 
 /*
- * One runner's reading.  A test, which has failed unless `pass_rules` found it, is an object of
+ * The state of one runner's reading.  `tests` holds failed tests, or in the second pass the tests
+ * that passed or were skipped.  Each is an object with these members:
  *
- *	name	with its suites
- *	file	where it lies, which goes into its id
- *	unit	its package or target, which goes into its id
- *	near	a file that it lies in or passed through, which does not
- *	module	a dotted name, of which one part is the stem of its file
- *	package	a Go import path, which narrows `near`
+ *	name	its name, preceded by those of its suites
+ *	file	the file that it is in, which is part of its id
+ *	unit	its package or target, which is part of its id
+ *	near	a file that it is in or that its stack trace names, which is not part of its id
+ *	module	a dotted name, one part of which is the stem of its file
+ *	package	a Go import path, which says in what folder `near` is
  *	weight	how much it adds to the runner's count, if not 1
- *	doubtful	it is dropped if the count is right only without such ones
+ *	doubtful	it may be a test's own output, and is dropped if the count is then right
  *	skipped	it did not run, or was not expected to pass
  */
 struct scan {
@@ -76,43 +84,47 @@ struct scan {
 	struct match match;
 
 	json_t *tests;
-	size_t settled;  /* so many of them belong to reports that are over */
+	size_t settled;  /* how many of `tests` belong to reports that have ended */
 	json_t *notes;   /* an object, for a runner's own hooks */
 	json_t *suites;  /* the names around the present test, outermost first */
 	json_t *red_at;  /* the offset of each report of failure */
-	size_t read_to;  /* the end of the last rule */
+	size_t read_to;  /* the offset at which the last match ended */
 	long failed;     /* by the runner's own count */
-	long parents;    /* up to so many of those may only be parents of failed tests */
-	long ran;        /* if `counted` */
-	long waived;     /* of those, the ones whose result did not matter */
+	long parents;    /* how many of `failed` may be only parents of failed tests */
+	long ran;        /* valid only if `counted` */
+	long waived;     /* how many of `ran` were skipped or expected to fail */
 	long unfinished; /* reports that began and did not end */
-	long reports;    /* and those that did */
+	long reports;    /* reports that ended */
 	bool counted;
 	bool ends_red; /* its last report is of failures */
 	bool troubled; /* something failed that is no test, or tests were left out */
 };
 
-/* What rules do.  (?<name>) and the other members of a failure are taken from the match. */
+/* The common actions.  A test's members come from named groups of the match, such as (?<name>). */
 void on_begin(struct scan *);
-void on_place(struct scan *); /* says where the next failures lie */
+void on_place(struct scan *); /* sets the file or unit of the failures that follow */
 void on_failure(struct scan *);
-void on_detail(struct scan *); /* says more of the last failure */
+void on_detail(struct scan *); /* adds members to the last failure */
 void on_totals(struct scan *);
 void on_trouble(struct scan *);
 
-/* For hooks.  A group is a copy, or NULL; a failure is lent. */
+/*
+ * Helpers for a runner's own actions.  The caller frees a group, which may be NULL.  Tests are
+ * lent.
+ */
 char *scan_group(const struct scan *, const char *name);
 long scan_number(const struct scan *, const char *name);
 json_t *scan_add(struct scan *, const char *name);
 json_t *scan_last(const struct scan *);
 void scan_end_report(struct scan *, bool red);
-/* Makes (?<name>) the suite at its (?<indent>), and returns the whole path, which the caller frees.
+/*
+ * Enters the suite (?<name>) at depth (?<indent>).  The caller frees the full name that it returns.
  */
 char *scan_enter_indented(struct scan *);
 
-/* Reads plain text.  The scan lends from it, and has to be released. */
+/* Applies the rules to plain text.  The scan points into the text, and has to be released. */
 void scan_output(struct scan *, struct runner *, struct rule *rules, const struct buf *text);
-/* Whether the failures are all that went wrong, by the runner's own account. */
+/* Whether the named failures match the runner's own totals, and nothing else went wrong. */
 bool scan_adds_up(const struct scan *);
 void scan_release(struct scan *);
 

@@ -1,10 +1,10 @@
-/* Following one runner's rules through the output. */
+/* Applies one runner's rules to the output. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "policy/runner/runner.h"
 
-/* Output can claim any count, and sums of these cannot overflow. */
+/* Output can claim any count, so counts are capped to keep their sums from overflowing. */
 #define MOST_TESTS 100000000L
 
 static long

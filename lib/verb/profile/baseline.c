@@ -40,7 +40,7 @@ note_gate(json_t *record, const json_t *request, struct status *status)
 	return true;
 }
 
-/* The name of what failed before any check of the gate could run, or NULL. */
+/* Returns "setup" or "repair" if that command failed before any check could run, or else NULL. */
 static const char *
 failed_beforehand(const json_t *gate, const json_t *results)
 {
@@ -99,7 +99,7 @@ choose_commands(const json_t *request, const json_t *old, const char *repo)
 	return commands;
 }
 
-/* As a gate, which is empty if there is nothing to run. */
+/* Returns the checks to run as a gate, which is empty if there is nothing to run. */
 static json_t *
 choose_checks(const json_t *request, const json_t *commands)
 {
@@ -116,7 +116,7 @@ choose_checks(const json_t *request, const json_t *commands)
 	return gate;
 }
 
-/* One that ran out of time is worth repeating if there is more time now. */
+/* A check that timed out counts as not yet run if the timeout is longer now. */
 static bool
 already_ran(const json_t *record, const json_t *gate, bool named)
 {
@@ -165,7 +165,7 @@ run_gate(json_t *record, const char *repo, const json_t *gate, bool named, struc
 		return false;
 	order = json_pack(
 	    "{so sO so}", "cwd", string_new(repo), "gate", gate, "outputDir", string_new(logs));
-	/* A red baseline is an answer like any other. */
+	/* A red baseline is a valid result, so the exit status is still 0. */
 	if ((answer = gate_run(order, status)))
 		status->code = EXIT_YES;
 	noted = answer && note_results(record, gate, get(answer, "checks"), named, status);

@@ -66,7 +66,7 @@ clean_tree_exclude_loki(const char *repo, struct status *status)
 	if (text.length && text.data[text.length - 1] != '\n')
 		buf_putc(&text, '\n');
 	buf_puts(&text, ".loki/\n");
-	/* It may be a link to a list that the user shares. */
+	/* The file may be a symbolic link to a list that the user shares between repositories. */
 	target = realpath(path, NULL);
 	return file_replace(target ? target : path, text.data, text.length, status);
 }

@@ -12,7 +12,7 @@
 
 enum {
 	MOST_PATHSPECS = 1000,
-	/* Less than a request may hold, since git is ended a little late. */
+	/* This is below the request limit, since git writes a little more before it is stopped. */
 	LONGEST_DIFF = REQUEST_LIMIT / 2,
 	MOST_PROOFS = 16,
 };
@@ -49,7 +49,10 @@ gather_diff(const struct job *job, struct change_span span, json_t *request, str
 	    file_write(file, &diff, status);
 }
 
-/* The changed paths in a list of those opened, each as often as it is there; or NULL. */
+/*
+ * Returns the changed paths in a file of opened paths, keeping repeats, or NULL if it is
+ * unreadable.
+ */
 static json_t *
 changed_among(const char *file, const json_t *request)
 {
@@ -100,7 +103,10 @@ read_checks(const struct job *job, const char *folder, struct status *status)
 	return file_read_json(file, status);
 }
 
-/* A retry names the proof before it.  One from before a repair says nothing of flakes. */
+/*
+ * Follows each retry back to the proof before it.  It stops at a proof from before a repair, since
+ * a different result after a repair is no sign of a flaky test.
+ */
 static bool
 gather_proofs(const struct job *job, json_t *request, struct status *status)
 {
@@ -129,7 +135,7 @@ gather_proofs(const struct job *job, json_t *request, struct status *status)
 	return true;
 }
 
-/* The step may have made the run itself. */
+/* Reads an extra run's results from this step's folder, or else from the evidence step's folder. */
 static bool
 gather_run(const struct job *job, json_t *request, const char *field, const char *name,
     struct status *status)

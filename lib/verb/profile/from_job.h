@@ -1,6 +1,6 @@
 /*
- * Gathering for a verb that was handed a step's request and its `site`: the task's change from
- * git, and the results of its proofs from the folders that jobs have left.  See tc-job(7).
+ * Gathers input for a verb that was given a step's request and its `site`.  The task's change comes
+ * from git, and the results of its proofs come from the jobs' folders.  See tc-job(7).
  */
 #ifndef TC_FROM_JOB_H
 #define TC_FROM_JOB_H
@@ -8,9 +8,10 @@
 #include "base/field.h"
 
 /*
- * Adds what the verb's table has of `changedPaths`, `addedPaths`, `removedPaths`, `diffFile`,
- * `recordFile`, `gatePaths`, `proofs`, `checks` and the extra runs.  Of the paths that a check
- * opened only the changed ones are kept, and the `site` goes, so that little is recorded.
+ * Adds `changedPaths`, `addedPaths`, `removedPaths`, `diffFile`, `recordFile`, `gatePaths`,
+ * `proofs`, `checks` and the extra runs, each only if the verb's table has that field.  To keep the
+ * recorded request small, it removes `site` and lists only the changed paths among those that a
+ * check opened.
  */
 bool gather_from_job(const struct field *table, json_t *request, struct status *);
 

@@ -5,7 +5,7 @@
 #include "verb/profile/from_job.h"
 #include "verb/profile/record.h"
 
-/* `record` is an object, so what is read from `recordFile` is bulk text under another name. */
+/* `record` holds an object, so the text of `recordFile` goes into `recordText` instead. */
 #define WITH_A_RECORD \
 	{ "record", FIELD_ANY }, { "recordFile", FIELD_STRING }, { "recordText", FIELD_TEXT }, \
 	{ \
@@ -18,7 +18,7 @@
 		"diffFile", FIELD_STRING \
 	}
 
-/* A task's own fields are among them, so its line of the plan can be given as it is. */
+/* These include a task's own fields, so a task from the plan can be passed unchanged. */
 #define ABOUT_A_CHANGE \
 	WITH_A_RECORD, WITH_A_DIFF, { "addedPaths", FIELD_STRINGS }, \
 	    { "removedPaths", FIELD_STRINGS }, { "gatePaths", FIELD_STRINGS }, \
@@ -111,7 +111,7 @@ const struct field flakes_fields[] = {
 	{ 0 },
 };
 
-/* What a job has left names more files, which the request loop has not read. */
+/* A job's results name further files, which have to be loaded after the request's own. */
 bool
 gather_for_judging(const struct call *call, json_t *request, struct status *status)
 {

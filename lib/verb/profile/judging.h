@@ -4,20 +4,20 @@
 
 #include "filter/filter.h"
 
-/* The last two only label a recorded decision. */
+/* `runId` and `taskId` only label a recorded decision. */
 #define ABOUT_A_REPO \
 	{ "repo", FIELD_STRING }, { "runId", FIELD_STRING }, \
 	{ \
 		"taskId", FIELD_STRING \
 	}
 
-/* Of one check's result. */
+/* The members of one check's result. */
 extern const struct field result_members[];
 
 extern const struct field attribute_fields[], compare_fields[];
 extern const struct field experiments_fields[], evidence_fields[], flakes_fields[];
 
-/* For the last three: the parent's record, and with a `site` all that from_job.h finds. */
+/* Gathers the parent's record and, if the request has a `site`, all that from_job.h describes. */
 bool gather_for_judging(const struct call *, json_t *request, struct status *);
 
 #endif

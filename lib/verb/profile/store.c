@@ -14,7 +14,7 @@
 #include "sys/clock.h"
 #include "sys/file.h"
 
-/* In bytewise order, in which the workflows come before them all. */
+/* Files are hashed in bytewise order of their paths, so the workflows come before all of these. */
 static const char *const manifests[] = { "CMakeLists.txt", "Cargo.toml", "GNUmakefile", "Gemfile",
 	"Makefile", "Rakefile", "build.gradle", "build.gradle.kts", "composer.json", "configure.ac",
 	"go.mod", "justfile", "makefile", "meson.build", "mix.exs", "noxfile.py", "package.json",
@@ -69,7 +69,7 @@ profile_write(const json_t *request, const char *record, const json_t *value, st
 		return file_replace_json(path, value, status);
 	if (!make_folders(folder, status))
 		return false;
-	/* Its ids are whole, and may hold secrets. */
+	/* The record's test ids are not masked, and may hold secrets. */
 	usual = umask(077);
 	written = file_replace_json(path, value, status);
 	umask(usual);

@@ -14,13 +14,15 @@
 
 enum {
 	MOST_PATHS = 20000,
-	/* Below the top, so that one folder of generated files cannot outweigh the rest. */
+	/*
+	 * Subfolders are capped, so that one folder of generated files cannot outweigh the others.
+	 */
 	MOST_IN_A_FOLDER = 500,
 	MOST_PROJECTS = 24,
 	LARGEST_FILE = 1 << 20,
 };
 
-/* What is in these says nothing of the language that the project is written in. */
+/* These folders say nothing about the language that the project is written in. */
 static const char unvisited[] =
     "node_modules vendor deps third_party third-party 3rdparty external subprojects venv "
     "site-packages __pycache__ target build _build dist out doc docs website site examples "
@@ -80,7 +82,7 @@ survey_folder(const char *repo, json_t *paths)
 	return evidence_survey(&(struct tree){ paths, read_file, repo });
 }
 
-/* The largest project with tests, one or two folders down, by a name that a shell reads plainly. */
+/* Finds the largest tested project one or two folders down whose path needs no shell quoting. */
 static json_t *
 survey_inner(const char *repo, const json_t *paths)
 {
@@ -101,7 +103,9 @@ survey_inner(const char *repo, const json_t *paths)
 			auto_free char *folder = span_string(match.group[1]);
 			auto_free char *included = span_string(match.group[2]);
 
-			/* Below another of its name, such a file is only a part of that one. */
+			/*
+			 * If the top has a file of this name, the inner file is only a part of it.
+			 */
 			if (!included || !get(paths, included))
 				put_flag(seen, folder, true);
 		}
