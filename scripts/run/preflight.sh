@@ -141,7 +141,7 @@ check_resumed_run() {
 	[[ $head || $last_head != "$first_head" ]] || holder=$last_head
 	checkout_git merge-base --is-ancestor "$last_head" "$holder" 2>/dev/null ||
 		refuse "$branch no longer holds ${last_head:0:12}, where the run left it:" \
-			"put it back with git branch -f $branch ${last_head:0:12}, or start over with another --run-id"
+			"put it back with git branch -f $branch ${last_head:0:12}, or to start over delete the branch and $run"
 	[[ $base ]] || checkout_git merge-base --is-ancestor HEAD "${head:-$last_head}" 2>/dev/null ||
 		say "the run goes on from $branch, which lacks the checkout's latest commits:" \
 			"tc-run rebase $run_id moves it onto them"

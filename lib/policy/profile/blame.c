@@ -14,7 +14,8 @@
  */
 #define NEVER_EXCUSED "task-check setup"
 
-const json_t *
+/* Returns the parent's baseline for the check of that name, or NULL if there is none. */
+static const json_t *
 baseline_for(const json_t *request, const json_t *record, const char *name)
 {
 	const json_t *named = get(get(record, "checks"), name);

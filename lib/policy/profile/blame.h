@@ -16,7 +16,5 @@
  *	unproven	the targets that did not fail, but that the output does not show passing
  */
 json_t *blame_checks(const json_t *request, const json_t *record, const json_t *checks);
-/* Returns the parent's baseline for the check of that name, or NULL if there is none. */
-const json_t *baseline_for(const json_t *request, const json_t *record, const char *name);
 
 #endif

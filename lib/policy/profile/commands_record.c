@@ -116,7 +116,8 @@ note_tests(json_t *baseline, const json_t *reading, bool green)
 	put_new(baseline, "unheeded_ids", ids_of(green ? get(reading, "failures") : NULL));
 }
 
-json_t *
+/* Turns `check`, a result from `tc-review gate`, into a baseline. */
+static json_t *
 record_baseline(const char *command, const json_t *check)
 {
 	json_auto_t *reading = read_with_command(command, check);

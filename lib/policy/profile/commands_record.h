@@ -25,8 +25,6 @@ const char *kind_of_check(const char *name);
 /* Returns the commands of a gate in the form that discovery gives. */
 json_t *record_gate_commands(const json_t *gate);
 
-/* Turns `check`, a result from `tc-review gate`, into a baseline. */
-json_t *record_baseline(const char *command, const json_t *check);
 /*
  * Stores how a command ended.  The first command stored becomes the record's `baseline`.  If
  * `named` is true, the result is also stored in `checks` under the check's name.

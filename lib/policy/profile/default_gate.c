@@ -182,8 +182,7 @@ settle(const json_t *request, struct status *status)
 	if (!get(request, "gate"))
 		return bad_input(
 		    status, "gate is missing: expected the gate that gave these checks");
-	/* If setup failed in only one of the two runs, the caller has to settle by the other run.
-	 */
+	/* If setup failed in only one of two runs, the caller has to use the other run. */
 	if (failed_setup && json_array_size(get(request, "earlierChecks")) &&
 	    !get_check(get(request, "earlierChecks"), "setup")) {
 		status->code = EXIT_NO;

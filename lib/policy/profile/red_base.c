@@ -80,7 +80,7 @@ add_cause(struct buf *reason, const json_t *result, const char *last_lines, cons
 	if (get_flag(result, "timedOut")) {
 		buf_puts(reason, "timed out");
 		return why
-		    ? "give it a larger \"timeoutSeconds\" in a plan, or name a quicker one with --gate"
+		    ? "give it a larger \"timeoutSeconds\" in a plan, or name a quicker gate with --gate"
 		    : "give a quicker \"setup\" in a plan";
 	}
 	if ((!why || is_unnamed) && !could_not_start(result) &&
@@ -95,7 +95,7 @@ add_cause(struct buf *reason, const json_t *result, const char *last_lines, cons
 		if (!quote(reason, &missing_tool, text.data, &match))
 			quote(reason, &any_error, last_lines, &match);
 		buf_puts(reason, "a command in it is missing or cannot be run");
-		return why ? "install that command, or name another with --gate or in a plan"
+		return why ? "install that command, or name another gate with --gate or in a plan"
 			   : "install that command, or give another \"setup\" in a plan";
 	}
 	if (!why || is_unnamed)
@@ -109,7 +109,7 @@ add_cause(struct buf *reason, const json_t *result, const char *last_lines, cons
 		    get_integer(result, "exitCode", 0));
 	else
 		buf_puts(reason, why);
-	return "mend it, name another with --gate, or set \"allowRedBase\": true in a plan";
+	return "mend it, name another gate with --gate, or set \"allowRedBase\": true in a plan";
 }
 
 json_t *

@@ -43,8 +43,7 @@ struct runner {
 	struct pattern sign;     /* searched for in the whole output */
 	struct rule *rules;      /* ends with { 0 } */
 	struct rule *pass_rules; /* likewise, or NULL if the output never names a pass */
-	/* A word list of the exit codes that mean failed tests; NULL if it exits with their count.
-	 */
+	/* The exit codes that mean failed tests, or NULL if the runner exits with their count. */
 	const char *exit_codes;
 	/* Each count is the sum of group 1 over all matches of its pattern in a report's totals. */
 	struct pattern failed, ran, skipped;

@@ -145,7 +145,7 @@ holds_words(const char *text, const char *words)
 	return false;
 }
 
-bool
+static bool
 target_names(const char *target, const char *id)
 {
 	auto_parts struct parts wanted = split(target), found = split(id);

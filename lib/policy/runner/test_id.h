@@ -19,8 +19,7 @@ void index_add(json_t *index, const json_t *ids);
 /* Whether the index has an id with the same names, and with the same file if both ids have one. */
 bool index_holds(const json_t *index, const char *id);
 
-/* Whether the target matches the id.  A target may be part of an id, such as a name or a file. */
-bool target_names(const char *target, const char *id);
+/* Whether a target matches the id.  A target may be part of an id, such as a name or a file. */
 bool any_target_names(const json_t *targets, const char *id);
 /* The ids that the target names. */
 json_t *named_by_target(const char *target, const json_t *ids);
