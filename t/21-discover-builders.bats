@@ -27,6 +27,10 @@ load discover
 	finds "cmake -S . -B build -DA_BUILD_TESTS=ON && $ctest"
 	given meson.build
 	finds 'meson setup build && meson test -C build --print-errorlogs'
+	also configure.ac Makefile.am
+	finds 'make check -k'
+	also "meson.build=test('a', a)"
+	finds 'meson setup build && meson test -C build --print-errorlogs'
 	given configure.ac Makefile.am configure 'Makefile=test:'
 	finds 'make check -k' 'autoreconf -i && ./configure'
 	also autogen.sh

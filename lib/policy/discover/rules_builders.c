@@ -95,6 +95,7 @@ const struct rule make_rules[] = {
 const struct clue meson_clues[] = {
 	{ "boolean", MESON_OPTIONS, MESON_SWITCH("'?false") },
 	{ "feature", MESON_OPTIONS, MESON_SWITCH("'disabled'") },
+	{ "tested", "meson.build", "^[^#\\n]*\\b(?:test|subdir)\\s*\\(" },
 	{ "cxx", "meson.build", "^project\\([^)]*'cpp'" },
 	{ "aside", "pyproject.toml", "^build-system\\.build-backend: .mesonpy" },
 	{ "in-ci", WORKFLOWS, CI_RUNS "(?:meson test|ninja\\b.* test)\\b" },
@@ -107,7 +108,9 @@ const struct rule meson_rules[] = {
 	{ "system", "", "meson" },
 	{ "options", "{boolean}", " -D{boolean}=true" },
 	{ "options", "{feature}", " -D{feature}=enabled" },
-	{ "test", "", "meson setup build{options} && meson test -C build --print-errorlogs" },
+	{ "meson-test", "", "meson setup build{options} && meson test -C build --print-errorlogs" },
+	{ "test", "meson.build {tested}|{in-ci}", "{meson-test}" },
+	{ "guess", "", "{meson-test}" },
 	{ "build", "", "meson setup build{options} && meson compile -C build" },
 	{ 0 },
 };
