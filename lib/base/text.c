@@ -65,9 +65,8 @@ bom_length(const char *bytes, size_t length)
 	return length >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 }
 
-/* Returns the character's length, or 0 for an overlong form, a surrogate or a stray byte. */
-static size_t
-decode(const char *bytes, size_t length, unsigned *code)
+size_t
+utf8_decode(const char *bytes, size_t length, unsigned *code)
 {
 	static const unsigned least[] = { 0, 0, 0x80, 0x800, 0x10000 };
 	unsigned char lead = length ? (unsigned char)bytes[0] : 0xff;
@@ -92,7 +91,7 @@ utf8_length(const char *bytes, size_t length)
 {
 	unsigned code;
 
-	return decode(bytes, length, &code);
+	return utf8_decode(bytes, length, &code);
 }
 
 void
@@ -127,7 +126,7 @@ add_printable(struct buf *out, const char *bytes, size_t length)
 {
 	for (size_t at = 0; at < length;) {
 		unsigned code;
-		size_t size = decode(bytes + at, length - at, &code);
+		size_t size = utf8_decode(bytes + at, length - at, &code);
 
 		if (size && (code == '\n' || code == '\t' || code == '\r'))
 			buf_puts(out, code == '\n' ? "\\n" : code == '\t' ? "\\t" : "\\r");

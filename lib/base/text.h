@@ -19,6 +19,11 @@ char *next_word(const char **word_list);
 
 /* The length of a leading byte order mark: 3 or 0. */
 size_t bom_length(const char *bytes, size_t length);
+/*
+ * Decodes the first UTF-8 character into `code` and returns its length in bytes.  Returns 0 for
+ * an overlong form, a surrogate, a stray byte or a character that is cut short.
+ */
+size_t utf8_decode(const char *bytes, size_t length, unsigned *code);
 /* The length of the UTF-8 character at the start, or 0 if there is none. */
 size_t utf8_length(const char *bytes, size_t length);
 /* Adds the bytes with U+FFFD for each one that is not UTF-8. */

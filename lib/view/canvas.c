@@ -1,10 +1,12 @@
 #include "view/canvas.h"
 
 #include <limits.h>
+#include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 
 #include "base/text.h"
 
@@ -19,22 +21,6 @@ static const char *const ink_codes[] = {
 	[INK_BLUE] = "34",
 	[INK_MAGENTA] = "35",
 	[INK_CYAN] = "36",
-};
-
-/* wcwidth(3) would tie the layout to the locale.  Where this is unsure it counts high. */
-static const struct {
-	unsigned first, last;
-	int cells;
-} odd_widths[] = {
-	{ 0x0300, 0x036f, 0 },
-	{ 0x1100, 0x115f, 2 },
-	{ 0x2600, 0x27bf, 2 },
-	{ 0x2e80, 0xd7a3, 2 },
-	{ 0xf900, 0xfaff, 2 },
-	{ 0xfe30, 0xfe6f, 2 },
-	{ 0xff00, 0xff60, 2 },
-	{ 0xffe0, 0xffe6, 2 },
-	{ 0x1f000, 0x3ffff, 2 },
 };
 
 void
@@ -52,20 +38,34 @@ printable(const char *text)
 	return buf_take(&shown);
 }
 
+/*
+ * The locale is fixed, so that the layout does not depend on the user's.  A character that libc
+ * does not know counts as wide, since a line that ends early is better than one that wraps.
+ */
+static int
+character_width(unsigned code)
+{
+	static locale_t utf8;
+	locale_t before;
+	int cells;
+
+	if (!utf8)
+		utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+	before = uselocale(utf8);
+	cells = wcwidth((wchar_t)code);
+	uselocale(before);
+	return cells < 0 ? 2 : cells;
+}
+
 /* Moves over one character of a printable text, and returns its width. */
 static int
 step(const char **text)
 {
-	unsigned code = (unsigned char)*(*text)++;
+	unsigned code;
+	size_t size = utf8_decode(*text, strnlen(*text, MB_LEN_MAX), &code);
 
-	if (code >= 0xc0)
-		code &= code >= 0xf0 ? 0x07 : code >= 0xe0 ? 0x0f : 0x1f;
-	while ((**text & 0xc0) == 0x80)
-		code = code << 6 | (unsigned)(*(*text)++ & 0x3f);
-	for (size_t i = 0; i < COUNT(odd_widths); i++)
-		if (code >= odd_widths[i].first && code <= odd_widths[i].last)
-			return odd_widths[i].cells;
-	return 1;
+	*text += size ? size : 1;
+	return size > 1 ? character_width(code) : 1;
 }
 
 /* The length of the longest start of a printable text that fits. */
