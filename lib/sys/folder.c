@@ -3,13 +3,31 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fts.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
 #include "sys/file.h"
+
+#define auto_walk __attribute__((cleanup(walk_close)))
+
+/* Unlike nftw(3), fts(3) shows a folder before it opens it, in time for a chmod(). */
+static FTS *
+walk_open(const char *path)
+{
+	return fts_open((char *[]){ (char *)path, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+}
+
+static void
+walk_close(FTS **walk)
+{
+	if (*walk)
+		fts_close(*walk);
+}
 
 json_t *
 folder_names(const char *path)
@@ -39,85 +57,90 @@ real_folder(const char *path, struct status *status)
 bool
 remove_tree(const char *path)
 {
-	json_auto_t *names = NULL;
+	auto_walk FTS *walk = NULL;
 
 	if (unlink(path) == 0 || errno == ENOENT)
 		return true;
-	if (errno != EISDIR)
+	if (errno != EISDIR || !(walk = walk_open(path)))
 		return false;
-	chmod(path, 0700);
-	names = folder_names(path);
-	each_item (name, names) {
-		auto_free char *inner = xformat("%s/%s", path, json_string_value(name));
-
-		remove_tree(inner);
-	}
+	for (FTSENT *entry; (entry = fts_read(walk));)
+		if (entry->fts_info == FTS_D)
+			chmod(entry->fts_path, 0700);
+		else if (entry->fts_level > FTS_ROOTLEVEL)
+			remove(entry->fts_path);
 	return rmdir(path) == 0;
 }
 
-/* Pipes, sockets and devices are left out. */
 static bool
-copy_entry(const char *from, const char *to, const struct stat *info)
+copy_entry(const FTSENT *entry, const char *to)
 {
-	json_auto_t *names = S_ISDIR(info->st_mode) ? folder_names(from) : NULL;
+	const struct stat *info = entry->fts_statp;
 
-	if (!S_ISDIR(info->st_mode) && !S_ISREG(info->st_mode) && !S_ISLNK(info->st_mode))
+	switch (entry->fts_info) {
+	case FTS_DEFAULT: /* Pipes, sockets and devices are left out. */
 		return true;
-	if (S_ISDIR(info->st_mode) ? !names || mkdir(to, (info->st_mode & ALLPERMS) | S_IRWXU) != 0
-				   : !file_copy(from, to, info->st_mode))
-		return false;
-	each_item (name, names) {
-		auto_free char *source = xformat("%s/%s", from, json_string_value(name));
-		auto_free char *target = xformat("%s/%s", to, json_string_value(name));
-		struct stat inner;
-
-		if (lstat(source, &inner) != 0 || !copy_entry(source, target, &inner))
+	case FTS_D:
+		return mkdir(to, (info->st_mode & ALLPERMS) | S_IRWXU) == 0;
+	case FTS_DP:
+		break;
+	case FTS_F:
+	case FTS_SL:
+		if (!file_copy(entry->fts_path, to, info->st_mode))
 			return false;
+		break;
+	default:
+		errno = entry->fts_errno;
+		return false;
 	}
 	return utimensat(AT_FDCWD, to, (struct timespec[]){ info->st_atim, info->st_mtim },
 		   AT_SYMLINK_NOFOLLOW) == 0;
+}
+
+static bool
+copy_entries(const char *from, const char *to)
+{
+	auto_walk FTS *walk = walk_open(from);
+
+	for (FTSENT *entry; walk && (entry = fts_read(walk));) {
+		auto_free char *inner = xformat("%s/%s", to, entry->fts_path + strlen(from));
+
+		if (!copy_entry(entry, entry->fts_level == FTS_ROOTLEVEL ? to : inner))
+			return false;
+	}
+	/* At the end of a complete walk, fts_read() sets errno to 0. */
+	return walk && !errno;
 }
 
 bool
 copy_tree(const char *from, const char *to, struct status *status)
 {
 	auto_free char *real = realpath(from, NULL), *parent = path_parent(to);
-	struct stat info;
 
 	return make_folders(parent, status) &&
-	    ((real && lstat(real, &info) == 0 && copy_entry(real, to, &info)) ||
-		broken_errno(status, "cannot copy %s", from));
+	    ((real && copy_entries(real, to)) || broken_errno(status, "cannot copy %s", from));
 }
 
 bool
 move_tree(const char *from, const char *to, struct status *status)
 {
 	auto_free char *parent = path_parent(to);
-	struct stat info;
 
 	return make_folders(parent, status) &&
 	    (rename(from, to) == 0 ||
-		(errno == EXDEV && lstat(from, &info) == 0 && copy_entry(from, to, &info) &&
-		    remove_tree(from)) ||
+		(errno == EXDEV && copy_entries(from, to) && remove_tree(from)) ||
 		broken_errno(status, "cannot move %s", from));
 }
 
 void
 make_tree_readable(const char *path)
 {
-	json_auto_t *names = NULL;
-	struct stat info;
+	auto_walk FTS *walk = walk_open(path);
 
-	if (lstat(path, &info) != 0 || S_ISLNK(info.st_mode))
-		return;
-	chmod(path,
-	    (info.st_mode & ALLPERMS) | (S_ISDIR(info.st_mode) ? S_IRWXU : S_IRUSR | S_IWUSR));
-	names = S_ISDIR(info.st_mode) ? folder_names(path) : NULL;
-	each_item (name, names) {
-		auto_free char *inner = xformat("%s/%s", path, json_string_value(name));
-
-		make_tree_readable(inner);
-	}
+	for (FTSENT *entry; walk && (entry = fts_read(walk));)
+		if (entry->fts_info == FTS_D || entry->fts_info == FTS_F)
+			chmod(entry->fts_path,
+			    (entry->fts_statp->st_mode & ALLPERMS) |
+				(entry->fts_info == FTS_D ? S_IRWXU : S_IRUSR | S_IWUSR));
 }
 
 char *
