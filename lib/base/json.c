@@ -167,6 +167,23 @@ push_string(json_t *array, const char *string)
 }
 
 void
+push_strings(json_t *array, const char *const *strings)
+{
+	for (; *strings; strings++)
+		push_string(array, *strings);
+}
+
+char **
+array_as_argv(const json_t *array)
+{
+	char **argv = xcalloc(json_array_size(array) + 1, sizeof(*argv));
+
+	each_item (word, array)
+		argv[word_index] = (char *)json_string_value(word);
+	return argv;
+}
+
+void
 copy_members(json_t *to, const json_t *from, const char *word_list)
 {
 	for (char *key; (key = next_word(&word_list)); free(key))

@@ -52,6 +52,10 @@ void put_string(json_t *object, const char *key, const char *);
 void put_number(json_t *object, const char *key, double);
 void put_flag(json_t *object, const char *key, bool);
 void push_string(json_t *array, const char *);
+/* Appends each string of a list that ends with NULL. */
+void push_strings(json_t *array, const char *const *strings);
+/* Returns the array's strings as a list that ends with NULL.  The caller frees only the list. */
+char **array_as_argv(const json_t *array);
 /* Copies those members of a word list that are present. */
 void copy_members(json_t *to, const json_t *from, const char *word_list);
 

@@ -1,7 +1,6 @@
 #include "base/memory.h"
 
 #include <err.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,9 +43,8 @@ xstrndup(const char *string, size_t length)
 	return checked(strndup(string, length));
 }
 
-PRINTF_LIKE(1, 0)
-static char *
-format_list(const char *format, va_list args)
+char *
+xvformat(const char *format, va_list args)
 {
 	char *string;
 
@@ -60,7 +58,7 @@ xformat(const char *format, ...)
 	char *string;
 
 	va_start(args, format);
-	string = format_list(format, args);
+	string = xvformat(format, args);
 	va_end(args);
 	return string;
 }
@@ -93,6 +91,14 @@ buf_resize(struct buf *buf, size_t length)
 }
 
 void
+buf_remove(struct buf *buf, size_t start, size_t count)
+{
+	if (count)
+		memmove(buf->data + start, buf->data + start + count, buf->length - start - count);
+	buf_resize(buf, buf->length - count);
+}
+
+void
 buf_add(struct buf *buf, const void *bytes, size_t length)
 {
 	char *room = buf_reserve(buf, length);
@@ -121,7 +127,7 @@ buf_printf(struct buf *buf, const char *format, ...)
 	char *string;
 
 	va_start(args, format);
-	string = format_list(format, args);
+	string = xvformat(format, args);
 	va_end(args);
 	buf_puts(buf, string);
 	free(string);

@@ -6,6 +6,7 @@
 #ifndef TC_MEMORY_H
 #define TC_MEMORY_H
 
+#include <stdarg.h>
 #include <stddef.h>
 
 #include "base/status.h"
@@ -20,6 +21,7 @@ void *xreallocarray(void *old, size_t count, size_t size) __attribute__((returns
 char *xstrdup(const char *) __attribute__((returns_nonnull));
 char *xstrndup(const char *, size_t length) __attribute__((returns_nonnull));
 char *xformat(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
+char *xvformat(const char *format, va_list) PRINTF_LIKE(1, 0) __attribute__((returns_nonnull));
 void free_indirect(void *address_of_pointer);
 
 /* Starts as { 0 }.  Once anything was added, data[length] is NUL; the bytes may hold NULs too. */
@@ -36,6 +38,8 @@ void buf_printf(struct buf *, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Returns room for `extra` bytes after the end; buf_resize() then says how many were used. */
 char *buf_reserve(struct buf *, size_t extra);
 void buf_resize(struct buf *, size_t length);
+/* Removes `count` bytes at offset `start`, and closes the gap. */
+void buf_remove(struct buf *, size_t start, size_t count);
 /* Never NULL. */
 const char *buf_string(const struct buf *);
 /* Hands the bytes to the caller, never NULL, and leaves the buffer empty. */

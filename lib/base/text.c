@@ -124,11 +124,19 @@ is_wide_control(unsigned code)
 void
 add_printable(struct buf *out, const char *bytes, size_t length)
 {
+	add_printable_except(out, bytes, length, "");
+}
+
+void
+add_printable_except(struct buf *out, const char *bytes, size_t length, const char *kept)
+{
 	for (size_t at = 0; at < length;) {
 		unsigned code;
 		size_t size = utf8_decode(bytes + at, length - at, &code);
 
-		if (size && (code == '\n' || code == '\t' || code == '\r'))
+		if (code && code < ' ' && strchr(kept, (int)code))
+			buf_putc(out, (char)code);
+		else if (size && (code == '\n' || code == '\t' || code == '\r'))
 			buf_puts(out, code == '\n' ? "\\n" : code == '\t' ? "\\t" : "\\r");
 		else if (!size || code < ' ' || code == 0x7f)
 			buf_printf(out, "\\x%02x", (unsigned char)bytes[at]);

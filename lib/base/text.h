@@ -30,6 +30,8 @@ size_t utf8_length(const char *bytes, size_t length);
 void add_utf8(struct buf *, const char *bytes, size_t length);
 /* Adds the bytes as one line that no terminal obeys: controls are spelt \n, \x1b or \u009b. */
 void add_printable(struct buf *, const char *bytes, size_t length);
+/* Like add_printable(), but leaves the control characters in `kept` as they are. */
+void add_printable_except(struct buf *, const char *bytes, size_t length, const char *kept);
 
 /* The slips of the hand between two names, not counting case, `_` and `-`; 3 means many. */
 int spelling_distance(const char *, const char *);

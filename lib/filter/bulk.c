@@ -6,13 +6,6 @@
 #include "base/text.h"
 #include "sys/file.h"
 
-static bool
-read_text(const char *path, size_t tail, struct buf *text, struct status *status)
-{
-	return tail ? file_read_tail(path, tail, text, status)
-		    : file_read(path, REQUEST_LIMIT, text, status);
-}
-
 bool
 bulk_fetch(const json_t *reference, size_t tail, struct buf *text, struct status *status)
 {
@@ -20,7 +13,7 @@ bulk_fetch(const json_t *reference, size_t tail, struct buf *text, struct status
 
 	if (!path)
 		return bad_input(status, "its input was not kept");
-	if (!read_text(path, tail, text, status))
+	if (!file_read_input(path, tail, text, status))
 		return false;
 	return member_is(reference, "sha256", digest_bytes(text->data, text->length).hex) ||
 	    bad_input(status, "%s has changed since it was recorded", path);
@@ -47,7 +40,7 @@ load_text(
 		buf_add(&text, json_string_value(given) + length - field->tail, field->tail);
 	} else if (!path) {
 		return true;
-	} else if (!read_text(path, field->tail, &text, status)) {
+	} else if (!file_read_input(path, field->tail, &text, status)) {
 		return status_locate(status, "%s", file_key);
 	}
 	put_new(object, field->name, string_from_buf(&text));

@@ -1,6 +1,5 @@
 #include "filter/journal.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -212,10 +211,7 @@ find_place(struct journal_follower *follower, int fd, struct status *status)
 static bool
 lock_shared(const char *path, int fd, struct status *status)
 {
-	while (flock(fd, LOCK_SH) != 0)
-		if (errno != EINTR)
-			return broken_errno(status, "cannot lock %s", path);
-	return true;
+	return file_lock(fd, LOCK_SH) || broken_errno(status, "cannot lock %s", path);
 }
 
 /* Leaves the follower with the file that its path names now, locked and at its place. */

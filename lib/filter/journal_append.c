@@ -124,9 +124,8 @@ open_locked(const char *path, struct status *status)
 {
 	int fd = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
 
-	while (fd >= 0 && flock(fd, LOCK_EX) != 0)
-		if (errno != EINTR)
-			close_indirect(&fd);
+	if (fd >= 0 && !file_lock(fd, LOCK_EX))
+		close_indirect(&fd);
 	if (fd < 0)
 		broken_errno(status, "cannot open %s", path);
 	return fd;

@@ -4,15 +4,11 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/text.h"
 #include "filter/journal.h"
 #include "policy/journal/chain.h"
-
-enum {
-	READ_SIZE = 128 * 1024
-};
+#include "sys/file.h"
 
 void
 reader_release(struct reader *reader)
@@ -23,20 +19,13 @@ reader_release(struct reader *reader)
 static void
 read_more(struct reader *reader)
 {
-	struct buf *bytes = &reader->bytes;
 	ssize_t got;
 
-	if (reader->used)
-		memmove(bytes->data, bytes->data + reader->used, bytes->length - reader->used);
-	buf_resize(bytes, bytes->length - reader->used);
+	buf_remove(&reader->bytes, 0, reader->used);
 	reader->used = 0;
 	fflush(stdout);
-	do
-		got = read(reader->fd, buf_reserve(bytes, READ_SIZE), READ_SIZE);
-	while (got < 0 && errno == EINTR);
-	if (got < 0)
+	if ((got = file_read_more(reader->fd, &reader->bytes)) < 0)
 		reader->error = errno;
-	buf_resize(bytes, bytes->length + (got > 0 ? (size_t)got : 0));
 	reader->ended = got <= 0;
 }
 

@@ -98,8 +98,7 @@ value_from_file(
 	json_t *value;
 	struct status ignored;
 
-	if (field->tail ? !file_read_tail(path, field->tail, &bytes, status)
-			: !file_read(path, REQUEST_LIMIT, &bytes, status))
+	if (!file_read_input(path, field->tail, &bytes, status))
 		return NULL;
 	switch (field->type) {
 	case FIELD_STRING:

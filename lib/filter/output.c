@@ -28,12 +28,7 @@ write_text(const struct buf *text)
 		fwrite(buf_string(text), 1, text->length, stdout);
 		return;
 	}
-	for (size_t at = 0, start = 0; at <= text->length; at++)
-		if (at == text->length || text->data[at] == '\n' || text->data[at] == '\t') {
-			add_printable(&shown, buf_string(text) + start, at - start);
-			buf_add(&shown, buf_string(text) + at, at < text->length);
-			start = at + 1;
-		}
+	add_printable_except(&shown, buf_string(text), text->length, "\n\t");
 	fputs(buf_string(&shown), stdout);
 }
 

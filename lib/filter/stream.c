@@ -16,16 +16,12 @@ enum {
 static bool
 read_more(struct stream *stream)
 {
-	struct buf *bytes = &stream->bytes;
 	ssize_t got;
 
-	if (stream->used) {
-		memmove(bytes->data, bytes->data + stream->used, bytes->length - stream->used);
-		buf_resize(bytes, bytes->length - stream->used);
-		stream->used = 0;
-	}
+	buf_remove(&stream->bytes, 0, stream->used);
+	stream->used = 0;
 	fflush(stdout);
-	if ((got = file_read_more(stream->fd, bytes)) < 0)
+	if ((got = file_read_more(stream->fd, &stream->bytes)) < 0)
 		stream->error = errno;
 	stream->ended = got <= 0;
 	return got > 0;

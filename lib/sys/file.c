@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
@@ -46,6 +47,12 @@ write_all(int fd, const void *bytes, size_t length)
 	return true;
 }
 
+bool
+file_lock(int fd, int operation)
+{
+	return TEMP_FAILURE_RETRY(flock(fd, operation)) == 0;
+}
+
 static bool
 unreadable(const char *path, struct status *status)
 {
@@ -80,11 +87,8 @@ file_in_memory(const struct buf *bytes)
 ssize_t
 file_read_more(int fd, struct buf *out)
 {
-	ssize_t got;
+	ssize_t got = TEMP_FAILURE_RETRY(read(fd, buf_reserve(out, READ_SIZE), READ_SIZE));
 
-	do
-		got = read(fd, buf_reserve(out, READ_SIZE), READ_SIZE);
-	while (got < 0 && errno == EINTR);
 	buf_resize(out, out->length + (got > 0 ? (size_t)got : 0));
 	return got;
 }
@@ -111,10 +115,8 @@ file_read(const char *path, size_t limit, struct buf *out, struct status *status
 static void
 keep_last(struct buf *out, size_t start, size_t limit)
 {
-	if (out->length - start > limit) {
-		memmove(out->data + start, out->data + out->length - limit, limit);
-		buf_resize(out, start + limit);
-	}
+	if (out->length - start > limit)
+		buf_remove(out, start, out->length - start - limit);
 }
 
 bool
@@ -134,6 +136,23 @@ file_read_tail(const char *path, size_t limit, struct buf *out, struct status *s
 			keep_last(out, start, limit);
 	keep_last(out, start, limit);
 	return got == 0 || unreadable(path, status);
+}
+
+bool
+file_read_input(const char *path, size_t tail, struct buf *out, struct status *status)
+{
+	return tail ? file_read_tail(path, tail, out, status)
+		    : file_read(path, REQUEST_LIMIT, out, status);
+}
+
+char *
+file_first_line(int fd)
+{
+	auto_buf struct buf start = { 0 };
+
+	if (lseek(fd, 0, SEEK_SET) == 0)
+		file_read_more(fd, &start);
+	return xstrndup(buf_string(&start), strcspn(buf_string(&start), "\n"));
 }
 
 json_t *

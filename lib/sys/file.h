@@ -16,6 +16,9 @@
 void close_indirect(int *fd);
 bool write_all(int fd, const void *bytes, size_t length);
 
+/* Calls flock(2), and calls it again if a signal interrupts the wait. */
+bool file_lock(int fd, int operation);
+
 /* Opens for reading, or returns -1.  The path "-" is a copy of standard input. */
 int file_open(const char *path, struct status *);
 /* A nameless file that holds these bytes, or none, to be read from its start; or -1. */
@@ -26,6 +29,10 @@ ssize_t file_read_more(int fd, struct buf *);
 bool file_read(const char *path, size_t limit, struct buf *, struct status *);
 /* Adds the last `limit` bytes, seeking where it can. */
 bool file_read_tail(const char *path, size_t limit, struct buf *, struct status *);
+/* Adds the last `tail` bytes or, if `tail` is 0, the whole file up to REQUEST_LIMIT. */
+bool file_read_input(const char *path, size_t tail, struct buf *, struct status *);
+/* Rewinds an open file and returns its first line, which the caller frees and may be empty. */
+char *file_first_line(int fd);
 /* One JSON document; errors name the file and the line. */
 json_t *file_read_json(const char *path, struct status *);
 

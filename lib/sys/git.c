@@ -23,13 +23,6 @@ static const char *const in_workspaces[] = { "core.sparseCheckout=false", "core.
 	"core.fileMode=true", "core.symlinks=true", "core.ignoreCase=false", "core.fsync=committed",
 	"submodule.recurse=false", "lfs.skipdownloaderrors=true" };
 
-static void
-push_setting(json_t *words, const char *setting)
-{
-	push_string(words, "-c");
-	push_string(words, setting);
-}
-
 static json_t *
 command_line(const struct git *git, struct git_command command)
 {
@@ -39,18 +32,14 @@ command_line(const struct git *git, struct git_command command)
 	    xformat("core.excludesFile=%s", git->excludes ? git->excludes : "");
 
 	for (size_t i = 0; i < COUNT(always); i++)
-		push_setting(words, always[i]);
+		push_strings(words, WORDS("-c", always[i]));
 	for (size_t i = 0; git->git_dir && i < COUNT(in_workspaces); i++)
-		push_setting(words, in_workspaces[i]);
+		push_strings(words, WORDS("-c", in_workspaces[i]));
 	if (git->excludes)
-		push_setting(words, excludes);
-	if (git->git_dir) {
-		push_string(words, "--git-dir");
-		push_string(words, git->git_dir);
-		push_string(words, "--work-tree=.");
-	}
-	for (const char *const *word = command.words; *word; word++)
-		push_string(words, *word);
+		push_strings(words, WORDS("-c", excludes));
+	if (git->git_dir)
+		push_strings(words, WORDS("--git-dir", git->git_dir, "--work-tree=."));
+	push_strings(words, command.words);
 	json_array_extend(words, (json_t *)command.more_words);
 	return words;
 }
@@ -75,14 +64,12 @@ static pid_t
 start(const struct git *git, struct git_command command, const int stdio[3])
 {
 	json_auto_t *words = command_line(git, command);
-	auto_free char **argv = xcalloc(json_array_size(words) + 1, sizeof(*argv));
+	auto_free char **argv = array_as_argv(words);
 	auto_free char *index = git->index ? xformat("GIT_INDEX_FILE=%s", git->index) : NULL;
 	auto_free char **variables = environment_with(index);
 	posix_spawn_file_actions_t actions;
 	pid_t pid = -1;
 
-	each_item (word, words)
-		argv[word_index] = (char *)json_string_value(word);
 	posix_spawn_file_actions_init(&actions);
 	for (int fd = 0; fd < 3; fd++)
 		posix_spawn_file_actions_adddup2(&actions, stdio[fd], fd);
@@ -95,14 +82,11 @@ static int
 fail(struct git_command command, int errors, struct status *status)
 {
 	const char *const *name = command.words;
-	auto_buf struct buf said = { 0 };
+	auto_free char *said = file_first_line(errors);
 
 	while (equal(*name, "-c"))
 		name += 2;
-	if (lseek(errors, 0, SEEK_SET) == 0)
-		file_read_more(errors, &said);
-	broken(status, "git %s failed: %.*s", *name, (int)strcspn(buf_string(&said), "\n"),
-	    buf_string(&said));
+	broken(status, "git %s failed: %s", *name, said);
 	return -1;
 }
 

@@ -8,6 +8,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "sys/file.h"
+
 enum {
 	COUNTING_BYTE, /* locked while the counts are changed */
 	INSIDE_BYTE,   /* read-locked by all whose turn has begun */
@@ -25,10 +27,7 @@ lock(int fd, short type, off_t start, off_t length)
 	struct flock range = { .l_type = type, .l_start = start, .l_len = length };
 
 	/* A length of 0 would stand for all the rest. */
-	while (length && fcntl(fd, F_OFD_SETLKW, &range) != 0)
-		if (errno != EINTR)
-			return false;
-	return true;
+	return !length || TEMP_FAILURE_RETRY(fcntl(fd, F_OFD_SETLKW, &range)) == 0;
 }
 
 /* A file that is new or damaged starts them again. */
@@ -103,7 +102,5 @@ turn_had_company(const struct turn *turn)
 void
 turn_end(struct turn *turn)
 {
-	if (turn->fd >= 0)
-		close(turn->fd);
-	turn->fd = -1;
+	close_indirect(&turn->fd);
 }

@@ -2,8 +2,6 @@
 
 #include <limits.h>
 #include <locale.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
@@ -142,8 +140,7 @@ canvas_put(struct canvas *canvas, enum ink ink, const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		text = xstrdup("");
+	text = xvformat(format, args);
 	va_end(args);
 	shown = printable(text);
 	draw(canvas, ink, shown, strlen(shown));

@@ -15,6 +15,12 @@ enum {
 	MOST_GENERATIONS = 4096
 };
 
+int
+exit_code_of(int wait_status)
+{
+	return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
+}
+
 static pid_t
 parent_of(pid_t pid)
 {
@@ -70,7 +76,7 @@ descendants_reap(pid_t child, int *exit_code)
 
 	while ((dead = waitpid(-1, &how, WNOHANG | __WALL)) > 0)
 		if (dead == child)
-			*exit_code = WIFSIGNALED(how) ? 128 + WTERMSIG(how) : WEXITSTATUS(how);
+			*exit_code = exit_code_of(how);
 	return dead == 0;
 }
 

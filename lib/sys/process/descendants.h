@@ -8,6 +8,9 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+/* Turns a status from waitpid() into an exit code as a shell does: 128 + N for signal N. */
+int exit_code_of(int wait_status);
+
 /* Signals every descendant but `spared`, which may be 0. */
 void descendants_signal(int signal, pid_t spared);
 /* Kills and reaps them all, parents first, so that none outlives a child to report its death. */

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -39,12 +38,8 @@ pass_on(struct sink *sink, const char *bytes, size_t length)
 {
 	auto_buf struct buf shown = { 0 };
 
-	for (size_t at = 0, start = 0; sink->is_terminal && at <= length; at++)
-		if (at == length || bytes[at] == '\n') {
-			add_printable(&shown, bytes + start, at - start);
-			buf_add(&shown, "\n", at < length);
-			start = at + 1;
-		}
+	if (sink->is_terminal)
+		add_printable_except(&shown, bytes, length, "\n");
 	if (!write_all(
 		sink->fd, shown.data ? shown.data : bytes, shown.data ? shown.length : length))
 		sink->error = errno;
@@ -53,11 +48,8 @@ pass_on(struct sink *sink, const char *bytes, size_t length)
 static void
 trim_tail(struct sink *sink)
 {
-	struct buf *tail = &sink->tail;
-
-	sink->left_out += tail->length - HALF;
-	memmove(tail->data, tail->data + tail->length - HALF, HALF);
-	buf_resize(tail, HALF);
+	sink->left_out += sink->tail.length - HALF;
+	buf_remove(&sink->tail, 0, sink->tail.length - HALF);
 }
 
 bool

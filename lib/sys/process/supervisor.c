@@ -67,7 +67,7 @@ static _Noreturn void
 become_child(const struct child *child, const int stdio[3], int line)
 {
 	json_t *command = boundary_command(child->boundary, child->cwd, child->argv);
-	char **argv = xcalloc(json_array_size(command) + 1, sizeof(*argv));
+	char **argv = array_as_argv(command);
 	sigset_t none;
 	int watched;
 
@@ -90,8 +90,6 @@ become_child(const struct child *child, const int stdio[3], int line)
 	clearenv();
 	each_member (name, value, child->env)
 		setenv(name, json_string_value(value), 1);
-	each_item (word, command)
-		argv[word_index] = (char *)json_string_value(word);
 	execvp(argv[0] ? argv[0] : "", argv);
 	fail_to_start(argv[0]);
 }

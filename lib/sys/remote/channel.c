@@ -142,16 +142,6 @@ read_more(struct channel *channel, bool is_between, struct status *status)
 	return channel->room >= 0 || broken(status, TOO_MUCH);
 }
 
-static void
-consume(struct channel *channel, size_t length)
-{
-	struct buf *pending = &channel->pending;
-
-	if (length)
-		memmove(pending->data, pending->data + length, pending->length - length);
-	buf_resize(pending, pending->length - length);
-}
-
 /* The caller frees it. */
 static char *
 next_line(struct channel *channel, struct status *status)
@@ -168,7 +158,7 @@ next_line(struct channel *channel, struct status *status)
 			return NULL;
 	}
 	line = xstrndup(channel->pending.data, (size_t)(end - channel->pending.data));
-	consume(channel, (size_t)(end - channel->pending.data) + 1);
+	buf_remove(&channel->pending, 0, (size_t)(end - channel->pending.data) + 1);
 	return line;
 }
 
@@ -224,7 +214,7 @@ channel_take_body(struct channel *channel, const json_t *header, int file, struc
 		part = left < channel->pending.length ? left : channel->pending.length;
 		if (!write_all(file, buf_string(&channel->pending), part))
 			return broken_errno(status, "cannot keep what it sent");
-		consume(channel, part);
+		buf_remove(&channel->pending, 0, part);
 		left -= part;
 	}
 	return true;

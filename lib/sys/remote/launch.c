@@ -5,12 +5,12 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "sys/file.h"
+#include "sys/process/descendants.h"
 
 enum {
 	CANNOT_RUN = 127,
@@ -40,14 +40,13 @@ launch(const char *const *words, const int stdio[3], enum launching how, struct 
 	_exit(CANNOT_RUN);
 }
 
-int
+static int
 launch_wait(pid_t pid)
 {
 	int how = 0;
 
-	while (waitpid(pid, &how, 0) < 0 && errno == EINTR)
-		;
-	return WIFSIGNALED(how) ? 128 + WTERMSIG(how) : WEXITSTATUS(how);
+	TEMP_FAILURE_RETRY(waitpid(pid, &how, 0));
+	return exit_code_of(how);
 }
 
 bool
@@ -56,16 +55,14 @@ launch_between(const char *const *words, int input, int output, int worst, struc
 	auto_close int errors = file_in_memory(NULL);
 	pid_t pid = launch(
 	    words, (int[]){ input, output < 0 ? errors : output, errors }, DIES_WITH_US, status);
-	auto_buf struct buf said = { 0 };
+	auto_free char *said = NULL;
 
 	if (pid < 0)
 		return false;
 	if (launch_wait(pid) <= worst)
 		return true;
-	if (lseek(errors, 0, SEEK_SET) == 0)
-		file_read_more(errors, &said);
-	return broken(status, "%.*s", (int)strcspn(buf_string(&said), "\n"),
-	    said.length ? said.data : "a program ended with no word of why");
+	said = file_first_line(errors);
+	return broken(status, "%s", *said ? said : "a program ended with no word of why");
 }
 
 static volatile sig_atomic_t group_to_end;

@@ -13,8 +13,6 @@ enum launching {
 
 /* `stdio` becomes its descriptors 0 to 2.  Returns its id, or -1. */
 pid_t launch(const char *const *words, const int stdio[3], enum launching, struct status *);
-/* Waits for it.  Returns its exit code, or 128 + its signal. */
-int launch_wait(pid_t);
 /* Runs it from one file into another.  If it exits over `worst`, its first complaint is why. */
 bool launch_between(const char *const *words, int input, int output, int worst, struct status *);
 /* From now on a SIGTERM that ends us goes to the group of that one too; or to none, if it is 0. */

@@ -30,13 +30,6 @@ bubblewrap_works(void)
 	return pid > 0 && waitpid(pid, &how, 0) == pid && how == 0;
 }
 
-static void
-add_words(json_t *command, const char *const *words)
-{
-	for (; *words; words++)
-		push_string(command, *words);
-}
-
 /* Some programs write to /tmp whatever TMPDIR says.  It can be covered if it hides nothing. */
 static bool
 can_cover_tmp(const struct boundary *boundary, const json_t *argv)
@@ -65,27 +58,28 @@ bubblewrap_command(const struct boundary *boundary, const char *cwd, const json_
 	json_t *command = json_array();
 	size_t count = 0;
 
-	add_words(command, (const char *[]){ ALWAYS, "--chdir", cwd, NULL });
+	push_strings(command, (const char *[]){ ALWAYS, "--chdir", cwd, NULL });
 	if (can_cover_tmp(boundary, argv))
-		add_words(command, (const char *[]){ "--bind", boundary->tmp, "/tmp", NULL });
+		push_strings(command, (const char *[]){ "--bind", boundary->tmp, "/tmp", NULL });
 	each_member (path, rule, boundary->rules)
 		paths[count++] = path;
 	/* A folder is mounted before what lies in it. */
 	qsort(paths, count, sizeof(*paths), by_spelling);
 	for (size_t i = 0; i < count; i++)
 		if (get(boundary->hidden, paths[i]))
-			add_words(command, (const char *[]){ "--tmpfs", paths[i], NULL });
+			push_strings(command, (const char *[]){ "--tmpfs", paths[i], NULL });
 		else
-			add_words(command,
+			push_strings(command,
 			    (const char *[]){
 				get_flag(boundary->rules, paths[i]) ? "--bind" : "--ro-bind",
 				paths[i], paths[i], NULL });
 	each_member (path, rule, boundary->hidden)
-		add_words(command, (const char *[]){ "--remount-ro", path, NULL });
+		push_strings(command, (const char *[]){ "--remount-ro", path, NULL });
 	push_string(command, "--");
 	/* For a program that cannot start, bwrap exits 1; a shell says 126 or 127. */
 	if (!equal(json_string_value(json_array_get(argv, 0)), "/bin/sh"))
-		add_words(command, (const char *[]){ "/bin/sh", "-c", "exec \"$@\"", "sh", NULL });
+		push_strings(
+		    command, (const char *[]){ "/bin/sh", "-c", "exec \"$@\"", "sh", NULL });
 	json_array_extend(command, (json_t *)argv);
 	return command;
 }
