@@ -21,6 +21,7 @@
 	{ "paths", FIELD_STRINGS }, { "gateCommand", FIELD_STRING }, \
 	{ "wholeHashes", FIELD_OBJECT }, { "notes", FIELD_STRINGS }
 /* clang-format on */
+#define BUDGET_SETTINGS "LOKI_RECOVERY_MAX_ATTEMPTS LOKI_RECOVERY_MAX_SECONDS"
 
 static const struct field manifest_fields[] = {
 	{ "baseSha", FIELD_STRING, true },
@@ -167,7 +168,7 @@ static const struct verb verbs[] = {
 	    .prints = "id taskId title prompt paths acceptance check targets risk taskClass "
 		      "blockedBy after "
 		      "allowFewerTests allowMarkers wave taskHash maskedTaskHash " PLAN_SETTINGS,
-	    .settings = "LOKI_RECOVERY_MAX_ATTEMPTS LOKI_RECOVERY_MAX_SECONDS",
+	    .settings = BUDGET_SETTINGS,
 	    .input = INPUT_NONE,
 	    .most_arguments = 1,
 	    .keeps_id = true,
@@ -182,7 +183,7 @@ static const struct verb verbs[] = {
 	    .prints =
 		PLAN_SETTINGS " taskIds taskHashes taskClasses waves maskedTaskHashes maskedRunId "
 			      "discoversSetup format notes",
-	    .settings = "LOKI_RECOVERY_MAX_ATTEMPTS LOKI_RECOVERY_MAX_SECONDS",
+	    .settings = BUDGET_SETTINGS,
 	    .input = INPUT_NONE,
 	    .most_arguments = 1,
 	    .gather = manifest_gather_plan,
@@ -206,7 +207,7 @@ static const struct verb verbs[] = {
 	    .synopsis = "[FILE]",
 	    .fields = describe_fields,
 	    .prints = "lines",
-	    .settings = "LOKI_RECOVERY_MAX_ATTEMPTS LOKI_RECOVERY_MAX_SECONDS",
+	    .settings = BUDGET_SETTINGS,
 	    .input = INPUT_NONE,
 	    .most_arguments = 1,
 	    .gather = manifest_gather_description,

@@ -10,6 +10,11 @@
 #include "verb/seat/preset_file.h"
 #include "verb/seat/roster.h"
 
+/* clang-format off */
+#define PRESET_FIELD { "preset", FIELD_ANY, .option = "--preset" }
+#define ROUTE_FIELDS { "tier", FIELD_STRING, .choices = TIER_WORDS }, { "model", FIELD_STRING }
+/* clang-format on */
+
 static const struct field binding_members[] = {
 	{ "wrapper", FIELD_STRING, .required = true },
 	{ "model", FIELD_STRING },
@@ -23,33 +28,30 @@ static const struct field binding_members[] = {
 };
 
 static const struct field chain_fields[] = {
-	{ "preset", FIELD_ANY, .option = "--preset" },
+	PRESET_FIELD,
 	{ "seatName", FIELD_STRING, .required = true },
-	{ "tier", FIELD_STRING, .choices = TIER_WORDS },
-	{ "model", FIELD_STRING },
+	ROUTE_FIELDS,
 	{ "failureKind", FIELD_STRING },
 	{ "wrapperPaths", FIELD_OBJECT },
 	{ 0 },
 };
 
 static const struct field reviewer_fields[] = {
-	{ "preset", FIELD_ANY, .option = "--preset" },
+	PRESET_FIELD,
 	{ "coderBinding", FIELD_OBJECT, .required = true, .members = binding_members },
 	{ "authors", FIELD_OBJECTS, .members = binding_members },
 	{ "healthyBindings", FIELD_OBJECTS, .members = binding_members },
 	{ "unhealthyBindings", FIELD_OBJECTS, .members = binding_members },
-	{ "tier", FIELD_STRING, .choices = TIER_WORDS },
-	{ "model", FIELD_STRING },
+	ROUTE_FIELDS,
 	{ "wrapperPaths", FIELD_OBJECT },
 	{ 0 },
 };
 
 static const struct field binding_fields[] = {
-	{ "preset", FIELD_ANY, .option = "--preset" },
+	PRESET_FIELD,
 	{ "seatName", FIELD_STRING, .required = true },
 	{ "binding", FIELD_OBJECT, .required = true, .members = binding_members },
-	{ "tier", FIELD_STRING, .choices = TIER_WORDS },
-	{ "model", FIELD_STRING },
+	ROUTE_FIELDS,
 	{ "wrapperPaths", FIELD_OBJECT },
 	{ 0 },
 };
@@ -109,8 +111,7 @@ static const struct field prompt_fields[] = {
 };
 
 static const struct field route_members[] = {
-	{ "tier", FIELD_STRING, .choices = TIER_WORDS },
-	{ "model", FIELD_STRING },
+	ROUTE_FIELDS,
 	{ 0 },
 };
 
@@ -122,13 +123,13 @@ static const struct field routes_members[] = {
 };
 
 static const struct field roster_fields[] = {
-	{ "preset", FIELD_ANY, .option = "--preset" },
+	PRESET_FIELD,
 	{ "routes", FIELD_OBJECT, .members = routes_members },
 	{ 0 },
 };
 
 static const struct field check_fields[] = {
-	{ "preset", FIELD_ANY, .option = "--preset" },
+	PRESET_FIELD,
 	{ 0 },
 };
 

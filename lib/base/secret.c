@@ -7,6 +7,8 @@
 #include "base/json.h"
 #include "base/text.h"
 
+#define SECRET_MASK "***"
+
 /* What introduces a key, and the fewest characters that then follow.  One has to be a digit. */
 static const struct {
 	const char *prefix;

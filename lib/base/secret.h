@@ -6,8 +6,6 @@
 
 #include "base/memory.h"
 
-#define SECRET_MASK "***"
-
 /* Whether an environment variable's name says that it is one, as GITHUB_TOKEN does. */
 bool is_secret_name(const char *name);
 /* Whether the text holds something shaped like a key, or a password inside a URL. */

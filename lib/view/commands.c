@@ -24,7 +24,7 @@ add_shell_word(struct buf *out, const char *word)
 }
 
 /* It says where the run is only as far as tc-run could not tell from where the reader stands. */
-char *
+static char *
 command_to_steer(const struct overview *overview, const struct run_view *run, const char *action,
     const char *operand)
 {

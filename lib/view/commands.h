@@ -4,9 +4,6 @@
 
 #include "view/report.h"
 
-/* `tc-run ACTION RUN OPERAND`, where the operand may be NULL. */
-char *command_to_steer(
-    const struct overview *, const struct run_view *, const char *action, const char *operand);
 char *command_for_task(const struct subject *, const char *action);
 char *command_to_resume(const struct overview *, const struct run_view *);
 /* A fast-forward, or the rebase or the proof that has to come before one. */

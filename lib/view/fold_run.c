@@ -6,8 +6,8 @@
 static void
 end_session(struct run_view *run)
 {
-	for (size_t i = 0; i < run->task_count; i++)
-		close_stretch(run, &run->tasks[i]);
+	each_task (task, run)
+		close_stretch(run, task);
 	reset_schedule(run, NULL);
 	keep_event(&run->intent, NULL);
 	each_member (provider, outage, run->outages)
@@ -24,9 +24,7 @@ begin_session(struct run_view *run, double instant)
 	run->in_session = true;
 	keep_event(&run->ended, NULL);
 	json_object_clear(run->delivery);
-	for (size_t i = 0; i < run->task_count; i++) {
-		struct task_view *task = &run->tasks[i];
-
+	each_task (task, run) {
 		task->active = false;
 		keep_event(&task->intent, NULL);
 		if (event_is(task->halt, "step.ended"))

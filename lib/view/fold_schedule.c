@@ -64,15 +64,6 @@ remark_on_joining(struct overview *overview, const struct run_view *run, struct 
 	add_remark(overview, run, task, text.data);
 }
 
-/* NULL if it waits for none. */
-static const char *
-awaited_provider(const struct task_view *task)
-{
-	return task->wait && starts_with(task->wait, PROVIDER_WAIT)
-	    ? task->wait + strlen(PROVIDER_WAIT)
-	    : NULL;
-}
-
 static void
 start_waiting_for_park(const struct run_view *run, struct task_view *task, json_t *park)
 {
@@ -87,7 +78,7 @@ share_park(struct run_view *run, json_t *park)
 
 	put(run->parks, provider, park);
 	each_task (task, run)
-		if (equal(awaited_provider(task), provider))
+		if (equal(awaited_provider(task->wait), provider))
 			start_waiting_for_park(run, task, park);
 }
 
@@ -96,7 +87,7 @@ activity_of_wait(const struct task_view *task)
 {
 	if (task->queue_position)
 		return DOING_QUEUE;
-	if (awaited_provider(task))
+	if (awaited_provider(task->wait))
 		return DOING_AWAIT_PROVIDER;
 	return strchr(task->wait, ':') ? DOING_AWAIT_TASK : DOING_AWAIT_TURN;
 }
@@ -109,7 +100,7 @@ set_wait(const struct run_view *run, struct task_view *task, const char *wait)
 
 	free(task->wait);
 	task->wait = wait ? xstrdup(wait) : NULL;
-	provider = awaited_provider(task);
+	provider = awaited_provider(task->wait);
 	if (!task->intent)
 		close_stretch(run, task);
 	if (provider && get(run->parks, provider))
@@ -142,7 +133,7 @@ void
 forget_waits(const struct run_view *run)
 {
 	each_task (task, run)
-		if (task->wait && !awaited_provider(task))
+		if (task->wait && !awaited_provider(task->wait))
 			set_wait(run, task, NULL);
 }
 
@@ -151,8 +142,6 @@ fold_schedule(struct overview *overview, struct run_view *run, const json_t *dec
 {
 	const json_t *answer = get(decision, "answer");
 	const json_t *changes = json_array_get(answer, json_array_size(answer) - 1);
-	json_t *waiting = get(changes, "waiting"), *wait;
-	const char *id;
 
 	each_item (left, get(changes, "left"))
 		if (json_is_string(left))
@@ -163,6 +152,6 @@ fold_schedule(struct overview *overview, struct run_view *run, const json_t *dec
 	each_item (joined, get(changes, "joined"))
 		if (json_is_string(joined))
 			remark_on_joining(overview, run, find_task(run, json_string_value(joined)));
-	json_object_foreach (waiting, id, wait)
+	each_member (id, wait, get(changes, "waiting"))
 		on_wait(overview, run, find_task(run, id), json_string_value(wait));
 }

@@ -47,10 +47,7 @@ add_reset(struct buf *out, const json_t *event)
 static void
 tell_intent(struct buf *out, const json_t *event)
 {
-	buf_puts(out, say_step(event));
-	add_who(out, ": ", event);
-	if (get(event, "worker"))
-		buf_printf(out, " on %s", say_worker(event).text);
+	add_intent(out, event);
 	add_reset(out, event);
 	if (get(event, "waitSeconds"))
 		buf_printf(out, " for %s", say_duration(get_number(event, "waitSeconds", 0)).text);

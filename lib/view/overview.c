@@ -1,6 +1,7 @@
 #include "view/overview.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/instant.h"
 #include "base/text.h"
@@ -151,8 +152,8 @@ overview_finish(struct overview *overview)
 		if (json_is_true(overview->running) && run->in_session && run->first > 0 &&
 		    overview->now > run->last)
 			run->last = overview->now;
-		for (size_t j = 0; j < run->task_count; j++)
-			close_stretch(run, &run->tasks[j]);
+		each_task (task, run)
+			close_stretch(run, task);
 	}
 }
 
@@ -181,8 +182,8 @@ overview_release(struct overview *overview)
 
 		for (size_t j = 0; j < COUNT(kept); j++)
 			json_decref(kept[j]);
-		for (size_t j = 0; j < run->task_count; j++)
-			task_release(&run->tasks[j]);
+		each_task (task, run)
+			task_release(task);
 		free(run->tasks);
 		free(run->queue);
 		free(run->id);
@@ -220,13 +221,27 @@ run_bill(const struct run_view *run)
 {
 	struct bill sum = run->probes;
 
-	for (size_t i = 0; i < run->task_count; i++) {
-		sum.dollars += run->tasks[i].bill.dollars;
-		sum.tokens += run->tasks[i].bill.tokens;
-		sum.calls += run->tasks[i].bill.calls;
-		sum.unpriced += run->tasks[i].bill.unpriced;
+	each_task (task, run) {
+		sum.dollars += task->bill.dollars;
+		sum.tokens += task->bill.tokens;
+		sum.calls += task->bill.calls;
+		sum.unpriced += task->bill.unpriced;
 	}
 	return sum;
+}
+
+bool
+bill_is_priced(struct bill bill)
+{
+	return bill.dollars > 0 || bill.calls > bill.unpriced;
+}
+
+const char *
+awaited_provider(const char *wait)
+{
+	static const char prefix[] = "provider:";
+
+	return starts_with(wait, prefix) ? wait + strlen(prefix) : NULL;
 }
 
 enum standing

@@ -8,9 +8,6 @@
 
 #include "base/json.h"
 
-#define PROVIDER_WAIT "provider:"
-
-#define auto_overview __attribute__((cleanup(overview_release)))
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define each_task(task, run) \
 	for (struct task_view *task = (run)->tasks; \
@@ -142,6 +139,10 @@ int run_commits(const struct run_view *);
 double run_seconds(const struct run_view *);
 /* Its probes count as calls. */
 struct bill run_bill(const struct run_view *);
+/* Whether the bill has an amount to show, even if that is $0.00. */
+bool bill_is_priced(struct bill);
+/* Returns NAME for the wait "provider:NAME", and NULL for any other wait or for NULL. */
+const char *awaited_provider(const char *wait);
 enum standing task_standing(
     const struct overview *, const struct run_view *, const struct task_view *);
 /* In one activity, or with ACTIVITY_COUNT in all but the waits. */

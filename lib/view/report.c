@@ -2,7 +2,6 @@
 
 #include <stdint.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/instant.h"
 #include "base/text.h"
@@ -159,8 +158,7 @@ subject_is_to_read(const struct subject *subject)
 void
 add_wait_in_run(struct buf *out, const struct run_view *run, const char *wait)
 {
-	const char *provider =
-	    starts_with(wait, PROVIDER_WAIT) ? wait + strlen(PROVIDER_WAIT) : NULL;
+	const char *provider = awaited_provider(wait);
 
 	if (provider && get(run->parks, provider))
 		buf_printf(out, "waiting for the rate limit of %s", provider);
@@ -192,11 +190,7 @@ add_step(struct buf *out, const struct subject *subject)
 	const json_t *intent = subject->task->intent;
 	double since = get_instant(intent, "ts", 0), now = subject->overview->now;
 
-	buf_puts(out, say_step(intent));
-	buf_puts(out, get(intent, "binding") ? ": " : "");
-	add_binding(out, get(intent, "binding"));
-	if (get(intent, "worker"))
-		buf_printf(out, " on %s", say_worker(intent).text);
+	add_intent(out, intent);
 	if (subject->standing == TASK_RUNNING && since > 0 && now >= since + 1)
 		buf_printf(out, ", for %s", say_duration((double)(long long)(now - since)).text);
 }
@@ -255,7 +249,7 @@ add_state(struct buf *out, const struct subject *subject)
 void
 add_bill(struct buf *out, struct bill bill)
 {
-	if (bill.dollars > 0 || bill.calls > bill.unpriced)
+	if (bill_is_priced(bill))
 		buf_puts(out, say_dollars(bill.dollars).text);
 	if (bill.calls > bill.unpriced)
 		buf_printf(out, " for %s%s", say_count(bill.calls - bill.unpriced, "call").text,
@@ -309,8 +303,8 @@ add_counts(struct buf *out, const struct overview *overview, const struct run_vi
 	int counts[STANDING_COUNT] = { 0 };
 	size_t start = out->length;
 
-	for (size_t i = 0; i < run->task_count; i++)
-		counts[task_standing(overview, run, &run->tasks[i])]++;
+	each_task (task, run)
+		counts[task_standing(overview, run, task)]++;
 	for (enum standing standing = 0; standing < STANDING_COUNT; standing++)
 		if (counts[standing])
 			buf_printf(out, "%s%d %s", out->length > start ? ", " : "",

@@ -78,7 +78,6 @@ subject_json(const struct subject *subject)
 {
 	const struct task_view *task = subject->task;
 	auto_free char *next = command_for_next(subject);
-	bool priced = task->bill.dollars > 0 || task->bill.calls > task->bill.unpriced;
 	json_auto_t *ignored = subject_ignored(subject);
 	json_t *line = json_object();
 
@@ -89,7 +88,8 @@ subject_json(const struct subject *subject)
 	put_number(line, "attempts", task->attempts);
 	put_number(line, "parks", task->parks);
 	put_number(line, "calls", task->bill.calls);
-	put_new(line, "costUsd", priced ? number_new(task->bill.dollars) : NULL);
+	put_new(
+	    line, "costUsd", bill_is_priced(task->bill) ? number_new(task->bill.dollars) : NULL);
 	put_number(line, "unpricedCalls", task->bill.unpriced);
 	put_number(line, "seconds",
 	    (double)(long long)(task_seconds(task, ACTIVITY_COUNT) * 1e3 + 0.5) / 1e3);

@@ -22,9 +22,9 @@ name_column(const struct canvas *canvas, const struct run_view *run)
 {
 	int cells = text_width("TASK");
 
-	for (size_t i = 0; i < run->task_count; i++)
-		if (text_width(run->tasks[i].id) > cells)
-			cells = text_width(run->tasks[i].id);
+	each_task (task, run)
+		if (text_width(task->id) > cells)
+			cells = text_width(task->id);
 	return canvas->clips && cells > canvas->width / 4 ? canvas->width / 4 : cells;
 }
 
@@ -86,7 +86,7 @@ draw_row(struct canvas *canvas, const struct subject *subject, int name_cells)
 	struct bill bill = task->bill;
 	auto_free char *attempts = xformat("%d", task->attempts),
 		       *parks = xformat("%d", task->parks);
-	auto_free char *cost = bill.dollars > 0 || bill.calls > bill.unpriced
+	auto_free char *cost = bill_is_priced(bill)
 	    ? xformat("%s%s", say_dollars(bill.dollars).text, bill.unpriced ? "+" : "")
 	    : xstrdup(bill.calls ? "unpriced" : "-");
 	struct phrase time = say_duration(task_seconds(task, ACTIVITY_COUNT));

@@ -63,7 +63,6 @@ summary_of_run(const struct overview *overview, const struct run_view *run)
 	json_auto_t *to_read = ids_of(subjects, subject_is_to_read);
 	auto_buf struct buf text = { 0 }, liveness = { 0 };
 	struct bill bill = run_bill(run);
-	bool is_priced = bill.dollars > 0 || bill.calls > bill.unpriced;
 	json_t *line = json_object();
 
 	put_string(line, "runId", run->id);
@@ -73,7 +72,7 @@ summary_of_run(const struct overview *overview, const struct run_view *run)
 	put_new(line, "needsYou", ids_of(subjects, needs_person));
 	put(line, "toRead", to_read);
 	put_new(line, "workers", run_losses(run));
-	put_new(line, "costUsd", is_priced ? number_new(bill.dollars) : NULL);
+	put_new(line, "costUsd", bill_is_priced(bill) ? number_new(bill.dollars) : NULL);
 	put_new(line, "tokens", bill.tokens > 0 ? number_new(bill.tokens) : NULL);
 	buf_printf(&text, "%s: %s", run->id, say_count(run_commits(run), "commit").text);
 	put_new(line, "title", printable(&text));
@@ -84,7 +83,7 @@ summary_of_run(const struct overview *overview, const struct run_view *run)
 		buf_printf(&text, "; %zu to read", json_array_size(to_read));
 	add_liveness(&liveness, overview, run);
 	buf_printf(&text, "%s%s", liveness.length ? "; " : "", buf_string(&liveness));
-	if (is_priced)
+	if (bill_is_priced(bill))
 		buf_printf(
 		    &text, "; %s%s", say_dollars(bill.dollars).text, bill.unpriced ? "+" : "");
 	buf_puts(

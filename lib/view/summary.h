@@ -5,7 +5,7 @@
 #include "view/report.h"
 
 #define SUMMARY_PRINTS "runId branch state at title text needsYou toRead costUsd tokens workers"
-#define CALL_PRINTS "serial step seat binding startedAt open folder text"
+#define CALLS_PRINTS "serial step seat binding startedAt open folder text"
 
 /* Those that only a person can move on, as "a (a question), b"; or nothing. */
 void add_needs(struct buf *, const struct subject *subjects);

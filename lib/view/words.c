@@ -234,6 +234,16 @@ add_binding(struct buf *out, const json_t *binding)
 }
 
 void
+add_intent(struct buf *out, const json_t *intent)
+{
+	buf_puts(out, say_step(intent));
+	buf_puts(out, get(intent, "binding") ? ": " : "");
+	add_binding(out, get(intent, "binding"));
+	if (get(intent, "worker"))
+		buf_printf(out, " on %s", say_worker(intent).text);
+}
+
+void
 add_attention(struct buf *out, const json_t *item)
 {
 	const char *kind = get_string_or(item, "kind", "attention");

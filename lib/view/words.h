@@ -40,6 +40,8 @@ const char *say_attention(const json_t *item);
 
 /* "claude/sonnet", or nothing. */
 void add_binding(struct buf *, const json_t *binding);
+/* Adds the step, with its agent and its worker: "coding: claude/sonnet on worker 1". */
+void add_intent(struct buf *, const json_t *intent);
 /* A wait of `tc-ledger schedule`: "waiting for a free slot". */
 void add_wait(struct buf *, const char *wait);
 /* An item of a task's `attention`: "these tests no longer run (tests_gone): t1". */
