@@ -1,4 +1,4 @@
-/* tc-manifest: who may touch what, and in which wave. */
+/* tc-manifest: read plans, order their tasks into waves, and check changes against a scope. */
 #include <string.h>
 
 #include "base/text.h"
@@ -243,7 +243,7 @@ static const struct verb verbs[] = {
 int
 main(int argc, char **argv)
 {
-	/* For `import` a "-" is no stream of requests but the file, as it is with no argument. */
+	/* For `import`, "-" names standard input as the file, which is also the default. */
 	for (int i = 2; i < argc && equal(argv[1], "import"); i++)
 		if (equal(argv[i], "-")) {
 			memmove(argv + i, argv + i + 1, (size_t)(argc-- - i) * sizeof(*argv));

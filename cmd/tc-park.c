@@ -48,7 +48,7 @@ wait_alone(const struct call *call, const json_t *request, struct status *status
 	struct park park = { get_string_or(request, "provider", "unknown"),
 		.count = get_integer(request, "parkCount", 1) };
 
-	/* A decision to stop or to go on has nothing to wait for. */
+	/* A decision from tc-recover may be piped in, and not every decision calls for a wait. */
 	if (!get(request, "resetAt") && !get(request, "waitSeconds"))
 		return get(request, "action")
 		    ? json_null()

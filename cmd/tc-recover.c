@@ -10,7 +10,7 @@
 #include "verb/recover/state.h"
 
 #define LOG_TAIL ((size_t)64 << 10)
-/* A final message can be long, and a cost can be spread over a whole stream. */
+/* This limit is larger because a final message can be long, and a cost is summed over a stream. */
 #define STREAM_TAIL ((size_t)16 << 20)
 
 #define FOR_A_LOG(verb) "to read a log from the pipe, use: tc-recover " verb " outputFile=-"
@@ -86,7 +86,7 @@ remember(
 	    recover_state_remember(request, decision, status);
 }
 
-/* These two verbs read the output, and so take no class or time on trust from another filter. */
+/* `classify` and `settle` judge the output alone, and ignore a class or reset in the request. */
 static json_t *
 classify(const json_t *request, struct status *status)
 {

@@ -140,7 +140,7 @@ gather_preset(const struct call *call, json_t *request, struct status *status)
 	return preset_gather(request, status);
 }
 
-/* Whoever names the candidates needs no preset. */
+/* A request that lists its own candidates needs no preset. */
 static bool
 gather_reviewers(const struct call *call, json_t *request, struct status *status)
 {

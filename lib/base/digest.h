@@ -1,4 +1,4 @@
-/* SHA-256, always as lower-case hex. */
+/* SHA-256 digests, always in lower-case hex.  A digest is passed by value and owns no memory. */
 #ifndef TC_DIGEST_H
 #define TC_DIGEST_H
 
@@ -12,7 +12,7 @@ struct digest {
 };
 
 struct digest digest_bytes(const void *bytes, size_t length);
-/* Over the compact form with keys sorted, so that layout and order make no difference. */
+/* Hashes the compact form with sorted keys, so that layout and key order make no difference. */
 struct digest digest_json(const json_t *);
 /* Ends a hash that was fed with Nettle's sha256_init() and sha256_update(). */
 struct digest digest_finish(struct sha256_ctx *);

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-/* The last byte before `end` that is not white space, or 0. */
+/* Returns the last byte before `end` that is not white space, or 0. */
 static int
 last_mark(const char *bytes, size_t end)
 {
@@ -59,7 +59,7 @@ parse_document(const char *bytes, size_t length, struct status *status)
 	return status_locate(status, "line %d", error.line);
 }
 
-/* Counts the members named `key`, in the order of the text, up to the one that `owner` has. */
+/* Counts the members named `key` that precede `owner`'s own.  Returns whether it found `owner`. */
 static bool
 count_up_to(const json_t *value, const json_t *owner, const char *key, size_t *count)
 {
@@ -76,7 +76,10 @@ count_up_to(const json_t *value, const json_t *owner, const char *key, size_t *c
 	return false;
 }
 
-/* Jansson keeps no places, so the text is searched.  0 if the key is spelt with escapes. */
+/*
+ * Jansson does not record positions, so this searches the text, skipping `earlier` members of the
+ * same name.  Returns 0 if the key is not found, as happens when it is spelt with escapes.
+ */
 static int
 line_of_key(const struct buf *text, const char *key, size_t earlier)
 {
@@ -95,7 +98,7 @@ line_of_key(const struct buf *text, const char *key, size_t earlier)
 	return found ? line : 0;
 }
 
-/* The message reads: tasks.0: unknown key "x", where the places before it lead to its owner. */
+/* In a message such as `tasks.0: unknown key "x"`, the prefixes lead to the object with the key. */
 void *
 locate_unknown_key(const json_t *document, const struct buf *text, struct status *status)
 {

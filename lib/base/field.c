@@ -8,7 +8,7 @@
 
 enum {
 	LARGEST_COUNT = 1000000000,
-	/* Shorter names are too often one letter from another filter's: check and checks. */
+	/* A shorter name is often one letter from another real field, as check is from checks. */
 	SHORTEST_WITH_A_TYPO = 8,
 };
 

@@ -1,6 +1,7 @@
 /*
- * Field tables: what an object may hold.  One table types the operands of a verb,
- * checks its requests, and says what a recorded decision keeps.  It ends with { 0 }.
+ * Field tables, which describe the members that a JSON object may have.  A verb's table gives its
+ * operands their types, checks its requests, and selects what a recorded decision keeps.  A table
+ * is constant and ends with { 0 }.  Checking an object never changes it.
  */
 #ifndef TC_FIELD_H
 #define TC_FIELD_H
@@ -8,8 +9,8 @@
 #include "base/json.h"
 
 enum field_type {
-	FIELD_STRING,  /* with no NUL */
-	FIELD_TEXT,    /* any bytes; NAMEFile, where the table has it, names a file instead */
+	FIELD_STRING,  /* a string that contains no NUL */
+	FIELD_TEXT,    /* any bytes, inline or in the file NAMEFile if the table has that field */
 	FIELD_FLAG,    /* true or false */
 	FIELD_INTEGER, /* may be negative */
 	FIELD_COUNT,   /* a whole number from 0 to a billion */
@@ -18,7 +19,7 @@ enum field_type {
 	FIELD_STRINGS, /* an array of strings */
 	FIELD_OBJECT,
 	FIELD_OBJECTS, /* an array of objects */
-	FIELD_ANY,     /* checked by its reader; as an operand, JSON if it is JSON, else a string */
+	FIELD_ANY,     /* unchecked; an operand is parsed as JSON, or else taken as a string */
 };
 
 struct field {
@@ -26,20 +27,24 @@ struct field {
 	enum field_type type;
 	bool required;
 	const char *choices;         /* a word list of the only strings allowed */
-	const struct field *members; /* of an object, or of each one in an array */
+	const struct field *members; /* the table for an object, or for each object of an array */
 	const char *option;          /* such as "--preset"; it takes a value unless it is a flag */
-	size_t tail;                 /* of a text's file, read only this many bytes from the end */
+	size_t tail;                 /* if not 0, only this many bytes from a text's end are kept */
 };
 
 const struct field *field_find(const struct field *table, const char *name);
-/* What a value has to be, in words: "a whole number". */
+/* Describes the field's type for an error message, such as "a whole number". */
 const char *field_expects(const struct field *);
-/* The names as a word list, which the caller frees. */
+/* Returns the names of the fields as a word list, which the caller frees. */
 char *field_names(const struct field *table);
 
-/* Passes unknown members, so that filters chain, unless one is a near miss of an absent field. */
+/*
+ * Checks an object against a table.  Unknown members are allowed, so that one filter's answer can
+ * be another's request.  The exception is a member that looks like a misspelling of an absent
+ * field, in an object with no schema_version.
+ */
 bool fields_check(const struct field *table, const json_t *object, struct status *);
-/* For what people write: every unknown member is refused, with its likely spelling. */
+/* Checks an object that a person wrote.  Any unknown member is an error. */
 bool fields_check_strictly(const struct field *table, const json_t *object, struct status *);
 
 #endif

@@ -10,7 +10,10 @@
 
 #define END_OF_9999 253402300799.0
 
-/* Reads exactly `digits` digits, after one of the `separators` if there are any. */
+/*
+ * Reads exactly `digits` digits, after one of the `separators` if any are given.  strptime(3) is
+ * too lenient to check a time with, as it skips white space and accepts short fields.
+ */
 static bool
 take(const char **text, const char *separators, int digits, int *number)
 {
@@ -69,7 +72,9 @@ instant_parse(const char *iso, double *seconds)
 	given.tm_mon -= 1;
 	normal = given;
 	*seconds = (double)(timegm(&normal) - offset) + fraction;
-	/* timegm() carries February 30 over into March. */
+	/*
+	 * timegm() turns February 30 into a day in March, so a changed field means an invalid date.
+	 */
 	return normal.tm_mon == given.tm_mon && normal.tm_mday == given.tm_mday &&
 	    normal.tm_hour == given.tm_hour && normal.tm_min == given.tm_min && *seconds >= 0 &&
 	    *seconds <= END_OF_9999;

@@ -1,4 +1,7 @@
-/* Points in time: seconds since the epoch inside, ISO 8601 outside.  No clock is read here. */
+/*
+ * Points in time.  The programs compute with seconds since the epoch, and read and write ISO 8601.
+ * Every instant lies in the years 1970 to 9999.  Nothing here reads a clock or allocates memory.
+ */
 #ifndef TC_INSTANT_H
 #define TC_INSTANT_H
 
@@ -9,13 +12,13 @@ struct instant_text {
 	char iso[40];
 };
 
-/* A real date and time, 1970 to 9999; with no zone it is UTC. */
+/* Parses a date and time that exists in the calendar.  A time with no zone is taken as UTC. */
 bool instant_parse(const char *iso, double *seconds);
-/* ISO 8601, or epoch seconds as a number or as a string of digits. */
+/* Accepts ISO 8601, or epoch seconds as a number or as a string of digits. */
 bool instant_from_json(const json_t *, double *seconds);
-/* In UTC, with milliseconds only where there are some. */
+/* Formats in UTC, and shows milliseconds only if they are not zero. */
 struct instant_text instant_format(double seconds);
-/* The member as an instant, or `otherwise`. */
+/* Returns the member as an instant, or `otherwise` if it is absent or invalid. */
 double get_instant(const json_t *object, const char *key, double otherwise);
 
 #endif

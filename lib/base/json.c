@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-/* Doubles hold every integer up to here. */
+/* A double represents every integer up to 2^53 exactly. */
 #define LARGEST_EXACT 9007199254740992.0
 
 json_t *
@@ -214,7 +214,7 @@ json_as_utf8(const json_t *value)
 	return copy;
 }
 
-/* Jansson leaves C1 controls as they are, and some terminals obey them. */
+/* Escapes the C1 control characters, which Jansson leaves alone and some terminals act on. */
 static int
 add_piece(const char *bytes, size_t length, void *out)
 {

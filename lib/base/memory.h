@@ -1,7 +1,9 @@
 /*
- * Allocation that cannot fail (running out ends the program with EXIT_BROKEN), and a
- * growing byte buffer.  A variable marked auto_free or auto_buf is released when its
- * scope ends, as Jansson's json_auto_t is, and must be initialised.
+ * Allocation that cannot fail, and a growable byte buffer.  Running out of memory ends the program
+ * with EXIT_BROKEN.  The caller frees whatever an x function returns.
+ *
+ * A variable marked auto_free or auto_buf is released when its scope ends, like Jansson's
+ * json_auto_t, and so must be initialised.
  */
 #ifndef TC_MEMORY_H
 #define TC_MEMORY_H
@@ -24,7 +26,7 @@ char *xformat(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_
 char *xvformat(const char *format, va_list) PRINTF_LIKE(1, 0) __attribute__((returns_nonnull));
 void free_indirect(void *address_of_pointer);
 
-/* Starts as { 0 }.  Once anything was added, data[length] is NUL; the bytes may hold NULs too. */
+/* Initialise with { 0 }.  The bytes may contain NULs, and data[length] is NUL if data is set. */
 struct buf {
 	char *data;
 	size_t length;
@@ -35,14 +37,14 @@ void buf_add(struct buf *, const void *bytes, size_t length);
 void buf_puts(struct buf *, const char *);
 void buf_putc(struct buf *, char);
 void buf_printf(struct buf *, const char *format, ...) PRINTF_LIKE(2, 3);
-/* Returns room for `extra` bytes after the end; buf_resize() then says how many were used. */
+/* Returns room for `extra` bytes after the end.  Call buf_resize() to keep the bytes written. */
 char *buf_reserve(struct buf *, size_t extra);
 void buf_resize(struct buf *, size_t length);
 /* Removes `count` bytes at offset `start`, and closes the gap. */
 void buf_remove(struct buf *, size_t start, size_t count);
-/* Never NULL. */
+/* Lends the bytes as a string, which is "" for an empty buffer. */
 const char *buf_string(const struct buf *);
-/* Hands the bytes to the caller, never NULL, and leaves the buffer empty. */
+/* Returns the bytes, which the caller frees and are never NULL, and leaves the buffer empty. */
 char *buf_take(struct buf *);
 void buf_release(struct buf *);
 

@@ -106,7 +106,7 @@ pattern_replace(struct pattern *pattern, const char *subject, size_t length,
 	PCRE2_SIZE size = length + 1;
 	int result;
 
-	/* A try that lacks room leaves the size that it needs. */
+	/* If the room is too small, PCRE2 sets `size` to what it needs. */
 	do {
 		PCRE2_UCHAR *room = (PCRE2_UCHAR *)buf_reserve(out, size);
 

@@ -1,9 +1,10 @@
 /*
- * PCRE2 patterns over any bytes.  A pattern is compiled when it is first used, so a
- * table of them costs nothing at start-up, and lives as long as its struct.  Matching
- * has a fixed budget at each place where it starts.  A search that spends it finds
- * nothing and replaces nothing, which is not to say that nothing was there: whoever
- * concludes from an absence compares pattern_give_ups() before and after.
+ * PCRE2 patterns that match arbitrary bytes.  A pattern is compiled when it is first used, so a
+ * table of patterns costs nothing at start-up.  The compiled code belongs to the struct.
+ *
+ * Matching has a fixed budget of steps and memory at each starting position.  A search that exceeds
+ * the budget finds nothing and replaces nothing, even if a match exists.  A caller that relies on
+ * there being no match must compare pattern_give_ups() before and after the search.
  */
 #ifndef TC_PATTERN_H
 #define TC_PATTERN_H
@@ -12,13 +13,13 @@
 
 #define PATTERN_GROUPS 24
 
-/* Write static struct pattern name = { "source" }. */
+/* Declare a pattern as: static struct pattern name = { "source" }; */
 struct pattern {
 	const char *source;
 	void *code;
 };
 
-/* Spans lent from the subject; group 0 is the whole match, and an unset group starts at NULL. */
+/* The spans point into the subject.  Group 0 is the whole match, and an unset group is NULL. */
 struct match {
 	struct span {
 		const char *start;
@@ -26,20 +27,23 @@ struct match {
 	} group[PATTERN_GROUPS];
 };
 
-/* For a user's pattern.  A fault in one of our own is a bug, and aborts at first use. */
+/*
+ * Compiles a pattern that a user supplied, so that a syntax error can be reported.  Built-in
+ * patterns need no such call: an error in one is a bug, and aborts the program at first use.
+ */
 bool pattern_compile(struct pattern *, struct status *);
 void pattern_release(struct pattern *);
 /* `match` may be NULL. */
 bool pattern_find(struct pattern *, const char *subject, size_t length, struct match *match);
 bool pattern_matches(struct pattern *, const char *string);
-/* The span of (?<name>...) in a match of this pattern; unset if there is none. */
+/* Returns the span of the group (?<name>...), which is unset if the pattern has no such group. */
 struct span pattern_group(const struct pattern *, const struct match *, const char *name);
-/* A copy, or NULL for an unset span. */
+/* Returns a copy, which the caller frees, or NULL for an unset span. */
 char *span_string(struct span);
-/* Adds the subject with every match replaced; $1 is a group. */
+/* Adds the subject with every match replaced.  In the replacement, $1 stands for group 1. */
 void pattern_replace(
     struct pattern *, const char *subject, size_t length, const char *replacement, struct buf *);
-/* How many searches have ended at a limit so far, with no answer. */
+/* Returns how many searches in this process have exceeded their budget. */
 unsigned long pattern_give_ups(void);
 
 #endif

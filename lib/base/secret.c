@@ -9,7 +9,10 @@
 
 #define SECRET_MASK "***"
 
-/* What introduces a key, and the fewest characters that then follow.  One has to be a digit. */
+/*
+ * The prefixes of keys, each with the fewest characters that must follow.  Those characters must
+ * also look random, which key_length() decides.
+ */
 static const struct {
 	const char *prefix;
 	size_t least;
@@ -42,9 +45,11 @@ static const struct {
 };
 
 enum {
-	/* A run this long after a prefix is a key even with no digit in it, unless it is words. */
+	/* This many letters in a row count as random, even with no digit or capital among them. */
 	SURELY_A_KEY = 16,
-	/* Words are followed no further, or a line of prefixes would be read once for each. */
+	/*
+	 * The scan of plain words stops here, or a line full of prefixes would take quadratic time.
+	 */
 	SURELY_WORDS = 128,
 };
 
@@ -86,7 +91,7 @@ key_length(const char *bytes, size_t length, size_t least)
 	return random && size >= least ? size : 0;
 }
 
-/* The length of "user:password" at the start of a URL's authority, else 0. */
+/* Returns the length of "user:password" at the start of a URL's authority, or 0. */
 static size_t
 login_length(const char *bytes, size_t length)
 {
@@ -100,7 +105,9 @@ login_length(const char *bytes, size_t length)
 	return 0;
 }
 
-/* The length of a secret that is introduced here, with that of its introduction in `kept`. */
+/*
+ * Returns the length of the key after a prefix at `bytes`, or 0.  `kept` gets the prefix's length.
+ */
 static size_t
 secret_at(const char *bytes, size_t length, size_t *kept)
 {
@@ -151,7 +158,10 @@ holds_secret(const char *text)
 	return !equal(buf_string(&masked), text);
 }
 
-/* Names that people choose, which have to match one another however they are spelt. */
+/*
+ * These members hold names that people choose and that are later compared or opened.  They are
+ * never masked, even if they look like keys.
+ */
 static bool
 is_name(const char *key)
 {

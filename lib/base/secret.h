@@ -1,4 +1,8 @@
-/* Telling secrets by their name or their shape, so that they are not passed on or recorded. */
+/*
+ * Recognises secrets by their names and by their formats, so that they are neither passed to a
+ * check nor recorded.  This is a heuristic: a key in an unknown format is missed.  Arguments are
+ * borrowed and never changed.
+ */
 #ifndef TC_SECRET_H
 #define TC_SECRET_H
 
@@ -6,13 +10,13 @@
 
 #include "base/memory.h"
 
-/* Whether an environment variable's name says that it is one, as GITHUB_TOKEN does. */
+/* Whether the name of an environment variable suggests a secret, as GITHUB_TOKEN does. */
 bool is_secret_name(const char *name);
 /* Whether the text holds something shaped like a key, or a password inside a URL. */
 bool holds_secret(const char *text);
-/* Adds the bytes with each such thing masked.  Masking twice changes nothing more. */
+/* Adds the bytes with each key and password masked.  Masking the result again changes nothing. */
 void add_masked(struct buf *, const char *bytes, size_t length);
-/* A copy with every string masked, and every value in a binding's `env` hidden. */
+/* Returns a copy with every string masked, and with every value in a binding's `env` hidden. */
 json_t *json_masked(const json_t *);
 
 #endif

@@ -1,17 +1,20 @@
-/* The LOKI_ settings of a request.  They are gathered into its `env`, so policy stays pure. */
+/*
+ * Reads the LOKI_ settings of a request.  The request loop copies them from the environment into
+ * the request's `env`, so that policy code needs no getenv().  Strings are lent by the request.
+ */
 #ifndef TC_SETTING_H
 #define TC_SETTING_H
 
 #include "base/json.h"
 
-/* NULL when it is unset or empty. */
+/* Returns NULL if the setting is unset or empty. */
 const char *setting(const json_t *request, const char *name);
 /*
- * A setting that has to be a positive number.  Anything else gives the default and adds
- * a line to the status's message, which is printed as a warning if the request succeeds.
+ * Returns a setting that has to be a positive number, or `otherwise`.  An invalid value also adds
+ * to the status's message, which is printed as a warning if the request succeeds.
  */
 double setting_positive(const json_t *request, const char *name, double otherwise, struct status *);
-/* A whole string as a finite decimal number. */
+/* Parses the whole string as a finite decimal number. */
 bool parse_number(const char *text, double *number);
 
 #endif

@@ -113,7 +113,7 @@ add_utf8(struct buf *out, const char *bytes, size_t length)
 	buf_add(out, bytes + start, length - start);
 }
 
-/* C1 controls, line separators, and the marks that reorder text on the screen. */
+/* Matches the C1 controls, the line separators, and the marks that reorder text on the screen. */
 static bool
 is_wide_control(unsigned code)
 {
@@ -159,7 +159,7 @@ fold_name(const char *name, char folded[LONGEST_NAME])
 	folded[length] = '\0';
 }
 
-/* Whether a becomes b by that many letters added, dropped, changed or swapped. */
+/* Whether at most `slips` insertions, deletions, substitutions or swaps turn a into b. */
 static bool
 within(const char *a, const char *b, int slips)
 {

@@ -6,7 +6,7 @@
 #include "base/pattern.h"
 #include "base/text.h"
 
-/* CST and IST are left out, since each is three zones. */
+/* CST and IST are left out, since each of them names three different zones. */
 static const struct {
 	const char *names;
 	const char *zone;
@@ -62,7 +62,7 @@ zone_known(const char *name)
 	return is_in_tzdata(name) || pattern_matches(&rule, name) ? name : NULL;
 }
 
-/* Returns the TZ that was in force, for the caller to put back and free. */
+/* Sets TZ, and returns its previous value for the caller to restore and free. */
 static char *
 enter(const char *zone)
 {
@@ -88,7 +88,10 @@ zone_wall_clock(const char *zone, double instant)
 	return wall;
 }
 
-/* Tries the offsets of the day before and the day after, as mktime() picks one at whim. */
+/*
+ * mktime() resolves an ambiguous time unpredictably, so this tries the UTC offsets of the day
+ * before and the day after.
+ */
 double
 zone_instant(const char *zone, struct tm wall, double earliest)
 {

@@ -22,7 +22,7 @@ worse(int a, int b)
 	return a > b ? a : b;
 }
 
-/* Leaves `env` with just the settings that the verb reads, so that no other is recorded. */
+/* Keeps in `env` only the settings that the verb reads, so that no other is recorded. */
 static void
 gather_settings(const struct call *call, json_t *request)
 {
@@ -85,7 +85,9 @@ serve(const struct call *call, json_t *request, struct status *status)
 		return NULL;
 	if (verb->needs_clock && !get(request, "now"))
 		put_string(request, "now", instant_format(clock_now()).iso);
-	/* What is off touches no file of its own, but a log it was handed is still its input. */
+	/*
+	 * A verb that is off touches none of its own files, but still reads a log that it is given.
+	 */
 	if (!bulk_load(verb->fields, request, status) ||
 	    (!off && verb->gather && !verb->gather(call, request, status)))
 		return NULL;
@@ -160,7 +162,9 @@ answer_stream(const struct call *call, enum input input)
 	return input == INPUT_OPTIONAL && !call->has_dash ? answer_operands(call) : EXIT_YES;
 }
 
-/* A verb that is silent when off does not even open its file. */
+/*
+ * A verb that prints nothing when it is off must not fail because its file is missing or invalid.
+ */
 static bool
 file_is_ignored(const struct call *call)
 {
@@ -174,7 +178,7 @@ file_is_ignored(const struct call *call)
 	gather_settings(call, request);
 	if (equal(setting(request, call->verb->flag), "1"))
 		return false;
-	/* Unless a request in it brings settings of its own. */
+	/* A request in the file may turn the verb on through its own `env`. */
 	if (file_read(path, REQUEST_LIMIT, &text, &ignored) && strstr(text.data, "\"env\""))
 		return false;
 	return is_off(call, request);

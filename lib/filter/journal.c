@@ -15,7 +15,7 @@
 
 #define auto_position __attribute__((cleanup(position_release)))
 
-/* Just after the last event that was taken in, with the shapes that were met on the way. */
+/* The position just after the last event that was accepted, with the line shapes learnt so far. */
 struct position {
 	struct chain chain;
 	off_t offset;
@@ -25,9 +25,9 @@ struct position {
 
 struct journal_follower {
 	char *path;
-	int fd; /* stays open, so that no later file can be given its inode */
+	int fd; /* kept open, so that a replacement file cannot reuse its inode number */
 	struct position at;
-	struct digest tail; /* of the bytes before its place, to notice a file rewritten in place */
+	struct digest tail; /* of the bytes before `at`, to detect a file rewritten in place */
 };
 
 static void
@@ -69,7 +69,7 @@ read_failed(const char *path, const struct reader *reader, struct status *status
 	return reader->error;
 }
 
-/* Capitals are rare in a journal, so on lines this short going by one beats strstr(). */
+/* Capitals are rare in a journal, so on short lines a search for one is faster than strstr(). */
 static bool
 line_holds(const struct entry *entry, const char *needle)
 {
@@ -108,7 +108,7 @@ is_wanted(const struct journal_query *query, const struct entry *entry, const ch
 	return i > 0;
 }
 
-/* The descriptor stands at `at`, which moves past each event once it is checked and visited. */
+/* The descriptor must be positioned at `at`, which advances past each checked and visited event. */
 static bool
 read_on(const char *path, int fd, struct position *at, struct journal_query *query,
     journal_visitor *visit, void *context, struct status *status)
@@ -168,7 +168,7 @@ journal_follower_free(struct journal_follower *follower)
 	free(follower);
 }
 
-/* Enough of them to hold the last sum; none, if the file is shorter than the offset. */
+/* Hashes enough bytes before the offset to cover the last sum, or none if the file is shorter. */
 static struct digest
 bytes_before(int fd, off_t offset)
 {
@@ -189,7 +189,7 @@ is_continued(const struct journal_follower *follower, int fd)
 	    equal(bytes_before(fd, follower->at.offset).hex, follower->tail.hex);
 }
 
-/* Finds the follower's place in a file that is not simply the one it read, made longer. */
+/* Finds the follower's position again in a file that was replaced or rewritten. */
 static bool
 find_place(struct journal_follower *follower, int fd, struct status *status)
 {
@@ -214,7 +214,7 @@ lock_shared(const char *path, int fd, struct status *status)
 	return file_lock(fd, LOCK_SH) || broken_errno(status, "cannot lock %s", path);
 }
 
-/* Leaves the follower with the file that its path names now, locked and at its place. */
+/* Opens the file that the path names now, locks it, and seeks to the follower's position. */
 static bool
 reopen(struct journal_follower *follower, struct status *status)
 {
@@ -238,7 +238,7 @@ struct visit {
 	void *context;
 };
 
-/* A query cannot keep out a decision that is not in our own layout. */
+/* The query cannot exclude a decision that was reformatted, so the type is checked again here. */
 static bool
 visit_unless_decision(void *context, json_t *event, struct status *status)
 {
@@ -266,8 +266,8 @@ journal_follower_read(struct journal_follower *follower, long long up_to, journa
 }
 
 /*
- * A line that does not follow is a piece of a journal, not damage, if it has no sum to
- * check or if lines before it were left out.  The chain is taken up again from it.
+ * A line that breaks the chain is not damage if it has no sum to check, or if earlier lines were
+ * left out, as by tail(1).  After such a gap, the chain is resumed from this line.
  */
 static bool
 is_piece(struct chain *chain, const json_t *event)

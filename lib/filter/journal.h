@@ -1,7 +1,8 @@
 /*
- * The journal as a file.  Writers take the kernel's lock on it; readers but a follower
- * take none, and so pass over a last line that is still being written or never was finished.
- * Damage is always EXIT_BROKEN, and the message names the line.
+ * Reads and appends to the journal file.  A writer holds an exclusive flock(2) lock.  Readers other
+ * than a follower take no lock, and so skip a last line that is incomplete, whether it is still
+ * being written or its writer died.  Damage is always reported as EXIT_BROKEN, with a message that
+ * names the line.
  */
 #ifndef TC_JOURNAL_H
 #define TC_JOURNAL_H
@@ -15,8 +16,9 @@
 json_t *journal_append(const char *path, const json_t *events, struct status *);
 
 /*
- * Which lines are worth parsing.  This only saves time: the visitor may be shown other
- * events too, and has to tell for itself.  Unused needles are NULL.
+ * Selects the lines that are worth parsing.  This is only an optimisation: the visitor may be given
+ * other events too, and has to check each event itself.  A needle is a string to search the raw
+ * line for, and unused needles are NULL.
  */
 struct journal_query {
 	const char *types;                /* a word list: every event of these types */
@@ -24,43 +26,46 @@ struct journal_query {
 	const char *all[JOURNAL_NEEDLES]; /* and every line that holds all of these */
 	bool decisions;                   /* look for needles in decisions too */
 	long long up_to;                  /* stop after this seq, if it is not 0 */
-	long long last_seq;               /* set by the reader */
-	bool torn;                        /* set by the reader: it passed over a last line */
+	long long last_seq;               /* set by the reader: the last seq that it checked */
+	bool torn;                        /* set by the reader: it skipped an incomplete line */
 };
 
-/* The event is lent.  Return false, with the status set, to stop. */
+/* The event is borrowed.  To stop the reading, set the status and return false. */
 typedef bool journal_visitor(void *context, json_t *event, struct status *);
 
-/* Checks the chain and every event, and visits those asked for.  "-" is standard input. */
+/* Checks the hash chain and every event, and visits the selected ones.  "-" is standard input. */
 bool journal_read(
     const char *path, struct journal_query *, journal_visitor *, void *context, struct status *);
 
-/* For a verb that stays running: it checks each line once, and keeps only its place. */
+/* A follower reads a growing journal.  It checks each line once, and stores only its position. */
 struct journal_follower;
 
-/* Opens nothing yet.  The path has to name a file by the time of the first read. */
+/* The file is not opened here, and need not exist until the first read. */
 struct journal_follower *journal_follower_new(const char *path);
 void journal_follower_free(struct journal_follower *);
 /*
- * Checks what was appended since the last call, up to seq `up_to` if that is not 0, and visits
- * every event but decisions.  `last_seq` gets the seq that it has reached, which never goes back;
- * an event that the visitor refused comes again.  Writers are locked out meanwhile, so that only
- * what they acknowledged is seen: the visitor must not append.  A file that was replaced, cut or
- * rewritten is checked from its start, and is damaged unless it holds all that was read.
+ * Checks what was appended since the last call, up to seq `up_to` unless that is 0, and visits
+ * every event except decisions.  `last_seq` is set to the seq that was reached, which never
+ * decreases.  An event that the visitor refused is visited again by the next call.
+ *
+ * The call holds a shared lock, so that it sees only appends that have completed.  The visitor
+ * therefore must not append.  A file that was replaced, truncated or rewritten is checked from its
+ * start, and counts as damaged unless it still holds every event that was read.
  */
 bool journal_follower_read(struct journal_follower *, long long up_to, journal_visitor *,
     void *context, long long *last_seq, struct status *);
 
-/* How far a reading for people can be trusted. */
+/* How far the events that journal_browse() visited can be trusted. */
 enum journal_trust {
 	JOURNAL_VERIFIED,
-	JOURNAL_UNVERIFIED, /* a piece of one, or events with no sums */
+	JOURNAL_UNVERIFIED, /* part of a journal, or events that have no sums */
 	JOURNAL_DAMAGED,
 };
 
 /*
- * Visits every event that can be made out, as it arrives, whatever state the chain is in.
- * Unless it is verified, the status's message says where trust ended; damage sets its code.
+ * Visits every valid event as it arrives, even if the hash chain is broken.  Unless the result is
+ * JOURNAL_VERIFIED, the status's message says at which line verification failed.  The status's code
+ * is set only for damage.
  */
 enum journal_trust journal_browse(
     const char *path, journal_visitor *, void *context, struct status *);

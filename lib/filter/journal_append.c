@@ -20,14 +20,14 @@ enum {
 	WRITE_TRIES = 3,
 };
 
-/* The last entry before some offset, without the space after it. */
+/* The last entry before some offset, without its trailing white space. */
 struct last_entry {
 	struct buf text;
 	off_t start;
 	bool finished; /* a newline follows it */
 };
 
-/* Looks back in a window that grows, so the cost is that of the last line alone. */
+/* Reads backwards in a growing window, so the cost depends only on the length of the last entry. */
 static bool
 read_last_entry(int fd, off_t end, struct last_entry *last)
 {
@@ -56,7 +56,7 @@ read_last_entry(int fd, off_t end, struct last_entry *last)
 	return false;
 }
 
-/* A sum can be checked only against the one before it. */
+/* Each sum covers the previous sum, so checking the last entry takes the entry before it. */
 static bool
 follows_its_predecessor(int fd, const struct last_entry *last, struct status *status)
 {
@@ -76,7 +76,7 @@ follows_its_predecessor(int fd, const struct last_entry *last, struct status *st
 	return chain_follow(&chain, &shapes, last->text.data, last->text.length, &type, status);
 }
 
-/* The torn bytes are safe in JOURNAL.torn before the journal loses them. */
+/* Saves an incomplete last line in JOURNAL.torn, and syncs that, before truncating the journal. */
 static bool
 set_aside(const char *path, int journal, const struct last_entry *torn, struct status *status)
 {
@@ -90,8 +90,8 @@ set_aside(const char *path, int journal, const struct last_entry *torn, struct s
 }
 
 /*
- * Finds the end of the chain before `end`, and adds to `line` the newline that the last one may
- * lack.  A damaged journal is left as it is, torn line and all.
+ * Sets `chain` from the last event before `end`.  If no newline follows that event, adds one to
+ * `line`.  A damaged journal is left unchanged, including any incomplete last line.
  */
 static bool
 find_end(const char *path, int fd, off_t end, struct chain *chain, struct buf *line,
@@ -131,7 +131,7 @@ open_locked(const char *path, struct status *status)
 	return fd;
 }
 
-/* What was not acknowledged must not count, or trying again would count it twice. */
+/* A failed write is truncated away, or a retry would record its events twice. */
 static bool
 write_lines(const char *path, int fd, const struct buf *lines, struct status *status)
 {

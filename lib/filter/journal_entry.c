@@ -30,8 +30,9 @@ read_more(struct reader *reader)
 }
 
 /*
- * The newline that ends the entry, or NULL if it has not come yet.  A `{` alone opens a
- * pretty-printed event, which ends with the line that closes it or before one that opens another.
+ * Returns the newline that ends the entry, or NULL if it has not been read yet.  A line with only
+ * `{` opens a pretty-printed event.  That event ends with a line that starts with `}`, or before
+ * the next line that starts with `{`.
  */
 static const char *
 entry_end(const char *text, size_t length, size_t *inner_newlines)

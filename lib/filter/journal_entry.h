@@ -1,4 +1,7 @@
-/* Cuts a journal into the texts of its events, in bounded memory, without parsing them. */
+/*
+ * Splits a journal into the texts of its events, without parsing them.  Memory use is bounded by
+ * the limit on a line.  The reader owns its buffer, and its entries point into that buffer.
+ */
 #ifndef TC_JOURNAL_ENTRY_H
 #define TC_JOURNAL_ENTRY_H
 
@@ -8,10 +11,10 @@
 
 #define auto_reader __attribute__((cleanup(reader_release)))
 
-/* Starts with `fd`, which is lent, and with `offset` and `newlines` if that is not at the top. */
+/* Initialise `fd`, which is borrowed.  To start in mid-file, set `offset` and `newlines` too. */
 struct reader {
 	int fd;
-	off_t offset; /* in the file, of the first byte that is not used */
+	off_t offset; /* the file offset of the first byte that is not yet consumed */
 	size_t newlines;
 	struct buf bytes;
 	size_t used;
@@ -19,9 +22,9 @@ struct reader {
 	int error; /* the errno of a read that failed */
 };
 
-/* One event's text, with no space around it; several lines if it was pretty-printed. */
+/* One event's text, trimmed of white space.  A pretty-printed event spans several lines. */
 struct entry {
-	char *text; /* lent until the next one; ends with a NUL, unless it is over the limit */
+	char *text; /* valid until the next call; ends with a NUL unless it is over the limit */
 	size_t length;
 	size_t line;
 	bool torn; /* it is the last line, and was cut short */

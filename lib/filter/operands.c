@@ -15,7 +15,7 @@ const struct field common_fields[] = {
 	{ 0 },
 };
 
-/* Whose decision it is, for --record. */
+/* Every verb accepts these, so that --record can say which run and task a decision is about. */
 static const struct field owner_fields[] = {
 	{ "runId", FIELD_STRING },
 	{ "taskId", FIELD_STRING },
@@ -61,7 +61,7 @@ operand_value(const struct field *field, const char *text, struct status *status
 	double number;
 	json_t *value;
 
-	/* An empty value is what --sh and -r make of null, so it comes back as null. */
+	/* --sh and -r print null as an empty value, so an empty value is read back as null. */
 	if (!*text && field->type != FIELD_TEXT)
 		return json_null();
 	if (is_string || field->type == FIELD_INSTANT)
@@ -135,7 +135,7 @@ append_value(struct call *call, const struct field *field, const char *text, str
 	return json_array_append_new(get(call->appended, field->name), item) == 0;
 }
 
-/* `form` is the character before the `=`: one of : + @, or = for none. */
+/* `form` is the operator's first character: `:`, `+`, `@`, or `=` for a plain key=value. */
 static bool
 set_field(struct call *call, const struct field *field, char form, const char *text,
     struct status *status)

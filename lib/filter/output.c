@@ -18,7 +18,7 @@ add_bare(struct buf *out, const json_t *value)
 		add_json(out, value);
 }
 
-/* A pipe gets the very bytes; a terminal gets its lines and tabs, and nothing else to obey. */
+/* A pipe gets the exact bytes.  For a terminal, controls other than newline and tab are escaped. */
 static void
 write_text(const struct buf *text)
 {
@@ -49,7 +49,7 @@ print_picked(const struct call *call, const json_t *value)
 	write_text(&text);
 }
 
-/* So that each field takes one place in the output, an array among several stays JSON. */
+/* With several fields an array is printed as JSON, so that each field takes exactly one line. */
 static void
 print_several(const struct call *call, const json_t *line)
 {
@@ -63,7 +63,10 @@ print_several(const struct call *call, const json_t *line)
 	write_text(&text);
 }
 
-/* Any POSIX shell reads back the very bytes, less NULs, yet the line holds no escape code. */
+/*
+ * A POSIX shell that evaluates the assignment gets the exact bytes, except for NULs.  Control
+ * characters are written as calls of printf, so that the line is also safe to show.
+ */
 static void
 add_assignment(struct buf *out, const char *name, const json_t *value)
 {
@@ -139,7 +142,9 @@ print_error(const struct call *call, const json_t *request, const char *message)
 {
 	json_auto_t *line = json_pack("{so}", "error", string_new(message));
 
-	/* A verb with no fields to print writes text, which an error line would pass for. */
+	/*
+	 * A verb with no `prints` writes plain text, and an error line could be mistaken for that.
+	 */
 	if (call->verb->prints)
 		print_line(call, request, line);
 }

@@ -16,7 +16,7 @@
 
 /* A request or an answer longer than this is kept in a file beside the journal. */
 #define INLINE_LIMIT (JOURNAL_LINE_LIMIT / 4)
-/* The version of a verb, or of a decision, that names none. */
+/* The version of the rules for a verb or a decision that does not state one. */
 #define FIRST_RULES 1
 
 static json_t *
@@ -56,7 +56,7 @@ move_aside_if_long(const char *journal, json_t *event, const char *key, struct s
 	return file_replace(path, text.data, text.length, status);
 }
 
-/* With `append`, the events that were decided on share the decision's write and its sync. */
+/* With `append`, the answer's events are written and synced together with the decision. */
 static json_t *
 items_to_append(const json_t *request, json_t *answer)
 {
@@ -136,7 +136,10 @@ fetch_member(const json_t *event, const char *key, struct status *status)
 	return value ? value : bad_input(status, "the %s that was kept is not JSON", key);
 }
 
-/* NAME is a setting, or a field of the verb or of one of its objects; others are not its. */
+/*
+ * Applies one --set NAME=VALUE.  NAME may be a setting, a field of the verb, or a member of one of
+ * its object fields.  Any other name is ignored, as it may belong to another verb.
+ */
 static bool
 apply_change(const struct verb *verb, const char *change, json_t *request, json_t *applied,
     struct status *status)
@@ -165,7 +168,7 @@ apply_change(const struct verb *verb, const char *change, json_t *request, json_
 	return true;
 }
 
-/* The answer that the request gets today; a refusal is an answer too. */
+/* Returns the answer that this release gives.  An error is returned as {error}, to be compared. */
 static json_t *
 decide_again(const struct verb *verb, const json_t *request)
 {
@@ -181,7 +184,7 @@ decide_again(const struct verb *verb, const json_t *request)
 	return recorded_answer(answer);
 }
 
-/* Whether `now` is `then` but for members that were added to its objects, at any depth. */
+/* Whether `now` equals `then`, apart from members that were added to objects at any depth. */
 static bool
 only_adds_members(const json_t *then, const json_t *now)
 {
@@ -200,7 +203,7 @@ only_adds_members(const json_t *then, const json_t *now)
 	return then == now || json_equal(then, now);
 }
 
-/* By their text, as the journal has it: a number read back may differ in its last bit. */
+/* `now` is printed and parsed first, as `then` was, since that can change a number's last bit. */
 static bool
 same_answer(const json_t *then, const json_t *now, bool is_older)
 {
@@ -214,7 +217,7 @@ same_answer(const json_t *then, const json_t *now, bool is_older)
 	return json_equal(then, reread);
 }
 
-/* Says why not, unless the decision was made by the rules that the verb has today. */
+/* Whether the decision was made by the verb's current rules.  If it was not, `why` explains. */
 static bool
 has_same_rules(const struct verb *verb, const json_t *event, struct status *why)
 {

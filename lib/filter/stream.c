@@ -27,7 +27,7 @@ read_more(struct stream *stream)
 	return got > 0;
 }
 
-/* The byte that far ahead, or EOF. */
+/* Returns the byte at that distance from the current position, reading if need be, or EOF. */
 static int
 peek(struct stream *stream, size_t ahead)
 {
@@ -65,7 +65,10 @@ skip_blanks(struct stream *stream)
 	}
 }
 
-/* The length of the value that opens here, or of as much as can belong to it. */
+/*
+ * Returns the length of the value that starts here.  An unclosed value ends at a newline inside a
+ * string, or before a line that appears to start the next record.
+ */
 static size_t
 measure(struct stream *stream, bool *closed)
 {
@@ -93,7 +96,7 @@ measure(struct stream *stream, bool *closed)
 	return length;
 }
 
-/* A record that never closed runs until a line opens another. */
+/* An unclosed record is taken to end before the next line that starts with `{`. */
 static void
 skip_to_next_record(struct stream *stream)
 {
@@ -120,7 +123,7 @@ take_record(struct stream *stream, struct status *status)
 		return bad_input(status, "expected a JSON object: %s", stream->not_json);
 	}
 	if ((length = measure(stream, &closed)) > REQUEST_LIMIT) {
-		/* What follows may have no end, so it is not read. */
+		/* The input may be endless, so the rest of it is not read. */
 		stream->used = stream->bytes.length;
 		stream->ended = true;
 		return bad_input(

@@ -1,20 +1,21 @@
 /*
- * A stream of JSON objects, one to a line or pretty-printed.  This only finds where a
- * record ends, so that a bad one spoils no other; Jansson does the parsing.
+ * Reads a stream of JSON objects, each on one line or pretty-printed.  This code only finds where
+ * each record ends, so that a malformed record does not affect the next.  Jansson does the parsing.
+ * The caller owns the descriptor and each record that is returned.
  */
 #ifndef TC_STREAM_H
 #define TC_STREAM_H
 
 #include "base/json.h"
 
-/* Starts as { fd }; the descriptor stays the caller's. */
+/* Initialise with { fd }. */
 struct stream {
 	int fd;
-	const char *not_json; /* advice for plain text, which then is one bad record as a whole */
+	const char *not_json; /* advice to give for plain text, which counts as one bad record */
 	struct buf bytes;
-	size_t used;        /* of those bytes */
-	size_t newlines;    /* before them */
-	size_t record_line; /* where the last record began, from 1 */
+	size_t used;        /* how many of `bytes` have been consumed */
+	size_t newlines;    /* how many newlines have been consumed */
+	size_t record_line; /* the line on which the last record began, from 1 */
 	bool ended;
 	int error;
 };
@@ -24,7 +25,7 @@ struct stream {
  * status saying what was wrong with it.  Standard output is flushed before each read.
  */
 bool stream_next(struct stream *, json_t **record, struct status *);
-/* Every record of a file as an array; with a word list of `members`, only those of each. */
+/* Returns a file's records as an array.  If `members` is a word list, only those are kept. */
 json_t *stream_read_all(const char *path, const char *members, struct status *);
 void stream_release(struct stream *);
 

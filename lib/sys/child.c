@@ -10,7 +10,7 @@
 #include "sys/process/sink.h"
 #include "sys/process/supervisor.h"
 
-/* Until the supervisor gives the result, or dies without one. */
+/* Copies output and serves the observer until the supervisor sends the result or dies. */
 static void
 attend(const struct child *child, struct sink sinks[2], int line, struct child_result *result)
 {

@@ -1,4 +1,8 @@
-/* The wall clock, or the virtual one that TC_NOW starts and that waiting moves on at once. */
+/*
+ * The clocks.  clock_now() reads the wall clock, unless TC_NOW or clock_set() has started a virtual
+ * clock for this process.  Code that would wait sets the virtual clock forward instead.
+ * clock_elapsed() is always real.
+ */
 #ifndef TC_CLOCK_H
 #define TC_CLOCK_H
 
@@ -7,11 +11,11 @@
 /* Reads TC_NOW.  The request loop calls it first. */
 bool clock_init(struct status *);
 bool clock_is_virtual(void);
-/* Seconds since the epoch. */
+/* Returns seconds since the epoch. */
 double clock_now(void);
 /* Sets the virtual clock, and makes it the one in use. */
 void clock_set(double seconds);
-/* Real seconds from some fixed point, for deadlines and durations. */
+/* Returns monotonic seconds from an arbitrary origin, for deadlines and durations. */
 double clock_elapsed(void);
 
 #endif

@@ -20,7 +20,9 @@ is_protected(const struct boundary *boundary, const char *cwd, const char *entry
 	return false;
 }
 
-/* Through a search path, a test would find the user's code in place of the workspace's. */
+/*
+ * Removes protected entries, through which a test would load the user's code, not the workspace's.
+ */
 static void
 put_search_path(json_t *env, const char *name, const struct boundary *boundary, const char *cwd)
 {
@@ -51,7 +53,7 @@ environment_ours(void)
 	return env;
 }
 
-/* A value that is a path may look like a key, and is none. */
+/* An absolute path can look like a key, so the value's format is ignored for paths. */
 static bool
 is_secret(const char *name, const char *value)
 {
@@ -87,7 +89,7 @@ environment_for_agent(const struct boundary *boundary, const char *cwd)
 	auto_free char *ours = path_parent(program ? program : "/usr/local/bin/tc-park");
 	auto_free char *path = xformat("%s:%s", get_string_or(env, "PATH", "/usr/bin:/bin"), ours);
 
-	/* Wrappers call tc-recover. */
+	/* Wrappers call tc-recover, which is installed beside this program. */
 	put_string(env, "PATH", path);
 	return env;
 }

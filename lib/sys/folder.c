@@ -15,7 +15,7 @@
 
 #define auto_walk __attribute__((cleanup(walk_close)))
 
-/* Unlike nftw(3), fts(3) shows a folder before it opens it, in time for a chmod(). */
+/* Unlike nftw(3), fts(3) returns a folder before opening it, so its mode can be changed first. */
 static FTS *
 walk_open(const char *path)
 {

@@ -12,12 +12,15 @@
 #include "base/text.h"
 #include "sys/file.h"
 
-/* From git 2.55 the hooks that settings name can be turned off by event.  tc-run names each too. */
+/*
+ * From git 2.55, hooks that are defined in the configuration can be disabled by event.  tc-run also
+ * disables each of those hooks by its name.
+ */
 static const char *const always[] = { "core.hooksPath=/dev/null", "core.fsmonitor=false",
 	"hook.post-index-change.enabled=false", "hook.reference-transaction.enabled=false",
 	"hook.post-checkout.enabled=false", "hook.pre-auto-gc.enabled=false" };
 
-/* A checkout's settings for its own file system and its own index do not hold in a workspace. */
+/* The checkout's settings for its own file system and index must not apply to a workspace. */
 static const char *const in_workspaces[] = { "core.sparseCheckout=false", "core.splitIndex=false",
 	"core.untrackedCache=false", "core.ignoreStat=false", "core.safecrlf=false",
 	"core.fileMode=true", "core.symlinks=true", "core.ignoreCase=false", "core.fsync=committed",
@@ -155,7 +158,7 @@ git_paths(const struct git *git, const char *const *words, const json_t *given)
 	struct status ignored;
 	json_t *paths;
 
-	/* After ./ a leading colon is no pathspec magic. */
+	/* The prefix ./ keeps git from reading a leading colon as pathspec magic. */
 	each_member (path, value, given) {
 		buf_puts(&input, "./");
 		buf_add(&input, path, strlen(path) + 1);
@@ -177,7 +180,7 @@ git_visible(const struct git *git, const json_t *paths)
 	json_auto_t *ignored = NULL, *tracked = NULL;
 	json_t *visible = json_object();
 
-	/* With the index, check-ignore would die at the first path in a submodule. */
+	/* Without --no-index, check-ignore would die at the first path inside a submodule. */
 	if (json_object_size(paths))
 		ignored =
 		    git_paths(git, WORDS("check-ignore", "--no-index", "-z", "--stdin"), paths);

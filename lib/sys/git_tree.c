@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-/* From ":OLD-MODE NEW-MODE OLD-BLOB NEW-BLOB STATUS". */
+/* Parses ":OLD-MODE NEW-MODE OLD-BLOB NEW-BLOB STATUS". */
 static json_t *
 parse_change(const char *line, const json_t *path)
 {
@@ -95,7 +95,10 @@ git_marked_paths(const struct git *git, const char *from, const char *to, struct
 		    .output = &diff },
 		status) < 0)
 		return NULL;
-	/* A line is only looked at from its start, and a NUL must not end the search. */
+	/*
+	 * A NUL would end the search early.  Only the starts of lines matter, so a space can
+	 * replace it.
+	 */
 	for (size_t i = 0; i < diff.length; i++)
 		diff.data[i] = (char)(diff.data[i] ? diff.data[i] : ' ');
 	marked = json_array();

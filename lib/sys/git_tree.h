@@ -1,4 +1,6 @@
-/* Trees in a repository's store: how two differ, making one from others, and holding one by a ref.
+/*
+ * Compares and builds git trees in a repository's object store, and sets refs.  Nothing here
+ * touches a work tree or the user's index.  The caller owns each result, and NULL is a failure.
  */
 #ifndef TC_GIT_TREE_H
 #define TC_GIT_TREE_H
@@ -6,20 +8,29 @@
 #include "sys/git.h"
 
 /*
- * An array with an object for each path that differs, folders included: `path`, `status` (A, D,
- * M or T), `isFolder`, `isSubmodule`, `oldMode`, `oldBlob` and `newBlob`.  A rename is both paths.
+ * Returns an array with an object for each path that differs, folders included.  Its members are
+ * `path`, `status` (A, D, M or T), `isFolder`, `isSubmodule`, `oldMode`, `oldBlob` and `newBlob`.
+ * A rename appears as a deletion and an addition.
  */
 json_t *git_changes(const struct git *, const char *from, const char *to, struct status *);
-/* The paths of those that are no folders; with a `status`, only of those that have it. */
+/*
+ * Returns the paths of the changes that are not folders.  If `status` is not NULL, returns only the
+ * paths with that status.
+ */
 json_t *paths_of_changes(const json_t *changes, const char *status);
-/* The tree with some of the changes that made it undone.  `scratch` is a file to use as an index.
+/*
+ * Reverts the given changes in `tree`, and returns the new tree's id.  `scratch` is the path for a
+ * temporary index.
  */
 char *git_tree_without(const struct git *, const char *tree, const json_t *changes,
     const char *scratch, struct status *);
-/* The files to which the change adds both an opening and a closing conflict marker. */
+/* Returns the files to which the change adds both an opening and a closing conflict marker. */
 json_t *git_marked_paths(const struct git *, const char *from, const char *to, struct status *);
 
-/* Sets each ref of an array to the commit.  Only we write these, so a lock on one is stale. */
+/*
+ * Points each ref of an array at the commit.  No other program writes these refs, so a lock file on
+ * one of them is stale and is removed.
+ */
 bool git_set_refs(const struct git *, const json_t *refs, const char *commit, struct status *);
 
 #endif

@@ -15,8 +15,9 @@ struct stamp {
 };
 
 /*
- * A folder's times say nothing that its entries do not.  A file that a package manager has linked
- * from its store changes its time of change whenever another link is made.
+ * A folder is stamped by its mode alone, since its entries have stamps of their own.  A file with
+ * several hard links is stamped by its mtime: package managers link files from a shared store, and
+ * each new link changes the ctime.
  */
 static struct stamp
 stamp_of(const struct stat *info)
@@ -46,7 +47,10 @@ stamp_mode(const char *stamp)
 	return stamp ? (mode_t)strtoul(stamp, NULL, 8) : 0;
 }
 
-/* Takes the descriptor. */
+/*
+ * Closes the descriptor.  Unlike a walk by path names, openat() cannot be diverted by a link that
+ * replaces a folder during the walk.
+ */
 static void
 walk(int fd, struct buf *path, stamp_visitor *visit, void *context)
 {

@@ -1,7 +1,7 @@
 /*
- * Stamps, by which a change to a file is noticed.  A stamp is a string made of the file's mode,
- * inode, size and time of change, which a command cannot set back.  A set of stamps is an object
- * with one under each path, relative to some root.
+ * Stamps, which detect that a file has changed without reading it.  A stamp is a string made of the
+ * file's mode, inode number, size and ctime.  The ctime is used because a command cannot set it
+ * back.  A set of stamps is an object that maps paths, relative to some root, to their stamps.
  */
 #ifndef TC_STAMPS_H
 #define TC_STAMPS_H
@@ -10,19 +10,21 @@
 
 #include "base/json.h"
 
-/* Returns whether to enter the path, if it is a folder. */
+/* The strings are valid only during the call.  For a folder, return true to descend into it. */
 typedef bool stamp_visitor(void *context, const char *path, const char *stamp);
 
 json_t *stamp_new(const struct stat *);
-/* 0 for NULL. */
+/* Returns the file mode in a stamp, or 0 for NULL. */
 mode_t stamp_mode(const char *stamp);
 
-/* Visits all that lies in `root`/`folder`, parents first, following no link.  `folder` may be "".
+/*
+ * Visits everything below `root`/`folder`, parents first.  It follows no links.  `folder` may be
+ * "".
  */
 void stamps_walk(const char *root, const char *folder, stamp_visitor *, void *context);
 
 bool stamps_write(const char *file, const json_t *stamps, struct status *);
-/* NULL if there is no such file. */
+/* Returns NULL if the file is missing or cannot be read. */
 json_t *stamps_read(const char *file);
 
 #endif

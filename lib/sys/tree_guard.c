@@ -21,7 +21,7 @@ mode_of(const json_t *stamp)
 	return stamp_mode(json_string_value(stamp));
 }
 
-/* A folder that is new is not entered. */
+/* The walk does not descend into a new folder, whose own path stands for all of its contents. */
 static bool
 note(void *context, const char *path, const char *stamp)
 {
@@ -114,7 +114,7 @@ tree_guard_changes(const struct tree_guard *guard)
 	return git_visible(&guard->git, changed);
 }
 
-/* Whatever has taken its place goes first, so that nothing is written through a link. */
+/* Whatever is now at the path is removed first, so that nothing is written through a link. */
 static bool
 put_back(const struct tree_guard *guard, const char *inside, mode_t was)
 {
@@ -149,7 +149,7 @@ tree_guard_restore(struct tree_guard *guard, struct status *status)
 	each_member (inside, stamp, guard->before) {
 		if (same_member(guard->before, now, inside))
 			continue;
-		/* A folder that could not be read hid what is in it. */
+		/* The folder may have been unreadable, so its contents are stamped again. */
 		if (S_ISDIR(mode_of(stamp)) && S_ISDIR(mode_of(get(now, inside)))) {
 			auto_free char *path = xformat("%s/%s", guard->root, inside);
 

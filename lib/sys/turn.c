@@ -1,6 +1,7 @@
 /*
- * Each comer draws a number, and locks the byte of that number until its turn ends: for writing if
- * it is to be alone, else for reading.  It waits by asking for the same lock on all lower numbers.
+ * This is a ticket lock.  Each process draws the next number, and locks the byte with that number
+ * until its turn ends.  It takes a write lock for an exclusive turn, and a read lock for a shared
+ * turn.  It then waits by asking for the same kind of lock on all lower numbers.
  */
 #include "sys/turn.h"
 
@@ -12,11 +13,11 @@
 
 enum {
 	COUNTING_BYTE, /* locked while the counts are changed */
-	INSIDE_BYTE,   /* read-locked by all whose turn has begun */
+	INSIDE_BYTE,   /* read-locked by every process whose turn has begun */
 	FIRST_NUMBER,
 };
 
-/* What the file holds. */
+/* The contents of the lock file: how many numbers were drawn, and how many turns have begun. */
 struct counts {
 	int64_t drawn, entries;
 };
@@ -26,11 +27,11 @@ lock(int fd, short type, off_t start, off_t length)
 {
 	struct flock range = { .l_type = type, .l_start = start, .l_len = length };
 
-	/* A length of 0 would stand for all the rest. */
+	/* To fcntl(), a length of 0 would mean the whole rest of the file. */
 	return !length || TEMP_FAILURE_RETRY(fcntl(fd, F_OFD_SETLKW, &range)) == 0;
 }
 
-/* A file that is new or damaged starts them again. */
+/* If the file is new or damaged, the counts start again from zero. */
 static struct counts
 read_counts(int fd)
 {

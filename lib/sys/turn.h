@@ -1,6 +1,8 @@
 /*
- * Taking turns among processes, in the order of asking, so that nobody waits for ever.  A turn is
- * shared with others, or alone.  It rests on the kernel's locks, and ends however its holder does.
+ * A fair readers-writer lock between processes.  A turn is either shared or exclusive, and turns
+ * are granted in the order of request, so no process starves.  flock(2) and fcntl(2) promise no
+ * such order on their own.  A turn is held through fcntl(2) locks, so the kernel ends it when its
+ * holder dies.
  */
 #ifndef TC_TURN_H
 #define TC_TURN_H
@@ -11,16 +13,16 @@
 
 #define auto_turn __attribute__((cleanup(turn_end)))
 
-/* Starts as { .fd = -1 }. */
+/* Initialise with { .fd = -1 }. */
 struct turn {
 	int fd;
-	int64_t entries; /* how many turns had begun, with this one */
+	int64_t entries; /* how many turns had begun, including this one */
 	bool met_others;
 };
 
-/* Waits for it.  All who take turns name the same file, which is made if need be. */
+/* Waits for the turn.  All processes must name the same file, which is created if it is missing. */
 bool turn_take(struct turn *, const char *file, bool alone, struct status *);
-/* Whether another turn has been going at any time during this one. */
+/* Whether any other turn has overlapped this one so far. */
 bool turn_had_company(const struct turn *);
 void turn_end(struct turn *);
 

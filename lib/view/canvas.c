@@ -66,7 +66,7 @@ step(const char **text)
 	return size > 1 ? character_width(code) : 1;
 }
 
-/* The length of the longest start of a printable text that fits. */
+/* Returns the length in bytes of the longest prefix of an escaped text that fits in `cells`. */
 static size_t
 fitting(const char *shown, int cells)
 {
@@ -167,7 +167,7 @@ canvas_rest(struct canvas *canvas, enum ink ink, const char *text)
 	canvas_end_line(canvas);
 }
 
-/* Returns how many of the `room` lines are left.  What the last cannot hold is cut. */
+/* Draws at most `room` lines, cutting the last if need be.  Returns how many lines remain. */
 static int
 wrap(struct canvas *canvas, enum ink ink, int margin, int room, const char *text)
 {

@@ -1,6 +1,7 @@
 /*
- * Lines of text for a person.  Everything put on a canvas is made printable first, so the
- * only escape codes in its text are its own colours.  Widths are in terminal cells.
+ * A canvas lays out lines of text in a buffer, which it owns and the caller prints.  All text is
+ * escaped with add_printable() as it is drawn, so the only escape codes in the buffer are the
+ * canvas's own colours.  Widths are in terminal cells.
  */
 #ifndef TC_CANVAS_H
 #define TC_CANVAS_H
@@ -24,35 +25,35 @@ enum ink {
 struct canvas {
 	struct buf text;
 	int width;
-	int height; /* of the terminal, or 0 where nobody has to scroll */
-	bool clips; /* the width is real; in a pipe a row is left whole for grep */
+	int height; /* the terminal's height, or 0 if the output need not fit a screen */
+	bool clips; /* whether to cut and wrap at `width`; a pipe gets whole rows, for grep */
 	bool colour;
 	int column;
-	int gap; /* spaces that are owed if more follows, so that no line ends in one */
+	int gap; /* spaces to write if more text follows, so that no line ends in a space */
 };
 
 void canvas_release(struct canvas *);
-/* The cells that a text takes once it is printable. */
+/* Returns how many cells the text takes once it is escaped. */
 int text_width(const char *);
 
-/* Whole, however long: a path or a command is useless when cut. */
+/* Draws the text without cutting it, since a path or a command is useless when cut. */
 void canvas_put(struct canvas *, enum ink, const char *format, ...) PRINTF_LIKE(3, 4);
-/* Exactly `cells` wide, cut or padded; to the right if `cells` is negative. */
+/* Cuts or pads the text to exactly `cells`.  A negative width aligns the text to the right. */
 void canvas_cell(struct canvas *, enum ink, int cells, const char *text);
-/* To the end of the line, and ends it. */
+/* Draws as much of the text as fits on the line, and ends the line. */
 void canvas_rest(struct canvas *, enum ink, const char *text);
-/* Broken at spaces, with every line starting at the present column; ends the last. */
+/* Wraps the text at spaces, starts every line at the current column, and ends the last line. */
 void canvas_wrap(struct canvas *, enum ink, const char *text);
-/* The same after a space, with the further lines starting at `margin`. */
+/* Like canvas_wrap(), but starts after a space, and starts the later lines at `margin`. */
 void canvas_hang(struct canvas *, int margin, const char *text);
 /*
- * Each line of a text that is not blank, wrapped, with every line starting at the present
- * column.  After `most` lines, if that is not 0, the rest is left out, and an ellipsis says so.
+ * Wraps each non-blank line of the text as canvas_wrap() does.  If `most` is not 0, it draws at
+ * most that many lines, and marks a cut with an ellipsis.
  */
 void canvas_paragraphs(struct canvas *, enum ink, int most, const char *text);
-/* As a terminal shows them: a path or a command that is too long takes several. */
+/* Counts the lines as a terminal shows them, where an overlong line takes several. */
 int canvas_lines(const struct canvas *);
-/* Moves right to a column, or by one space if that is already passed. */
+/* Moves right to a column, or by one space if the line has already reached that column. */
 void canvas_tab(struct canvas *, int column);
 void canvas_end_line(struct canvas *);
 

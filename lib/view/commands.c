@@ -23,7 +23,10 @@ add_shell_word(struct buf *out, const char *word)
 	buf_putc(out, '\'');
 }
 
-/* It says where the run is only as far as tc-run could not tell from where the reader stands. */
+/*
+ * Returns `tc-run ACTION RUN OPERAND`, where the operand may be NULL.  It includes --state or -C
+ * only if tc-run could not find the run from the user's current folder.
+ */
 static char *
 command_to_steer(const struct overview *overview, const struct run_view *run, const char *action,
     const char *operand)
@@ -75,7 +78,7 @@ purpose_of_landing(const struct overview *overview, const struct run_view *run)
 	return needs_proof(overview, run) ? "to prove the branch as it is now:" : "to land:";
 }
 
-/* A merge that is no fast-forward would make a tree that no gate has seen. */
+/* The merge is --ff-only, since a real merge would make a tree that the gate has not run on. */
 char *
 command_to_land(const struct overview *overview, const struct run_view *run)
 {

@@ -1,4 +1,4 @@
-/* The first two parts of `tc-ledger show`: what needs a person, and what they should read. */
+/* The first two parts of `tc-ledger show`: the tasks that need a person, and those to read. */
 #include "base/text.h"
 #include "view/commands.h"
 #include "view/failure.h"
@@ -34,7 +34,7 @@ draw_quote(struct canvas *canvas, int indent, const char *text, bool is_whole)
 	canvas_paragraphs(canvas, INK_PLAIN, is_whole ? 0 : QUOTED_LINES, text);
 }
 
-/* Where no test is named, the error's own lines say more than we can. */
+/* If no failing test is named, the last lines of the error are quoted instead. */
 static void
 draw_failure(struct canvas *canvas, const json_t *failure, bool is_whole)
 {
@@ -75,7 +75,7 @@ draw_concern(struct canvas *canvas, const struct subject *subject, bool is_whole
 	}
 }
 
-/* Tasks that one cause holds back are named together, under the first of them. */
+/* Tasks that are blocked for the same reason share one entry, at the place of the first. */
 static void
 draw_blocked(struct canvas *canvas, const struct subject *first)
 {

@@ -13,7 +13,7 @@ enum {
 #define MEND "edit its workspace or its entry in the plan, or just release it"
 #define RAISE "raise the plan's limits, or split the task"
 
-/* By the word before the first colon. */
+/* A reason is looked up by its text before the first colon. */
 static const struct reason {
 	const char *word;
 	const char *meaning;
@@ -75,7 +75,9 @@ is_fault(const json_t *event)
 	return meaning_of(faults, get_string(event, "failureClass"));
 }
 
-/* What blame says of the tests' names is for the ladder.  A person is shown the check's lines. */
+/*
+ * The remark about named tests matters only to the fix ladder.  A person sees the check's output.
+ */
 void
 add_plain_reason(struct buf *out, const json_t *event)
 {
@@ -114,7 +116,7 @@ add_failure(struct buf *out, const json_t *event)
 			buf_printf(out, " (and %zu more)", json_array_size(findings) - 1);
 	} else if (check && !json_array_size(ids) && get(event, "reason") &&
 	    !member_is(event, "type", "task.quarantined")) {
-		/* It may have timed out, or passed with fewer tests. */
+		/* No test failed: the check may have timed out, or passed with fewer tests. */
 		add_plain_reason(out, event);
 	} else if (check || json_array_size(ids)) {
 		buf_printf(out, "%s is red%s", check ? check : "the gate",

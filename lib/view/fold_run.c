@@ -32,7 +32,9 @@ begin_session(struct run_view *run, double instant)
 	}
 }
 
-/* A very long list ends in "(and N more)", and then shows nothing to be missing. */
+/*
+ * A very long list was clipped and ends in "(and N more)".  It cannot show that a task was dropped.
+ */
 static void
 list_tasks(struct run_view *run, const json_t *ids)
 {
@@ -47,9 +49,14 @@ list_tasks(struct run_view *run, const json_t *ids)
 }
 
 /*
- * An outage lasts from the first probe that fails to the first that passes, and a park is none.
- * While it lasts it has the last `probe` and the instant `since`.  `seconds` adds up those that
- * are over, and `next` is the instant of the probe in hand.
+ * Keeps run->outages, which has an object for each provider.  An outage lasts from the first failed
+ * probe to the next probe that passes.  A park does not count as an outage.  The members are:
+ *
+ *	probe	the last failed probe, during an outage
+ *	since	the instant at which the outage began
+ *	from	the same moment on the run's clock
+ *	seconds	the total length of the outages that have ended
+ *	next	the instant at which the pending probe is due
  */
 static void
 on_probe(struct run_view *run, json_t *event)
@@ -81,7 +88,9 @@ on_probe(struct run_view *run, json_t *event)
 	}
 }
 
-/* The scheduler quarantines a rejected task only when the run goes on, but it is known now. */
+/*
+ * The scheduler quarantines a rejected task only when the run resumes, but the views show it now.
+ */
 static void
 take_off_branch(struct overview *overview, struct run_view *run, const char *id, json_t *rewind)
 {
@@ -135,7 +144,7 @@ on_step(struct run_view *run, json_t *event, const char *step)
 	run->is_landed |= equal(step, "land") && member_is(event, "outcome", "passed");
 }
 
-/* A new session may keep another reserve, or none. */
+/* Parks that keep a reserve end with their session, since the next may set a different reserve. */
 static void
 end_reserves(struct run_view *run)
 {

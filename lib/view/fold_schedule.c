@@ -36,7 +36,10 @@ leave_queue(struct run_view *run, struct task_view *task)
 	task->queue_position = 0;
 }
 
-/* Those that join together, as when a run is resumed, are told in the plan's order. */
+/*
+ * The queue is ordered by ready_seq, because tasks that join together, as when a run is resumed,
+ * are listed in the plan's order.
+ */
 static void
 join_queue(struct run_view *run, struct task_view *task)
 {
@@ -92,7 +95,7 @@ activity_of_wait(const struct task_view *task)
 	return strchr(task->wait, ':') ? DOING_AWAIT_TASK : DOING_AWAIT_TURN;
 }
 
-/* The decision that starts a step comes before that step's intent. */
+/* If the task has an intent, the open stretch belongs to that step and is left open. */
 static void
 set_wait(const struct run_view *run, struct task_view *task, const char *wait)
 {
@@ -128,7 +131,7 @@ on_wait(struct overview *overview, struct run_view *run, struct task_view *task,
 	set_wait(run, task, wait);
 }
 
-/* The end of a park has an event of its own, but any other wait may have ended unseen. */
+/* Waits for a provider are kept, because an event marks the end of a park. */
 void
 forget_waits(const struct run_view *run)
 {

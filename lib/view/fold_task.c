@@ -129,7 +129,7 @@ on_halt(struct run_view *run, struct task_view *task, json_t *event)
 	}
 }
 
-/* All that waited for the provider go on, though only one kept the watch. */
+/* Only one task records the wake, but it ends the park of every task that has that provider. */
 static void
 on_woken(const struct run_view *run, const json_t *event)
 {

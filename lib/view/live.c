@@ -1,4 +1,4 @@
-/* What a run is doing now: its queue, those that wait, and the footer of its progress. */
+/* What a run is doing now: its merge queue, its waiting tasks, and the footer of `follow`. */
 #include <stdlib.h>
 
 #include "view/notes.h"
@@ -26,7 +26,7 @@ draw_queue(struct canvas *canvas, const struct overview *overview, const struct 
 	canvas_hang(canvas, INDENT, buf_string(&text));
 }
 
-/* For each wait, the tasks outside the queue that have it. */
+/* Returns an object that maps each wait to the ids of its tasks, leaving out queued tasks. */
 static json_t *
 group_by_wait(const struct subject *subjects, enum standing first)
 {
@@ -42,7 +42,7 @@ group_by_wait(const struct subject *subjects, enum standing first)
 	return groups;
 }
 
-/* If they do not all fit, the last line counts the rest. */
+/* If the groups do not all fit, the last line counts the remaining tasks. */
 static void
 draw_groups(
     struct canvas *canvas, const struct run_view *run, const json_t *groups, int indent, int lines)
@@ -85,7 +85,7 @@ draw_waits(
 	draw_groups(canvas, run, groups, 0, lines);
 }
 
-/* The cost is never cut off: if one line is too short for all, it gets a second. */
+/* The summary takes a second line if it needs one, so that the cost is not cut off. */
 static void
 draw_summary(struct canvas *canvas, const struct overview *overview, const struct run_view *run)
 {
@@ -126,7 +126,7 @@ draw_trouble(struct canvas *canvas, const struct overview *overview, const struc
 {
 	json_t *notes = notes_of_trouble(overview, run);
 
-	/* A log's path may take several lines. */
+	/* Local notes are left out, since the path of a log may take several lines. */
 	for (size_t i = json_array_size(notes); i-- > 0;)
 		if (get_flag(json_array_get(notes, i), "local"))
 			json_array_remove(notes, i);
@@ -201,8 +201,8 @@ draw_queue_line(struct canvas *canvas, const struct run_view *run)
 }
 
 /*
- * Many tasks can wait, so those at work get the lines first, but for one for the queue and one
- * for those that wait.  The queue has a row for each task only if all of them fit.
+ * One line is reserved for the queue and one for the waiting tasks.  Working tasks come first for
+ * the other lines.  The queue gets a row for each task only if all of those rows fit.
  */
 void
 draw_footer(

@@ -15,7 +15,7 @@
 
 enum {
 	LISTED = 10,
-	PUBLISHED_BYTES = 45000, /* GitHub takes 65,536 characters */
+	PUBLISHED_BYTES = 45000, /* GitHub limits a body to 65,536 characters */
 	PUBLISHED_SPAN = 500,
 	PUBLISHED_QUOTE = 4000,
 };
@@ -25,7 +25,9 @@ struct page {
 	bool published;
 };
 
-/* Its length, or that of as many whole characters as a published page has room for. */
+/*
+ * Returns the text's length, limited on a published page to the whole characters in `most` bytes.
+ */
 static size_t
 length_within(const struct page *page, const char *text, size_t most)
 {
@@ -36,7 +38,7 @@ length_within(const struct page *page, const char *text, size_t most)
 	return length;
 }
 
-/* Parsers give up on a long run of backticks as a delimiter, so a span holds none. */
+/* Backticks become apostrophes, since parsers reject a long run of backticks as a delimiter. */
 static void
 add_span(const struct page *page, const char *before, const char *text)
 {
@@ -53,7 +55,10 @@ add_span(const struct page *page, const char *before, const char *text)
 	buf_printf(page->out, "%s`%s%s`", before, shown.data, flowed.data[length] ? "..." : "");
 }
 
-/* A line that could close the fence is indented.  A longer fence would not do: 255 close any. */
+/*
+ * A line that could close the fence is indented.  A longer fence would not be safe, since 255
+ * backticks close a fence of any length.
+ */
 static void
 add_fence(const struct page *page, const char *heading, const char *text)
 {
@@ -74,7 +79,7 @@ add_fence(const struct page *page, const char *heading, const char *text)
 	buf_puts(page->out, text[strlen(kept)] ? "...\n" FENCE "\n" : FENCE "\n");
 }
 
-/* Takes the command.  It is fenced, since it has to stay exactly as it is. */
+/* Frees the command.  It goes in a fence, since add_span() would alter its spaces and backticks. */
 static void
 add_command(const struct page *page, const char *heading, char *command)
 {
@@ -198,7 +203,7 @@ add_tasks(const struct page *page, const char *title, const struct subject *subj
 		    say_count(left_out, "task").text);
 }
 
-/* Takes the notes. */
+/* Releases the notes. */
 static void
 add_notes(const struct page *page, const char *heading, json_t *notes)
 {

@@ -286,7 +286,10 @@ drops_out(const json_t *checkpoint)
 	return is_failure(checkpoint) && get(checkpoint, "ontoHead") && !get(checkpoint, "serial");
 }
 
-/* The first row that fits.  A row with no steps fits any.  A failure is red unless it is yellow. */
+/*
+ * The first matching row is used, and a row with no steps matches every step.  A failed event is
+ * drawn in red, unless its row says yellow.
+ */
 static const struct telling {
 	const char *types;
 	const char *steps;

@@ -1,15 +1,18 @@
-/* An event as one line that a person can read. */
+/*
+ * Describes an event in one line for people.  The line is not yet escaped for a terminal.  An event
+ * of an unknown type gets an empty line.
+ */
 #ifndef TC_NARRATE_H
 #define TC_NARRATE_H
 
 #include "base/json.h"
 #include "view/canvas.h"
 
-/* A view shows the events of some weight or more. */
+/* How important an event is.  Each view shows the events of a certain weight or more. */
 enum weight {
 	WEIGHT_DETAIL,   /* decisions, heartbeats and the quick steps */
-	WEIGHT_PROGRESS, /* a slow step begins */
-	WEIGHT_OUTCOME,  /* what came of one */
+	WEIGHT_PROGRESS, /* the start of a slow step */
+	WEIGHT_OUTCOME,  /* the result of a slow step */
 };
 
 struct narration {
@@ -18,7 +21,7 @@ struct narration {
 	enum ink ink;
 };
 
-/* Of an event or of one of the overview's remarks.  The caller releases the text. */
+/* Accepts an event or one of the overview's remarks.  The caller releases the text. */
 struct narration narrate(const json_t *event);
 
 #endif

@@ -1,4 +1,4 @@
-/* The words for events that are the whole run's. */
+/* Describes the events that belong to the whole run rather than to one task. */
 #include <string.h>
 
 #include "base/text.h"

@@ -96,7 +96,7 @@ is_broken(const struct run_view *run)
 	return member_is(run->ended, "reason", "broken");
 }
 
-/* A worker's command names the user's own machines. */
+/* These notes are local, because a worker's command names the user's own machines. */
 static void
 note_losses(json_t *notes, enum ink ink, const struct run_view *run)
 {
@@ -119,7 +119,7 @@ note_losses(json_t *notes, enum ink ink, const struct run_view *run)
 	}
 }
 
-/* A provider that never came back needs nobody once its fallback has done all the work. */
+/* A provider that is still down needs no attention once its fallback has finished every task. */
 static bool
 has_work_left(const struct run_view *run)
 {
@@ -145,7 +145,7 @@ notes_of_trouble(const struct overview *overview, const struct run_view *run)
 	return notes;
 }
 
-/* A journal from before the scheduler tells no proofs apart, and gets no such lists. */
+/* A journal from before the scheduler does not record kinds of proof, so its tasks get no kind. */
 static const char *
 kind_of_green(const struct subject *subject)
 {

@@ -1,18 +1,22 @@
 /*
- * What a report says of a run beyond how its tasks stand, for the terminal and for Markdown alike.
- * A note is {label, text, ink}, and may have `local`.  The label is in our words.  The text may
- * be anyone's.  A local note means nothing away from this machine.
+ * The notes that a report adds to the states of its tasks, both on a terminal and in Markdown.
+ * Each function returns a new array of {label, text, ink}.  The label is trustcore's own wording,
+ * while the text is untrusted.  A note that has `local` is meaningful only on this machine, and is
+ * left out of a published report.
  */
 #ifndef TC_NOTES_H
 #define TC_NOTES_H
 
 #include "view/report.h"
 
-/* What went wrong outside any task: a failed step of the run's, or a provider that is down. */
+/* Notes the failures outside any task: a failed step of the run, or a provider that is down. */
 json_t *notes_of_trouble(const struct overview *, const struct run_view *);
-/* The landed tasks that draw no attention, by their proof.  Each list has at most `most` names. */
+/*
+ * Groups the landed tasks that need no reading by their kind of proof.  Each note names at most
+ * `most` tasks.
+ */
 json_t *notes_of_proofs(const struct subject *subjects, size_t most);
-/* What a green result does not vouch for, and what else befell the run. */
+/* Notes what a green result does not guarantee, and other things that happened during the run. */
 json_t *notes_of_caveats(const struct run_view *);
 
 #endif

@@ -74,7 +74,7 @@ tells_changes(const json_t *decision)
 	return get(last, "waiting") || get(last, "joined") || get(last, "left");
 }
 
-/* A probe comes before the baseline, if there is one of either. */
+/* Before run.started, a session may record an opening probe and then a baseline. */
 static bool
 is_preamble(const json_t *event)
 {
@@ -83,7 +83,7 @@ is_preamble(const json_t *event)
 		(member_is(event, "step", "probe") && member_is(event, "reason", "opening")));
 }
 
-/* A second baseline, with no start since the first, follows a session that was killed in it. */
+/* A second baseline before any run.started means that a session was killed during the first. */
 static bool
 opens_session(const struct run_view *run, const json_t *event)
 {
@@ -112,10 +112,12 @@ overview_add(struct overview *overview, json_t *event)
 	if (is_schedule(event) && get(get(event, "answer"), "sha256"))
 		for (size_t i = 0; i < overview->run_count; i++)
 			forget_waits(&overview->runs[i]);
-	/* Other decisions do not move the clock: the one that opens a session comes before it. */
+	/*
+	 * Other decisions do not advance the run's clock, since one precedes each session's start.
+	 */
 	if (event_is(event, "decision") && !(is_schedule(event) && tells_changes(event)))
 		return;
-	/* A finished run that is given again stays as it ended. */
+	/* Running a finished run again does not change how it ended. */
 	if (event_is(event, "run.ended") && member_is(event, "reason", "nothing_to_do"))
 		return;
 	run = find_run(overview, get_string_or(event, "runId", ""));
@@ -127,7 +129,7 @@ overview_add(struct overview *overview, json_t *event)
 		begin_session(run, instant);
 	if (is_preamble(event) || event_is(event, "run.started"))
 		run->awaits_start = is_preamble(event);
-	/* A person steers between sessions too, even after one that was killed. */
+	/* A person can cause these events after a session was killed, so they do not extend it. */
 	if (run->in_session && !event_is(event, "task.released task.skipped run.rewound"))
 		run->last = instant;
 	if (get(event, "commit"))

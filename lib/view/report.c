@@ -88,7 +88,9 @@ subject_failure(const struct subject *subject)
 
 	if (task->commit || among(subject_reason(subject), "needs_answer declined rejected"))
 		return NULL;
-	/* A quarantine repeats the red check, but not what was wrong with it. */
+	/*
+	 * A quarantine event names the failed check, but only the failure's event has the details.
+	 */
 	if (get(task->halt, "failedCheck") && same_member(task->halt, task->failure, "logFile") &&
 	    same_member(task->halt, task->failure, "failedCheck"))
 		return task->failure;
@@ -139,7 +141,7 @@ subject_attention(const struct subject *subject)
 	each_item (item, get(subject->task->commit, "attention"))
 		if (!member_is(item, "kind", "flaky"))
 			json_array_append(items, item);
-	/* A flake is not for whoever met it to answer for, but for the task that it proved. */
+	/* A flaky test weakens the proof only of a task that was proven by that test. */
 	each_member (id, seen, subject->run->flaky)
 		if (index_holds(proven, id))
 			json_array_append_new(

@@ -1,4 +1,4 @@
-/* `tc-ledger show`. */
+/* `tc-ledger show`: the report on a run, and a table of its tasks. */
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -11,7 +11,7 @@
 
 enum {
 	STATUS_CELLS = 11,
-	LINES_AROUND_ROWS = 4, /* a blank, the titles, the count of the rest and a prompt */
+	LINES_AROUND_ROWS = 4, /* a blank line, the titles, "and N more" and the shell's prompt */
 	FEWEST_LIVE_ROWS = 3,
 	ROOMY_WIDTH = 100,
 	NAMED_WHEN_SHORT = 3,
@@ -105,7 +105,7 @@ draw_row(struct canvas *canvas, const struct subject *subject, int name_cells)
 	canvas_rest(canvas, INK_PLAIN, buf_string(&state));
 }
 
-/* With too little room, those that the lines above have told of give way to those at work. */
+/* If the rows do not all fit, held tasks are left out first, since they are described above. */
 static void
 draw_table(
     struct canvas *canvas, const struct run_view *run, const struct subject *subjects, int room)
@@ -177,7 +177,10 @@ draw_next(struct canvas *canvas, const struct overview *overview, const struct r
 		    canvas, 0, purpose_of_landing(overview, run), command_to_land(overview, run));
 }
 
-/* All but the table.  `concerns_end` is the line that they keep within, or 0 for a whole report. */
+/*
+ * Draws everything except the table.  The tasks that need a person stop at line `concerns_end`.  If
+ * that is 0, no part of the report is shortened.
+ */
 static void
 draw_answers(struct canvas *canvas, const struct overview *overview, const struct run_view *run,
     const struct subject *subjects, int concerns_end)
@@ -195,8 +198,8 @@ draw_answers(struct canvas *canvas, const struct overview *overview, const struc
 }
 
 /*
- * What needs a person gets half of the screen, and more if the other answers leave it.  The table
- * gets the rest, and is sure of a few rows only while they tell what is going on.
+ * The tasks that need a person get half of the screen, and more if the other parts leave room.  The
+ * table gets the remaining lines.  A few of its rows are reserved only while the run is going.
  */
 static void
 draw_one_screen(struct canvas *canvas, const struct overview *overview, const struct run_view *run,
@@ -216,7 +219,7 @@ draw_one_screen(struct canvas *canvas, const struct overview *overview, const st
 		canvas_rest(canvas, INK_FAINT, "a pipe gets all of this, and a row for each task");
 }
 
-/* On a terminal the top has to stay in sight, so what is too long is drawn again, shorter. */
+/* A report that would scroll off the terminal is drawn again in a shorter form. */
 void
 draw_show(
     struct canvas *canvas, const struct overview *overview, const struct run_view *run, bool brief)

@@ -23,7 +23,7 @@ printable(const struct buf *text)
 	return string_from_buf(&shown);
 }
 
-/* One that is blocked by a dependency goes on when that one does. */
+/* A task that is blocked by a dependency continues by itself once the dependency lands. */
 static bool
 needs_person(const struct subject *subject)
 {

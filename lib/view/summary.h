@@ -1,4 +1,7 @@
-/* A run, an event or a call in one line, for a program to pass on.  Each `text` is printable. */
+/*
+ * One-line summaries of a run, an event or an agent call, for another program to pass on.  Each
+ * `text` in a JSON result is already escaped for a terminal.  The caller owns the results.
+ */
 #ifndef TC_SUMMARY_H
 #define TC_SUMMARY_H
 
@@ -7,14 +10,14 @@
 #define SUMMARY_PRINTS "runId branch state at title text needsYou toRead costUsd tokens workers"
 #define CALLS_PRINTS "serial step seat binding startedAt open folder text"
 
-/* Those that only a person can move on, as "a (a question), b"; or nothing. */
+/* Adds the tasks that only a person can unblock, as "a (a question), b", if there are any. */
 void add_needs(struct buf *, const struct subject *subjects);
 json_t *summary_of_run(const struct overview *, const struct run_view *);
-/* The run may be NULL.  With it, the text of its end says how it went. */
+/* `run` may be NULL.  If it is given, the text for a run.ended also says how the run went. */
 json_t *text_of_event(const json_t *event, const struct overview *, const struct run_view *);
-/* Where the logs of a task's step are, which the caller frees; NULL if it is no call. */
+/* Returns the folder of a step's logs, which the caller frees, or NULL if it calls no agent. */
 char *call_folder(const struct run_view *, const json_t *intent);
-/* From the task's own events, oldest first. */
+/* Returns a line for each of the task's agent calls.  `events` are its own, oldest first. */
 json_t *calls_of_task(const struct subject *, const json_t *events);
 
 #endif

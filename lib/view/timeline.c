@@ -11,7 +11,7 @@ enum {
 	WAITING_LINES = 6,
 };
 
-/* Letters, so that the chart needs no colour. */
+/* Each activity has a letter, so that the chart can be read without colour. */
 static const struct {
 	const char *mark;
 	const char *name;
@@ -28,14 +28,14 @@ static const struct {
 	[DOING_AWAIT_PROVIDER] = { "x", "waiting for its provider", INK_RED },
 };
 
-/* The time in the queue has a column only in a run that has had some. */
+/* Time in the merge queue gets a column only if some task has spent time there. */
 static bool
 has_column(enum activity activity, const double all[ACTIVITY_COUNT])
 {
 	return activity < DOING_OTHER || (activity == DOING_QUEUE && all[activity] > 0);
 }
 
-/* What took most of the time between two moments; ACTIVITY_COUNT if nothing took any. */
+/* Returns the activity that took the most time in the interval, or ACTIVITY_COUNT if none did. */
 static enum activity
 main_activity(const struct task_view *task, double from, double to)
 {

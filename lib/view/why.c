@@ -1,4 +1,4 @@
-/* `tc-ledger why`: what happened to one task and, last so that it stays in sight, what to do. */
+/* `tc-ledger why`: one task's history.  The advice comes last, so that it stays on the screen. */
 #include "base/instant.h"
 #include "base/text.h"
 #include "policy/journal/event.h"
@@ -28,7 +28,7 @@ draw_text(struct canvas *canvas, const char *label, const char *text)
 	canvas_paragraphs(canvas, INK_PLAIN, 0, text);
 }
 
-/* On one line however long, so that it can be copied. */
+/* The text is neither wrapped nor cut, so that it can be copied. */
 static void
 draw_whole(struct canvas *canvas, const char *label, enum ink ink, const char *text)
 {

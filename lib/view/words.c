@@ -37,7 +37,7 @@ static const struct term steps[] = {
 	{ 0 },
 };
 
-/* By the word before the colon.  The name after it goes between the two texts. */
+/* A wait is WORD or WORD:NAME.  The name is printed between `before` and `after`. */
 static const struct {
 	const char *word;
 	const char *before, *after;
@@ -52,7 +52,7 @@ static const struct {
 	{ "queue", "", "" },
 };
 
-/* Each is followed by its detail. */
+/* add_attention() follows each of these phrases with the item's detail. */
 static const struct term attentions[] = {
 	{ "tests_changed", "the old tests fail on its code" },
 	{ "tests_gone", "these tests no longer run" },
@@ -200,7 +200,7 @@ say_step(const json_t *intent)
 {
 	const char *step = get_string_or(intent, "step", get_string(intent, "phase"));
 
-	/* A checkpoint that is given its tree has nothing left to prove. */
+	/* A checkpoint whose intent has movedTree only commits a tree that is already proved. */
 	if (equal(step, "checkpoint") && get(intent, "movedTree"))
 		return "making the commit";
 	if (meaning_of(steps, step))

@@ -10,7 +10,7 @@
 
 #include "sys/file.h"
 
-/* No real ancestry is this long; a reused pid could make one endless. */
+/* A reused pid could make the chain of parents loop.  No real chain is this long. */
 enum {
 	MOST_GENERATIONS = 4096
 };
@@ -29,7 +29,7 @@ parent_of(pid_t pid)
 	char line[256] = "";
 	const char *name_end;
 
-	/* "PID (NAME) STATE PARENT ...", where the name may hold anything. */
+	/* The line is "PID (NAME) STATE PARENT ...", and NAME may contain any character. */
 	if (fd < 0 || read(fd, line, sizeof(line) - 1) <= 0 || !(name_end = strrchr(line, ')')))
 		return 0;
 	return (pid_t)strtol(name_end + strlen(") S "), NULL, 10);
@@ -85,7 +85,9 @@ descendants_kill(void)
 {
 	int ignored;
 
-	/* A child that we may not signal, as after sudo, is not waited for. */
+	/*
+	 * The loop ends if the only children left are those that we may not signal, as after sudo.
+	 */
 	while (descendants_reap(0, &ignored) && signal_generations(SIGKILL, 1, 0))
 		waitpid(-1, NULL, __WALL);
 }

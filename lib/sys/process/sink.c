@@ -11,7 +11,7 @@
 enum {
 	HALF = SINK_LIMIT / 2,
 	CHUNK = 64 * 1024,
-	/* A pipe holds 1 MiB at most; more comes only from a writer that is not ours to end. */
+	/* A pipe holds at most 1 MiB.  Any more comes from a writer that we could not kill. */
 	LAST_CHUNKS = 16,
 };
 

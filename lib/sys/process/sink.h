@@ -1,7 +1,8 @@
 /*
- * Where a child's output goes.  A file gets the start as it comes and the end at the close,
- * with a line between that says how much was left out; so a flood costs no more than
- * SINK_LIMIT of disk or of memory.
+ * Copies a child's output from a pipe to a file, with a limit on its size.  The start of the output
+ * is written as it arrives.  The end is held in memory and written by sink_close(), after a line
+ * that says how much was left out.  Any amount of output thus costs about SINK_LIMIT of disk or
+ * memory at most.  The sink owns its descriptors and borrows the path.
  */
 #ifndef TC_SINK_H
 #define TC_SINK_H
@@ -10,9 +11,9 @@
 
 #define SINK_LIMIT ((size_t)8 << 20)
 
-/* Starts as { -1, -1 }. */
+/* Initialise with { -1, -1 }. */
 struct sink {
-	int source; /* the pipe; -1 once it has ended */
+	int source; /* the read end of the pipe, or -1 after end of file */
 	int fd;
 	const char *path;
 	bool is_terminal;
@@ -21,9 +22,9 @@ struct sink {
 	int error;
 };
 
-/* Returns the end of the pipe for the child to write, or -1.  A NULL path is standard error. */
+/* Returns the pipe's write end, which the caller closes, or -1.  A NULL path is standard error. */
 int sink_open(struct sink *, const char *path, struct status *);
-/* Takes what is in the pipe now, up to a bound; returns whether there was any. */
+/* Reads one chunk from the pipe without blocking, and returns whether there was any data. */
 bool sink_pump(struct sink *);
 /* Drains the pipe and releases everything.  Fails if any write did. */
 bool sink_close(struct sink *, struct status *);

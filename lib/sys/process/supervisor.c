@@ -77,7 +77,7 @@ become_child(const struct child *child, const int stdio[3], int line)
 	sigprocmask(SIG_SETMASK, &none, NULL);
 	for (int fd = 0; fd < 3; fd++)
 		dup2(stdio[fd], fd);
-	/* Away from the supervisor, which a `kill 0` must not reach, and from the terminal. */
+	/* A new session has no terminal, and keeps a `kill 0` from reaching the supervisor. */
 	setsid();
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	if (chdir(child->cwd) != 0)
@@ -94,7 +94,9 @@ become_child(const struct child *child, const int stdio[3], int line)
 	fail_to_start(argv[0]);
 }
 
-/* Until a child dies or the time comes.  Returns false if we are to stop: our parent has gone. */
+/*
+ * Waits for a child to exit or for the deadline.  Returns false on SIGTERM or if our parent died.
+ */
 static bool
 await_change(int line, int signals, double until)
 {
@@ -123,7 +125,9 @@ supervise(const struct child *child, pid_t pid, int line, int signals)
 		}
 		if (result.timed_out)
 			break;
-		/* Bubblewrap would take all inside it along at once, with no grace. */
+		/*
+		 * Bubblewrap is spared, as its death would kill all inside it with no grace period.
+		 */
 		descendants_signal(SIGTERM, child->boundary->kind == BOUNDARY_BWRAP ? pid : 0);
 		result.timed_out = true;
 		until = clock_elapsed() + child->grace;
@@ -147,7 +151,7 @@ supervisor_main(const struct child *child, const int stdio[3], int line)
 	sigaddset(&awaited, SIGTERM);
 	sigprocmask(SIG_BLOCK, &awaited, NULL);
 	signal(SIGCHLD, SIG_DFL);
-	/* A signal to our parent's whole group leaves us to clear up. */
+	/* In a session of our own, we survive a signal to our parent's group and can clean up. */
 	setsid();
 	if ((signals = signalfd(-1, &awaited, SFD_CLOEXEC)) < 0 ||
 	    prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 || (pid = fork()) < 0)

@@ -1,7 +1,9 @@
 /*
- * The process between us and a child.  It keeps the deadline, and outlives a SIGKILL of ours
- * just long enough to end all that the child started.  Both ends of `line` are one socket:
- * over it come the observer's descriptor, if there is one, and last the result.
+ * The supervisor is a process between child_run() and the child.  It enforces the deadline.  If its
+ * parent is killed, even by SIGKILL, it kills all of the child's descendants and then exits.
+ *
+ * `line` is one end of a socket pair that joins the supervisor to its parent.  It carries the
+ * observer's descriptor, if there is an observer, and then the result.
  */
 #ifndef TC_SUPERVISOR_H
 #define TC_SUPERVISOR_H
@@ -10,7 +12,9 @@
 
 /* Call it after fork().  `stdio` becomes the child's descriptors 0 to 2. */
 _Noreturn void supervisor_main(const struct child *, const int stdio[3], int line);
-/* Takes one message.  Returns the descriptor in it, or else -1 and fills in the result. */
+/*
+ * Receives one message.  Returns the descriptor that it carries, or -1 after filling in the result.
+ */
 int supervisor_receive(int line, struct child_result *);
 
 #endif

@@ -19,8 +19,9 @@ enum {
 };
 
 /*
- * A launcher that is killed outright leaves its job in Slurm's queue, or its node allocated.  All
- * are stopped while they are told, so that none lives to report another's end as a failure.
+ * Sends SIGTERM and waits a little, because a launcher that gets SIGKILL leaves its job in Slurm's
+ * queue or its node allocated.  All processes are stopped while the signal is sent, so that none
+ * reports another's exit as a failure.
  */
 static void
 ask_descendants(void)
@@ -68,7 +69,7 @@ tether_run(char **argv, struct status *status)
 	while (descendants_reap(pid, &code) && code < 0) {
 		int caught = sigwaitinfo(&awaited, NULL);
 
-		/* Under nohup a hang-up is nothing. */
+		/* SIGHUP has no effect if it was being ignored, as under nohup. */
 		if (caught == SIGTERM || (caught == SIGHUP && signal(SIGHUP, SIG_IGN) != SIG_IGN))
 			code = 128 + caught;
 	}

@@ -1,13 +1,17 @@
-/* Running a command of our own, such as a shell script, so that all it starts dies with us. */
+/*
+ * Runs a trusted command, such as tc-run's own script, so that nothing it starts outlives this
+ * process.  The call makes this process a subreaper and leaves SIGCHLD, SIGTERM and SIGHUP blocked,
+ * so the program should exit afterwards.
+ */
 #ifndef TC_TETHER_H
 #define TC_TETHER_H
 
 #include "base/status.h"
 
 /*
- * The command keeps our descriptors and process group, and gets a TMPDIR that is removed after
- * it.  It and its descendants are killed when it ends, when our parent dies, and on TERM or HUP.
- * The status's code is its own, or 128 + that signal.
+ * The command inherits our descriptors and process group, and gets a TMPDIR that is removed
+ * afterwards.  It and its descendants are killed when it exits, when our parent dies, and on
+ * SIGTERM or SIGHUP.  The status's code is the command's exit code, or 128 + N after signal N.
  */
 bool tether_run(char **argv, struct status *);
 

@@ -41,7 +41,7 @@ channel_close(struct channel *channel)
 	free(channel->attempt);
 }
 
-/* Until the descriptor is ready.  Only between messages may it beat, or be interrupted. */
+/* Waits until the descriptor is ready.  Heartbeats and interrupts happen only between messages. */
 static bool
 await(struct channel *channel, struct pollfd wanted, bool is_between, struct status *status)
 {
@@ -142,7 +142,7 @@ read_more(struct channel *channel, bool is_between, struct status *status)
 	return channel->room >= 0 || broken(status, TOO_MUCH);
 }
 
-/* The caller frees it. */
+/* Returns the next line, which the caller frees, or NULL. */
 static char *
 next_line(struct channel *channel, struct status *status)
 {

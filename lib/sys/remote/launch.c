@@ -106,8 +106,9 @@ empties_soon(pid_t group)
 }
 
 /*
- * One that is ending by itself is given time to say why.  Its group is spared until it is gone: an
- * srun whose node is down does not end when it is asked to, and its helper then gives the job up.
+ * A program that is already exiting gets time to print its reason.  The rest of its group is
+ * signalled only after it has gone: an srun whose node is down ignores SIGTERM, and its helper
+ * process must survive it to cancel the job.
  */
 int
 launch_end_group(pid_t pid)

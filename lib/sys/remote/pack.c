@@ -8,7 +8,7 @@
 #include "sys/file.h"
 #include "sys/remote/launch.h"
 
-/* What a .gitmodules says is for the review to judge, as it is when a job runs here. */
+/* The content of .gitmodules is left for the review to judge, as it is for a local job. */
 #define STRICT \
 	"--strict=gitmodulesName=ignore,gitmodulesPath=ignore,gitmodulesUpdate=ignore," \
 	"gitmodulesUrl=ignore,gitmodulesSymlink=ignore,gitmodulesLarge=ignore"
@@ -68,7 +68,7 @@ pack_make(
 	    lseek(file, 0, SEEK_SET) == 0;
 }
 
-/* As git does with what it fetches, a few objects are kept loose and many as their pack. */
+/* Like git fetch, this unpacks a small pack into loose objects and keeps a large pack whole. */
 bool
 pack_take(const struct git *git, int file, bool checks, struct status *status)
 {

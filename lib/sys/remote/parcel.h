@@ -1,15 +1,19 @@
-/* Files over a channel.  Each is a message of kind `file`, with its `path` below some folder. */
+/*
+ * Sends files over a channel.  Each file is one message of kind `file`, whose `path` is relative to
+ * a folder that the receiver chooses.  Only the content and the execute bit are sent, or the target
+ * of a symbolic link.
+ */
 #ifndef TC_PARCEL_H
 #define TC_PARCEL_H
 
 #include "sys/remote/channel.h"
 
-/* Sends a file, or all that lies in a folder, as `name`.  Of what is absent it sends nothing. */
+/* Sends a file, or a folder's whole contents, under `name`.  A missing path sends nothing. */
 bool parcel_send(struct channel *, const char *path, const char *name, struct status *);
-/* The same for readable regular files alone, and only while there is `room`, which it lessens. */
+/* Sends only readable regular files that fit in `room`, and subtracts their sizes from it. */
 bool parcel_send_plain(
     struct channel *, const char *path, const char *name, off_t *room, struct status *);
-/* Makes the file that the header announces.  Its path has to stay below the folder. */
+/* Creates the file that the header announces.  A path with a .. component is refused. */
 bool parcel_take(struct channel *, const json_t *header, const char *folder, struct status *);
 
 #endif

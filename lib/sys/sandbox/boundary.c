@@ -19,11 +19,11 @@ static const struct {
 	[BOUNDARY_LANDLOCK] = { "landlock", landlock_works },
 };
 
-/* Package caches.  A missing one is made only for a project that has its marker file. */
+/* Package caches stay writable.  A missing cache is created only if the project has its marker. */
 static const struct {
 	const char *variable; /* names the folder, if it is set */
 	const char *usual;
-	const char *part; /* leaves out the programs and settings that are kept beside a cache */
+	const char *part; /* the cache's subfolder, so that programs and settings stay read-only */
 	const char *marker;
 } caches[] = {
 	{ "XDG_CACHE_HOME", "~/.cache", "", "." },
@@ -72,7 +72,7 @@ boundary_detect(enum boundary_kind *found, struct status *status)
 	return true;
 }
 
-/* A path that is not there needs no rule. */
+/* A path that does not exist gets no rule. */
 static void
 add_rule(struct boundary *boundary, const char *path, bool writable)
 {

@@ -10,7 +10,10 @@
 #include "base/text.h"
 #include "sys/file.h"
 
-/* Root could remount with its capabilities, and anyone could write through another's /proc. */
+/*
+ * Capabilities are dropped because root could use them to remount.  The pid namespace is private
+ * because a command could otherwise write through /proc/PID/root of a process outside.
+ */
 #define ALWAYS \
 	"bwrap", "--die-with-parent", "--cap-drop", "ALL", "--unshare-pid", "--ro-bind", "/", "/", \
 	    "--dev", "/dev", "--proc", "/proc"
@@ -30,7 +33,10 @@ bubblewrap_works(void)
 	return pid > 0 && waitpid(pid, &how, 0) == pid && how == 0;
 }
 
-/* Some programs write to /tmp whatever TMPDIR says.  It can be covered if it hides nothing. */
+/*
+ * Some programs write to /tmp whatever TMPDIR says.  A private folder is mounted there, unless that
+ * would hide something that the command needs.
+ */
 static bool
 can_cover_tmp(const struct boundary *boundary, const json_t *argv)
 {
@@ -63,7 +69,9 @@ bubblewrap_command(const struct boundary *boundary, const char *cwd, const json_
 		push_strings(command, (const char *[]){ "--bind", boundary->tmp, "/tmp", NULL });
 	each_member (path, rule, boundary->rules)
 		paths[count++] = path;
-	/* A folder is mounted before what lies in it. */
+	/*
+	 * Sorting puts each folder before the paths inside it, which is the order to mount them in.
+	 */
 	qsort(paths, count, sizeof(*paths), by_spelling);
 	for (size_t i = 0; i < count; i++)
 		if (get(boundary->hidden, paths[i]))
@@ -76,7 +84,7 @@ bubblewrap_command(const struct boundary *boundary, const char *cwd, const json_
 	each_member (path, rule, boundary->hidden)
 		push_strings(command, (const char *[]){ "--remount-ro", path, NULL });
 	push_string(command, "--");
-	/* For a program that cannot start, bwrap exits 1; a shell says 126 or 127. */
+	/* bwrap exits 1 if the program cannot start, so a shell is used to get 126 or 127. */
 	if (!equal(json_string_value(json_array_get(argv, 0)), "/bin/sh"))
 		push_strings(
 		    command, (const char *[]){ "/bin/sh", "-c", "exec \"$@\"", "sh", NULL });

@@ -12,7 +12,7 @@
 #include "sys/file.h"
 #include "sys/folder.h"
 
-/* These are newer than the kernel headers of some systems that have them. */
+/* These are defined here because a system's headers can be older than its kernel. */
 enum {
 	ABI_WITH_TRUNCATE = 3,
 	ABI_WITH_SCOPES = 6,
@@ -43,7 +43,7 @@ abi(void)
 	return syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
 }
 
-/* Before Linux 6.2 it cannot stop a file from being emptied. */
+/* Before Linux 6.2, Landlock cannot prevent a file from being truncated. */
 bool
 landlock_works(void)
 {
@@ -57,7 +57,7 @@ struct grant {
 	const json_t *refused;
 };
 
-/* The entries of a folder that hold a refusal, which are known even if it cannot be listed. */
+/* Returns the entries of a folder that lead to a refused path, without listing the folder. */
 static json_t *
 entries_with_refusals(const json_t *refused, const char *folder)
 {
@@ -73,7 +73,9 @@ entries_with_refusals(const json_t *refused, const char *folder)
 	return names;
 }
 
-/* Landlock can only allow.  So a folder with a refusal in it is allowed entry by entry. */
+/*
+ * Landlock has no deny rules, so a folder that contains a refused path is allowed entry by entry.
+ */
 static void
 allow(struct grant grant, const char *path)
 {
@@ -115,7 +117,7 @@ allow_writes(int ruleset, const json_t *rules)
 		allow(grant, path);
 }
 
-/* Names stay in sight: to hide them, every folder above a hidden one would have to be as well. */
+/* A hidden folder can still be listed.  Preventing that would make its ancestors unlistable too. */
 static void
 allow_reads(int ruleset, const struct boundary *boundary)
 {

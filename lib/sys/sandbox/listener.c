@@ -16,7 +16,7 @@ listener_filter(void)
 	scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
 
 	seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_ALLOW);
-	/* A ring would open files out of sight; those who ask for one do without. */
+	/* io_uring could open files unseen.  Programs fall back to ordinary calls on ENOSYS. */
 	seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), SCMP_SYS(io_uring_setup), 0);
 	return filter;
 }

@@ -24,7 +24,7 @@ enum use {
 	EXECUTES,
 };
 
-/* Which arguments hold a folder's descriptor and a path.  A call with two paths has two rows. */
+/* The indexes of each call's directory descriptor and path.  A call with two paths has two rows. */
 static const struct row {
 	const char *names;
 	int folder, path;
@@ -48,7 +48,7 @@ static const struct row {
 	{ "execveat", 0, 1, EXECUTES },
 };
 
-/* For the number of each call, a bit for each of its rows. */
+/* This maps a system call's number to a bit mask of its rows. */
 static unsigned rows_of_call[1024];
 
 static void
@@ -108,7 +108,7 @@ note(struct lookups *lookups, json_t *set, const char *path)
 		put_flag(set, *inside ? inside : ".", true);
 }
 
-/* Goes down the path as the kernel would, noting each name on the way.  `at` is where it got. */
+/* Resolves the path as the kernel would, and records each component.  `at` holds the result. */
 static bool
 follow(struct lookups *lookups, struct buf *at, const char *path, int *links)
 {
@@ -141,7 +141,7 @@ follow(struct lookups *lookups, struct buf *at, const char *path, int *links)
 	return true;
 }
 
-/* The kernel opens a script's interpreter by itself. */
+/* The kernel opens a script's interpreter without a system call that we could observe. */
 static void
 follow_interpreter(struct lookups *lookups, const struct heard *heard, const char *program)
 {

@@ -17,15 +17,15 @@ enum {
 };
 
 enum effect {
-	OPENS,      /* a file that may not be there yet, through a link */
-	OPENS_HOW,  /* the same, with its flags in a struct */
-	ALTERS,     /* one that is there, through a link */
-	REMOVES,    /* a name that is there */
-	NAMES,      /* one that may be */
-	NEW_FOLDER, /* one that is not */
+	OPENS,      /* opens a file that need not exist, following links */
+	OPENS_HOW,  /* does the same, with its flags in a struct open_how */
+	ALTERS,     /* changes an existing file, following links */
+	REMOVES,    /* removes an existing directory entry */
+	NAMES,      /* creates or replaces a directory entry */
+	NEW_FOLDER, /* creates a folder */
 };
 
-/* Which arguments hold a folder's descriptor, a path and open flags.  A rename has two rows. */
+/* The indexes of each call's directory descriptor, path and open flags.  A rename has two rows. */
 static const struct syscall {
 	const char *name;
 	enum effect effect;
@@ -88,7 +88,10 @@ watcher_works(void)
 	return pid > 0 && waitpid(pid, &how, 0) == pid && how == 0;
 }
 
-/* With every link followed, but for the last name if `follow` is false; that need not exist. */
+/*
+ * Works like realpath(), except that the path need not exist.  If its last component is a link,
+ * that link is followed only when `follow` is true.
+ */
 static char *
 resolve(const char *path, bool follow)
 {
@@ -116,7 +119,7 @@ note(struct watcher *watcher, const struct syscall *row, struct heard *heard)
 	if (!path || !(real = resolve(path, row->effect < REMOVES)) ||
 	    !(inside = path_within(real, watcher->root)) || !*inside)
 		return;
-	/* mkdir -p of what is there, and rm -f of what is not, would have changed nothing. */
+	/* mkdir -p of an existing folder, or rm -f of a missing file, would change nothing. */
 	exists = lstat(real, &info) == 0;
 	if (exists ? row->effect == NEW_FOLDER : row->effect == ALTERS || row->effect == REMOVES)
 		return;

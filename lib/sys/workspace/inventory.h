@@ -1,6 +1,7 @@
 /*
- * What was in a workspace when it was last made ready, so that all that has happened to it since
- * can be told and undone.  Its own .git is left out, as that is made anew for each use.
+ * An inventory records a workspace's contents at the time that it was last prepared, so that later
+ * changes can be detected and undone.  It is saved in the workspace's home, as the files `tracked`
+ * and `made`.  The workspace's own .git is left out, since it is recreated for each use.
  */
 #ifndef TC_INVENTORY_H
 #define TC_INVENTORY_H
@@ -10,28 +11,28 @@
 
 #define auto_inventory __attribute__((cleanup(inventory_release)))
 
-/* Two sets of stamps.  Starts as { 0 }. */
+/* It owns two sets of stamps.  Initialise with { 0 }. */
 struct inventory {
-	json_t *tracked; /* what came from the tree */
-	json_t *made;    /* all else: copies, submodules and what setup made */
+	json_t *tracked; /* the paths that were checked out from the tree */
+	json_t *made;    /* all others: copied files, submodules and what setup created */
 };
 
-/* Takes and keeps a new one, asking git what is tracked. */
+/* Takes a new inventory and saves it.  Git is asked which files are tracked. */
 bool inventory_take(struct inventory *, const struct workspace *, struct status *);
-/* The same after a checkout that has left all that was `made` alone. */
+/* Stamps and saves the tracked paths again, after a checkout that changed nothing in `made`. */
 bool inventory_update(struct inventory *, const struct workspace *, struct status *);
-/* Returns false, and leaves it empty, if none was kept. */
+/* Loads the saved inventory.  If there is none, returns false and leaves the struct empty. */
 bool inventory_read(struct inventory *, const struct workspace *);
 void inventory_release(struct inventory *);
 
 /*
- * Removes all that is new, and each tracked file that has changed, for a checkout to put back.
- * Returns false if anything that was `made` has changed or gone, or if something cannot be removed.
+ * Removes every new path, and every changed tracked file, which a checkout can then restore.
+ * Returns false if a path in `made` has changed or is missing, or if a removal fails.
  */
 bool inventory_restore(const struct inventory *, const struct workspace *);
-/* The stamps of all that is new, and of what was `made` and has changed. */
+/* Returns the stamps of the new paths, and of the paths in `made` that have changed. */
 json_t *inventory_additions(const struct inventory *, const struct workspace *);
-/* It stays the same for as long as nothing in the workspace is touched. */
+/* Returns a hash of the current stamps, which changes if anything in the workspace is modified. */
 struct digest inventory_digest(const struct workspace *);
 
 #endif

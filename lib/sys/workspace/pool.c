@@ -29,7 +29,9 @@ is_lent(const char *home)
 	return target && path_within(target, home);
 }
 
-/* Returns the locked folder; or -1, with EWOULDBLOCK if it is in use. */
+/*
+ * Returns a locked descriptor of the folder, or -1.  errno is EWOULDBLOCK if it is taken or lent.
+ */
 static int
 lock_if_free(const char *home)
 {

@@ -14,7 +14,7 @@ enum {
 	FIRST_NUMBER = 1000
 };
 
-/* The store of the user's own copy, if that has the commit. */
+/* Returns the git directory of the user's copy of a submodule if it has the commit, or NULL. */
 static char *
 find_store(const char *checkout, const char *path, const char *commit)
 {
@@ -31,7 +31,7 @@ find_store(const char *checkout, const char *path, const char *commit)
 	    : NULL;
 }
 
-/* Adds [path, commit, store] for each. */
+/* Adds [path, commit, git directory] for each submodule, including nested ones. */
 static bool
 list_gitlinks(json_t *found, const char *git_dir, const char *tree, const char *prefix,
     const char *checkout, struct status *status)
@@ -58,7 +58,10 @@ list_gitlinks(json_t *found, const char *git_dir, const char *tree, const char *
 	return entries;
 }
 
-/* With no store, anything in it is a change from nothing, and any store will do to see that. */
+/*
+ * A submodule that the user lacks has no git directory.  Every file in it counts as new, and the
+ * outer repository serves to list those files.
+ */
 static bool
 make_home(const struct workspace *outer, size_t number, json_t *about, struct status *status)
 {
@@ -98,7 +101,7 @@ submodules_add(
 	return submodules_visit(outer, build, NULL, status);
 }
 
-/* Through a link, we would write where the agent could not. */
+/* Writing through an agent's link could change files that the sandbox protects from the agent. */
 static bool
 lies_behind_a_link(const char *path)
 {

@@ -85,7 +85,9 @@ workspace_check_out(const struct workspace *workspace, const char *tree, struct 
 	return git_do(&workspace->git, WORDS("read-tree", "--reset", "-u", tree), status);
 }
 
-/* The repository's branches and tags, as a clone would have them.  They are asked for once. */
+/*
+ * Adds the branches and tags that a clone would have, as packed-refs.  They are cached in the home.
+ */
 static bool
 list_refs(const struct workspace *workspace, struct buf *packed, struct status *status)
 {
@@ -137,7 +139,9 @@ put_in_git(
 	return text ? file_write_text(path, text, status) : make_folders(path, status);
 }
 
-/* Git trusts the times in an index only if they are older than the index itself. */
+/*
+ * The copy keeps its times, as git trusts an index entry only if it is older than the index file.
+ */
 static bool
 copy_into_git(const struct workspace *workspace, const char *from, struct status *status)
 {
@@ -152,7 +156,7 @@ copy_into_git(const struct workspace *workspace, const char *from, struct status
 	    broken_errno(status, "cannot write %s", to);
 }
 
-/* It is written here, as `git clone` would refuse a repository that is another user's. */
+/* The files are written directly, because `git clone` refuses a repository of another user's. */
 bool
 workspace_give_git(const struct workspace *workspace, const char *commit, struct status *status)
 {
@@ -175,7 +179,7 @@ workspace_give_git(const struct workspace *workspace, const char *commit, struct
 	    copy_into_git(workspace, workspace->index, status);
 }
 
-/* The start of a regular file in its .git, "" for anything else, or NULL if there is none. */
+/* Returns the first bytes of a file in .git, "" if it cannot be read, or NULL if it is missing. */
 static char *
 start_of(const struct workspace *workspace, const char *name)
 {
@@ -190,7 +194,7 @@ start_of(const struct workspace *workspace, const char *name)
 	return start;
 }
 
-/* Read as files: git would read the settings that an agent left there. */
+/* This does not run git, which would obey any configuration that an agent left in .git. */
 bool
 workspace_git_is_whole(const struct workspace *workspace)
 {
