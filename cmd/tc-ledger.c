@@ -171,7 +171,7 @@ verify(const struct call *call, const json_t *request, struct status *status)
 static const struct verb verbs[] = {
 	{
 	    .name = "show",
-	    .summary = "say what needs a person, and how each task stands",
+	    .summary = "report what needs a person, and the state of each task",
 	    .synopsis = "[JOURNAL]",
 	    .fields = show_fields,
 	    .prints = REPORT_PRINTS,
@@ -182,7 +182,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "why",
-	    .summary = "tell one task's story, and what to do next",
+	    .summary = "show one task's history, and what to do next",
 	    .synopsis = "TASK [JOURNAL]",
 	    .fields = why_fields,
 	    .prints = REPORT_PRINTS,
@@ -220,7 +220,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "summary",
-	    .summary = "say in one line how a run stands",
+	    .summary = "summarise a run in one line",
 	    .synopsis = "[JOURNAL]",
 	    .fields = summary_fields,
 	    .prints = SUMMARY_PRINTS,
@@ -241,7 +241,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "tell",
-	    .summary = "give an event its text for people",
+	    .summary = "add a readable description to an event",
 	    .fields = event_fields,
 	    .prints = STORED_PRINTS " text",
 	    .act = terminal_tell,
@@ -256,14 +256,14 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "key",
-	    .summary = "name an identity",
+	    .summary = "print the key under which attempts at one failure are counted",
 	    .fields = identity_fields,
 	    .prints = "key",
 	    .decide = key,
 	},
 	{
 	    .name = "project",
-	    .summary = "count attempts and parks for every identity",
+	    .summary = "count the attempts and parks under every key",
 	    .fields = journal_fields,
 	    .prints = "key " IDENTITY_KEYS " attempts parks lastOutcome",
 	    .input = INPUT_NONE,
@@ -274,7 +274,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "disposition",
-	    .summary = "say whether an identity may be tried, or parked, again",
+	    .summary = "say whether another attempt or park is allowed for a failure",
 	    .fields = disposition_fields,
 	    .prints = "attempts parks allowAttempt allowPark stopLoss",
 	    .input = INPUT_JOURNAL,
@@ -316,7 +316,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "finish",
-	    .summary = "journal the receipt of that step",
+	    .summary = "record the result of a step in the journal",
 	    .synopsis = "-j JOURNAL REQUEST [FACTS...]",
 	    .fields = event_fields,
 	    .prints = STORED_PRINTS,
@@ -332,7 +332,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "standing",
-	    .summary = "say how a run stands: its head, its gate, what has landed",
+	    .summary = "print a run's head commit, its gate and the tasks that have landed",
 	    .fields = standing_fields,
 	    .prints = STANDING_PRINTS,
 	    .input = INPUT_NONE,
@@ -354,7 +354,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "spelling",
-	    .summary = "say which of some names was meant",
+	    .summary = "suggest the name that a misspelt word was meant to be",
 	    .fields = spelling_fields,
 	    .prints = "meant",
 	    .input = INPUT_NONE,
@@ -362,7 +362,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "replays",
-	    .summary = "sum up what --replay has printed, from standard input",
+	    .summary = "summarise the output of --replay, read from standard input",
 	    .fields = replays_fields,
 	    .prints = REPLAYS_PRINTS,
 	    .input = INPUT_NONE,
@@ -371,7 +371,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "verify",
-	    .summary = "check the chain and every event",
+	    .summary = "check the journal's hash chain and every event",
 	    .fields = journal_fields,
 	    .prints = "ok events torn",
 	    .input = INPUT_NONE,

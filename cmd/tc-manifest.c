@@ -147,7 +147,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "kinds",
-	    .summary = "say whether changed paths call for setup again",
+	    .summary = "say whether the changed paths require setup to run again",
 	    .fields = kinds_fields,
 	    .prints = "needsSetup",
 	    .gather = manifest_gather_paths,
@@ -155,7 +155,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "leftovers",
-	    .summary = "say which paths to keep out of a diff, of those that setup made",
+	    .summary = "say which of the paths that setup created to keep out of a diff",
 	    .fields = leftovers_fields,
 	    .prints = "exclude",
 	    .decide = leftovers_decide,
@@ -177,7 +177,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "settings",
-	    .summary = "check a tc-run plan, and print what holds for the whole run",
+	    .summary = "check a tc-run plan, and print the settings for the whole run",
 	    .synopsis = "[FILE]",
 	    .fields = tasks_fields,
 	    .prints =
@@ -191,7 +191,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "import",
-	    .summary = "print a tc-run plan for Markdown, or for another tool's tasks or issues",
+	    .summary = "convert Markdown, or another tool's tasks or issues, to a plan",
 	    .synopsis = "[--by-section] [FILE]",
 	    .fields = tasks_fields,
 	    .prints = "schema_version format tasks " PLAN_SETTINGS,
@@ -203,7 +203,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "describe",
-	    .summary = "tell a person how a plan was read, and every command that it would run",
+	    .summary = "show how a plan was read, and every command that it would run",
 	    .synopsis = "[FILE]",
 	    .fields = describe_fields,
 	    .prints = "lines",
@@ -215,7 +215,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "typos",
-	    .summary = "warn of a plan's paths that are not there and are nearly ones that are",
+	    .summary = "warn of paths in a plan that look like misspelt existing paths",
 	    .synopsis = "[FILE]",
 	    .fields = typos_fields,
 	    .prints = "warnings",
@@ -232,7 +232,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "draft",
-	    .summary = "take a planner's answer to a checked plan, or to its mistake",
+	    .summary = "turn a planner's answer into a checked plan, or report its mistake",
 	    .fields = draft_fields,
 	    .prints = "plan text notes mistake retry costLeft",
 	    .decide = planner_answer,

@@ -106,7 +106,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "run",
-	    .summary = "call a wrapper, and again after each rate limit",
+	    .summary = "call a wrapper, and call it again after each rate limit",
 	    .synopsis = "[--once] [-- COMMAND...]",
 	    .fields = dispatch_fields,
 	    .prints = DISPATCH_PRINTS,
@@ -115,7 +115,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "wait",
-	    .summary = "wait until a reset, a wake or a probe's success",
+	    .summary = "wait until a rate limit resets, a wake arrives or a probe passes",
 	    .fields = wait_fields,
 	    .prints = PARKING_PRINTS,
 	    .act = wait_alone,
@@ -130,7 +130,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "lock",
-	    .summary = "take the kernel's lock on an open file",
+	    .summary = "take an exclusive flock(2) lock on an open file descriptor",
 	    .synopsis = "[-n] DESCRIPTOR",
 	    .fields = lock_fields,
 	    .input = INPUT_NONE,
@@ -139,7 +139,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "tether",
-	    .summary = "run a command so that nothing it starts outlives it or our parent",
+	    .summary = "run a command; kill all it started when it or the caller exits",
 	    .synopsis = "-- COMMAND...",
 	    .input = INPUT_NONE,
 	    .takes_command = true,

@@ -137,7 +137,7 @@ follow(const struct call *call, const json_t *request, struct status *status)
 static const struct verb verbs[] = {
 	{
 	    .name = "decide",
-	    .summary = "say what to do after a call",
+	    .summary = "say what to do after a call to an agent",
 	    .fields = decide_fields,
 	    .prints = "action reason failureClass resetAt waitSeconds requestTier signature",
 	    .settings = "LOKI_DIR LOKI_RECOVERY_ LOKI_SMART_RETRY",
@@ -153,7 +153,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "classify",
-	    .summary = "say what went wrong with a call, by its output",
+	    .summary = "classify the failure of a call from its output",
 	    .fields = call_fields,
 	    .prints = "failureClass resetAt waitSeconds evidence costUsd message tokens "
 		      "sessionId allowances",

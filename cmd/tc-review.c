@@ -123,7 +123,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "boundary",
-	    .summary = "say which boundary works here",
+	    .summary = "say which sandbox works on this machine",
 	    .prints = "boundary watched",
 	    .input = INPUT_NONE,
 	    .act = boundary,

@@ -221,7 +221,7 @@ login(const struct call *call, const json_t *request, struct status *status)
 static const struct verb verbs[] = {
 	{
 	    .name = "chain",
-	    .summary = "a seat's binding and its fallbacks, in order",
+	    .summary = "list a seat's binding and its fallbacks, in order",
 	    .fields = chain_fields,
 	    .prints = "chain reason",
 	    .gather = gather_preset,
@@ -239,14 +239,14 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "identity",
-	    .summary = "a binding's wrapper, model and provider",
+	    .summary = "print a binding's identity: its wrapper, model and provider",
 	    .fields = identity_fields,
 	    .prints = "wrapper model provider",
 	    .decide = identity_decide,
 	},
 	{
 	    .name = "binding",
-	    .summary = "the whole binding that an identity names",
+	    .summary = "print the whole binding that an identity names",
 	    .fields = binding_fields,
 	    .prints = "binding",
 	    .gather = gather_preset,
@@ -254,14 +254,14 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "prompt",
-	    .summary = "the text that a seat is sent",
+	    .summary = "print the prompt for the agent in a seat",
 	    .fields = prompt_fields,
 	    .rules = 2,
 	    .decide = prompt_decide,
 	},
 	{
 	    .name = "check",
-	    .summary = "validate presets and all their chains",
+	    .summary = "validate presets, including every chain of fallbacks",
 	    .synopsis = "FILE...",
 	    .fields = check_fields,
 	    .prints = "name valid",
@@ -271,7 +271,7 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "roster",
-	    .summary = "who would do a run here, or why nobody can",
+	    .summary = "say which agents a run would use here, or why it cannot start",
 	    .fields = roster_fields,
 	    .prints = "name seats independent fallbackAfterParkSeconds meteredKeys",
 	    .input = INPUT_NONE,
@@ -280,14 +280,14 @@ static const struct verb verbs[] = {
 	},
 	{
 	    .name = "clis",
-	    .summary = "which agent CLIs are installed",
+	    .summary = "say which agent CLIs are installed",
 	    .prints = "cli installed",
 	    .input = INPUT_NONE,
 	    .act = list_clis,
 	},
 	{
 	    .name = "login",
-	    .summary = "those of Claude Code's settings that it logs in by",
+	    .summary = "print the settings that Claude Code needs in order to log in",
 	    .synopsis = "FILE",
 	    .prints = CLAUDE_LOGIN_SETTINGS,
 	    .input = INPUT_NONE,
