@@ -106,3 +106,9 @@ VIEWS=(show log timeline 'why dialects-3')
 	has "$output" $'\n1 parked, 3 running; 5m05s\n  writer    coding: claude/sonnet, for 5m00s\n'
 	has "$output" $'  reader    claude is rate-limited until 07:30 JST, in 25m00s\n\e[6A\e[J'
 }
+
+@test "a combining mark takes no cell and a narrow symbol takes one, in any locale" {
+	happens retry.attempt outcome=failed "evidence=$(printf 'ที่✓%.0s' {1..40})"
+	LC_ALL=C COLUMNS=61 tc-ledger log journal >out
+	is "$(LC_ALL=C.UTF-8 wc -L <out)" 61
+}
