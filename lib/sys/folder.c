@@ -114,10 +114,11 @@ copy_entries(const char *from, const char *to)
 bool
 copy_tree(const char *from, const char *to, struct status *status)
 {
-	auto_free char *real = realpath(from, NULL), *parent = path_parent(to);
+	auto_free char *real = NULL, *parent = path_parent(to);
 
 	return make_folders(parent, status) &&
-	    ((real && copy_entries(real, to)) || broken_errno(status, "cannot copy %s", from));
+	    (((real = realpath(from, NULL)) && copy_entries(real, to)) ||
+		broken_errno(status, "cannot copy %s", from));
 }
 
 bool
