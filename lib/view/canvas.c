@@ -238,7 +238,7 @@ canvas_lines(const struct canvas *canvas)
 			next += strspn(next, "\033[0123456789");
 			next += *next != '\0';
 		} else if (*next == '\n') {
-			lines += cells > canvas->width ? (cells - 1) / canvas->width + 1 : 1;
+			lines += cells && canvas->width > 0 ? (cells - 1) / canvas->width + 1 : 1;
 			cells = 0;
 			next++;
 		} else {
