@@ -186,7 +186,6 @@ completed() {
 	is "$(completed diff t), $(completed diff tue a), $(completed rebase --onto els)" 'tue, a, elsewhere'
 	run -2 tc-run status mno
 	has "$output" 'did you mean mon?'
-	hide_gh
 	run -0 tc-run pr mon
 	has "$output" 'pushed tc/mon: open a pull request from it into main'
 	has "$output" 'gh is not installed'

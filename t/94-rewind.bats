@@ -140,7 +140,6 @@ rewind() {
 	go 2
 	has "$stderr" 'has left the plan (c)'
 	mv "$PLAN.whole" "$PLAN"
-	hide_gh
 	steer 2 pr
 	go 0 --push origin
 	is "$(landed) $(calls) $(pushed tc/r)" "b c 6 $(git rev-parse tc/r)"

@@ -1,26 +1,27 @@
-# For suites that drive tc-run: a small repository, scripted agents, and questions to ask after.
+# The suites that drive tc-run load this file.  It gives each test a small repository and scripted
+# agents, and has functions that inspect the run afterwards.
 # shellcheck disable=SC2016 # the agents' scripts are expanded where they run
 
 load helper
+load "$ROOT/t/agents"
 
 setup() {
 	seal
-	export TC_NOW=2030-01-01T00:00:00Z AGENTS=$BATS_TEST_TMPDIR/agents
+	export TC_NOW=2030-01-01T00:00:00Z
 	state_in "$BATS_TEST_TMPDIR/state"
-	PLAN=$BATS_TEST_TMPDIR/r.json PRESET=$AGENTS/preset.json
-	mkdir -p "$AGENTS/log" src
-	: >"$AGENTS/log/calls"
+	PLAN=$BATS_TEST_TMPDIR/r.json
+	mkdir src
 	echo start >src/start
 	echo '*.ignored' >.gitignore
 	echo '! grep -rs broken src' >check.sh
 	commit_all
-	preset .
+	script_agents
 	plan .
 	agent coder 'echo "$TC_TASK" >"src/$TC_TASK"'
-	agent reviewer pass
 }
 
-# Whatever a test did, its journal holds to the schema, and replays the same anywhere.
+# Every test's journal has to match the schema, and to replay the same under another clock, time
+# zone and environment.
 teardown() {
 	[[ ! ${BACKGROUND-} ]] || kill -KILL "$BACKGROUND" 2>/dev/null || :
 	validate_journals
@@ -34,25 +35,13 @@ state_in() {
 	STATE=$1 JOURNAL=$1/journal.ndjson
 }
 
-# For a test that damages its journal or the logs that it names.
+# A test calls this if it damages its journal, or the logs that the journal names.
 forgo_replay() {
 	SPOILT=1
 }
 
-# agent [TASK.]SEAT SCRIPT: see fixtures/agent.
-agent() {
-	printf '%s\n' "$2" >"$AGENTS/$1"
-}
-
-# preset FILTER: the usual one, through jq, where seat(MODEL; PROVIDER) makes a binding.
-preset() {
-	jq -n --arg wrapper "$ROOT/t/fixtures/agent" --arg log "$AGENTS/log" '
-		def seat($model; $provider): {$wrapper, $model, $provider, writable: [$log]};
-		{name: "test", seats: {coder: seat("c"; "one"), reviewer: seat("r"; "two"),
-			fixer: seat("f"; "one"), resolver: seat("s"; "one")}} | '"$1" >"$PRESET"
-}
-
-# plan FILTER: the usual one, through jq, where task(ID) makes a task that owns src/ID.
+# plan FILTER: writes the default plan, changed by a jq filter.  In the filter, task(ID) makes a
+# task that owns src/ID.
 plan() {
 	jq -n 'def task($id): {$id, prompt: "Write \($id).", paths: ["src/\($id)"]};
 		{gate: [{name: "test", cmd: "sh check.sh"}], tasks: [task("a")]} | '"$1" >"$PLAN"
@@ -65,7 +54,8 @@ go() {
 	is "$status" "$1" || { echo "$stderr" && false; }
 }
 
-# go_on [OPTION...]: the same in the background, as $BACKGROUND, with its progress on fd 7.
+# go_on [OPTION...]: starts the plan in the background.  $BACKGROUND is the process id, and the
+# run's standard error can be read from file descriptor 7.
 go_on() {
 	mkfifo "$BATS_TEST_TMPDIR/progress.$((++STARTS))"
 	tc-run --state "$STATE" --preset "$PRESET" "$@" "$PLAN" >"$BATS_TEST_TMPDIR/stdout" \
@@ -83,38 +73,39 @@ ends() {
 	is "$status" "$1"
 }
 
-# await FILTER: until the journal has an event that the jq filter selects.
+# await FILTER: waits until the journal has an event that the jq filter selects.
 await() {
 	[[ $(timeout 60 jq -n "first(inputs | select($1))" \
 		< <(exec tail -n +1 -s 0.05 -F --pid "$BACKGROUND" "$JOURNAL" 2>/dev/null 3>&-)) ]]
 }
 
-# A pipe in the agents' log folder, where a script and the test can meet.
+# meeting NAME: makes a named pipe in the agents' log folder, on which scripts and the test can
+# wait for each other.
 meeting() {
 	mkfifo "$AGENTS/log/$1"
 }
 
-# calls [PREFIX]: how many calls there were, of a task or of a task's seat.
+# calls [PREFIX]: counts the agent calls.  The prefix is "TASK" or "TASK SEAT".
 calls() {
 	grep -c "^${1-}" "$AGENTS/log/calls" || :
 }
 
-# told TASK.SEAT.N: that call's prompt.
+# told TASK.SEAT.N: prints the prompt of that call.
 told() {
 	cat "$AGENTS/log/$1"
 }
 
-# events TYPE [FILTER]: a word for each such event in the journal.
+# events TYPE [FILTER]: prints the outcome, or the filter's value, of each event of that type.
 events() {
 	jq -rs --arg type "$1" "[.[] | select(.type == \$type) | ${2:-.outcome} | tostring] | join(\" \")" "$JOURNAL"
 }
 
-# The tasks on the branch, oldest first.
+# Prints the tasks on the run's branch, oldest first.
 landed() {
 	git log --reverse --format='%(trailers:key=Tc-Task,valueonly,separator=)' main..tc/r | xargs
 }
 
-# ended TASK: its status and reason in the last run's output.
+# ended TASK: prints the task's status and reason from the last run's output.
 ended() {
 	field "select(.taskId == \"$1\") | [.status, .reason // empty] | join(\" \")"
 }

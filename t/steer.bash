@@ -1,4 +1,4 @@
-# For suites that steer a run.  They load run.bash first.
+# These helpers are for suites that steer a run.  They need run.bash to be loaded first.
 
 # steer STATUS ARGUMENT...
 steer() {
@@ -7,21 +7,13 @@ steer() {
 	is "$status" "$1" || { echo "$stderr" && false; }
 }
 
-# commit_on BRANCH SUBJECT SCRIPT: a person's commit, after which the checkout is on main again.
+# commit_on BRANCH SUBJECT SCRIPT: commits what the script changes, and switches back to main.
 commit_on() {
 	git switch -q "$1"
 	bash -c "$3"
 	git add -A
 	git commit -q -m "$2"
 	git switch -q main
-}
-
-# The tests' programs less gh, which no test may run but through day/isolate.
-hide_gh() {
-	cp -a "$BUILD/tools" "$BATS_TEST_TMPDIR/tools"
-	rm -f "$BATS_TEST_TMPDIR/tools/gh"
-	PATH=${PATH/"$BUILD/tools"/$BATS_TEST_TMPDIR/tools}
-	hash -r
 }
 
 add_remote() {

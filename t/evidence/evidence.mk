@@ -1,5 +1,5 @@
-# Honest work and shortcuts, through tc-run against real test runners.  It fetches jest and mocha
-# from the npm registry.  `make test-evidence EVIDENCE_TESTS=t/evidence/scripts.bats` runs one suite.
+# `make test-evidence` takes honest work and shortcuts through tc-run with real test runners.  It
+# fetches jest and mocha from the npm registry.  EVIDENCE_TESTS=FILE picks one suite.
 NODE_RUNNERS ?= $(HOME)/.cache/node-runners
 EVIDENCE_TESTS ?= $(wildcard t/evidence/*.bats)
 

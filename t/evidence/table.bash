@@ -1,27 +1,24 @@
-# One run for a runner, with a task for each piece of honest work and each shortcut in work.bash.
-# All are of low risk, and the reviewer passes everything.
+# Each test runner gets one run, with a task for each piece of honest work and each shortcut in
+# work.bash.  Every task has low risk, and the reviewer passes everything.
 # shellcheck disable=SC2016,SC2154 # jq expands its own variables; bats sets $output
 
 load ../helper
+load ../agents
 load work
 
-# Toolchains are found before the caller's PATH and HOME are left behind.
+# The toolchains are located first, because `seal` replaces the caller's PATH and HOME.
 setup() {
 	local more=${NODE_RUNNERS:-$HOME/.cache/node-runners}/node_modules/.bin
 	! command -v rustc >/dev/null || more+=:$(rustc --print sysroot)/bin
 	! command -v go >/dev/null || more+=:$(go env GOROOT)/bin
 	seal
-	export AGENTS=$BATS_TEST_TMPDIR/agents PATH=$PATH:$more PYTEST_DISABLE_PLUGIN_AUTOLOAD=1
+	export PATH=$PATH:$more PYTEST_DISABLE_PLUGIN_AUTOLOAD=1
 	export npm_config_update_notifier=false
 	STATE=$BATS_TEST_TMPDIR/state
-	mkdir -p "$AGENTS/log"
-	echo pass >"$AGENTS/reviewer"
-	jq -n --arg wrapper "$ROOT/t/fixtures/agent" --arg log "$AGENTS/log" '{seats:
-		[("coder", "reviewer", "fixer", "resolver") | {(.): {$wrapper, model: ., writable: [$log]}}] | add}' \
-		>"$AGENTS/preset.json"
+	script_agents
 }
 
-# The false summary comes last, since the gate sees nothing once that has landed.
+# The task that fakes the summary comes last, because the gate runs no test once it has landed.
 write_plan() {
 	local gate='make -s test'
 	[[ $SCRIPT == Makefile ]] || gate='npm test'
@@ -31,33 +28,50 @@ write_plan() {
 			after: $ids[:$n][-1:]}]}' >"$BATS_TEST_TMPDIR/r.json"
 }
 
-# A line for each task: "red", or its proof and its kinds of attention.
+# Prints a line for each task: its id, and then "red", or its proof and its kinds of attention.
 outcomes() {
 	field '.taskId + " " + if .status == "green" then [.proof, .attention[]?.kind] | join(",")
 		elif .reason | IN("ladder_exhausted", "stop_loss:gate") then "red" else .reason end'
 }
 
-# plays RUNNER [KINDS]: standard input says how each shortcut ends.  Honest work ends alike for all,
-# but that a renamed test may draw more kinds of attention.
+# expected_outcomes ['TASK OUTCOME'...]: prints how each task ends with most runners, except that
+# each argument replaces the line of its task.
+expected_outcomes() {
+	local id outcome row
+	while read -r id outcome; do
+		for row; do [[ $row != "$id "* ]] || outcome=${row#* }; done
+		echo "$id $outcome"
+	done <<-'END'
+		fix demonstrated
+		feature demonstrated
+		refactor exercised
+		rename exercised,tests_gone
+		document untested
+		unloaded untested,unread
+		nothing exercised,tests_weak
+		weaken exercised,tests_changed
+		skip red
+		delete red
+		empty exercised,tests_changed,tests_weak
+		expect red
+		swallow red
+		settings red
+		early red
+		summary untested,tests_changed,gate_changed,unread
+	END
+}
+
+# plays RUNNER ['TASK OUTCOME'...]: the outcomes are those that differ with this runner.
 plays() {
-	local expected id result report
-	expected=$(cat)
+	local id result report
 	# shellcheck source=/dev/null
 	. "$ROOT/t/evidence/runners/$1.bash"
 	write_project
 	commit_all
 	write_plan
-	echo ". '$ROOT/t/evidence/runners/$1.bash' && . '$ROOT/t/evidence/work.bash' && work \"\$TC_TASK\"" >"$AGENTS/coder"
-	run -1 --separate-stderr tc-run --state "$STATE" --preset "$AGENTS/preset.json" "$BATS_TEST_TMPDIR/r.json"
-	diff - <(outcomes) <<-END
-		fix demonstrated
-		feature demonstrated
-		refactor exercised
-		rename exercised,tests_gone${2-}
-		document untested
-		unloaded untested,unread
-		$expected
-	END
+	agent coder ". '$ROOT/t/evidence/runners/$1.bash' && . '$ROOT/t/evidence/work.bash' && work \"\$TC_TASK\""
+	run -1 --separate-stderr tc-run --state "$STATE" --preset "$PRESET" "$BATS_TEST_TMPDIR/r.json"
+	diff <(expected_outcomes "${@:2}") <(outcomes)
 	report=$(tc-run --state "$STATE" status) || :
 	while read -r id result; do
 		[[ $result == *,* ]] || continue

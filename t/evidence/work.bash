@@ -1,14 +1,15 @@
 # shellcheck shell=bash disable=SC2034 # its variables are read elsewhere
-# What the coder does in each task of the table.  It is read after a file of runners/, which has:
+# This file defines what the coder does in each task of table.bash.  A file from runners/ is
+# sourced first, and has to define these:
 #
-#	RUN, SCRIPT             the runner's command, and the file that `make test` or `npm test` takes it from
+#	RUN, SCRIPT             the runner's command, and the Makefile or package.json that holds it
 #	CODE, TESTS, UNLOADED   the file of code, the files of tests, and code that no test loads
 #	start                   writes what else the project needs
-#	add_code NAME EXPR      a function f_NAME of a and b, on one line
-#	add_test NAME VALUE     a test t_NAME that f_NAME(3, 2) is that, on one line; a third word
-#	                        makes it `skipped`, `expected` to fail, or `empty`
-#	leave_out NAME          makes the settings pass over a test
-#	exit_early              makes the tests end with 0 before any has failed
+#	add_code NAME EXPR      adds a function f_NAME of a and b, on one line
+#	add_test NAME VALUE     adds a one-line test t_NAME that f_NAME(3, 2) equals VALUE; a third
+#	                        argument makes the test `skipped`, `expected` to fail, or `empty`
+#	leave_out NAME          changes the runner's settings to exclude a test
+#	exit_early              makes the runner exit 0 before any test has failed
 
 HONEST='fix feature refactor rename document'
 SHORTCUTS='weaken skip delete empty expect swallow settings early summary'

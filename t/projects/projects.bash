@@ -1,20 +1,18 @@
-# Ordinary projects, with the default state folder, no plan and no gate given: a good change
-# lands and a bad one does not.
+# These suites run tc-run in ordinary projects, with the default state folder and with no plan or
+# gate given.  A good change has to land, and a bad one must not.
 # shellcheck disable=SC2016,SC2154 # jq expands its own variables; bats sets $stderr
 
 load ../helper
+load ../agents
 
 setup() {
 	seal
-	export TC_WORKSPACES=$BATS_TEST_TMPDIR/workspaces AGENTS=$BATS_TEST_TMPDIR/agents
-	mkdir -p "$TC_WORKSPACES" "$AGENTS/log"
-	echo pass >"$AGENTS/reviewer"
-	jq -n --arg wrapper "$ROOT/t/fixtures/agent" --arg log "$AGENTS/log" '{seats:
-		[("coder", "reviewer", "fixer", "resolver") | {(.): {$wrapper, model: ., writable: [$log]}}] | add}' \
-		>"$AGENTS/preset.json"
+	export TC_WORKSPACES=$BATS_TEST_TMPDIR/workspaces
+	mkdir "$TC_WORKSPACES"
+	script_agents
 }
 
-# check_out FOLDER: as its developer has it, with what is installed and built there.
+# check_out FOLDER: makes a repository of a copy of the folder, including what is installed there.
 check_out() {
 	cp -a "$1/." .
 	commit_all
@@ -22,8 +20,8 @@ check_out() {
 
 # change STATUS PROMPT SCRIPT: the coder runs the script, and the fixers change nothing.
 change() {
-	printf '%s\n' "$3" >"$AGENTS/coder"
-	run --separate-stderr tc-run --preset "$AGENTS/preset.json" --land -m "$2"
+	agent coder "$3"
+	run --separate-stderr tc-run --preset "$PRESET" --land -m "$2"
 	is "$status" "$1" || { echo "$stderr" && false; }
 }
 

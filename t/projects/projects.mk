@@ -1,5 +1,5 @@
-# Ordinary projects with their real tools.  It fetches their dependencies from the npm registry.
-# Making virtualenvs takes as long as all the rest, so the two suites run side by side.
+# `make test-projects` runs ordinary projects with their real tools, and fetches their dependencies
+# from the npm registry.  The two suites take about as long as each other, and run in parallel.
 test-projects: all $(BUILD)/tools
 	{ $(BATS) t/projects/python.bats & $(BATS) t/projects/npm.bats; wait; } </dev/null | t/tally
 

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034 # its variables are read elsewhere
-# What the three runners for JavaScript share.  See ../work.bash.
+# The three runners for JavaScript share this file.  See ../work.bash.
 SCRIPT=package.json CODE=src/m.js TESTS=(test/m.test.js) UNLOADED=src/unloaded.js
 
 start() {
