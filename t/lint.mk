@@ -1,14 +1,18 @@
-# `make -j lint`.  A file that passed clang-tidy is not read again until it or a header changes.
+# `make -j lint` runs every linter.  A file that passed clang-tidy is not checked again until it or
+# one of its headers changes.
 C_SOURCES = $(wildcard cmd/*.c t/*.c t/*/*.c) $(LIB_SOURCES)
 C_HEADERS = $(wildcard lib/*/*.h lib/*/*/*.h t/*/*.h)
 SHELL_FILES = $(sort $(shell grep -rlE '^.!.*(bash|bats|/sh)$$' scripts presets t .ci) \
 	$(shell find scripts presets t -name '*.sh' -o -name '*.bash'))
 PYTHON_FILES = $(sort $(shell grep -rlE '^.!.*python3$$' t; find t -name '*.py'))
+# The analyzer explores a third as many states in each function as it would by default.  The default
+# takes more than twice as long.
+ANALYZER_BUDGET = -Xclang -analyzer-config -Xclang max-nodes=75000
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy
 	@mkdir -p $(@D)
 	$(CC) $(TC_CFLAGS) -O2 -Werror -MMD -MP -MT $@ -MF $(@:.ok=.d) -S -o /dev/null $<
-	clang-tidy --quiet $< -- $(TC_CFLAGS) 2>/dev/null
+	clang-tidy --quiet $< -- $(TC_CFLAGS) $(ANALYZER_BUDGET) 2>/dev/null
 	@touch $@
 
 lint: lint-c lint-shell lint-python lint-man lint-tests
@@ -17,7 +21,7 @@ lint-c: $(C_SOURCES:%.c=$(BUILD)/tidy/%.ok)
 	clang-format --dry-run -Werror $(C_SOURCES) $(C_HEADERS)
 	t/includes $(filter cmd/% lib/%,$(C_SOURCES) $(C_HEADERS))
 
-# Only as one script does tc-run show which of its variables nothing uses.
+# The parts of tc-run share variables, so shellcheck can find the unused ones only in the whole.
 lint-shell:
 	shellcheck -x -P SCRIPTDIR $(SHELL_FILES)
 	@mkdir -p $(BUILD)
