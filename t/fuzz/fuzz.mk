@@ -1,10 +1,10 @@
-# `make fuzz` gives each reader FUZZ_SECONDS in turn; `make fuzz-plan` runs one.  An input that
-# fails is kept in $(FUZZ)/found, and the target runs it again when given its path.
+# `make fuzz` fuzzes each reader for FUZZ_SECONDS, and `make fuzz-plan` only one.  A failing input
+# is kept in $(FUZZ)/found.  To reproduce the failure, give its path to the program in $(FUZZ).
 FUZZ_SECONDS ?= 300
 FUZZ = $(BUILD)/fuzz
 FUZZ_TARGETS = request journal verdict failure runner report plan preset worker
 FUZZ_CFLAGS = $(SANITIZERS) -fsanitize=float-cast-overflow,fuzzer-no-link
-# See harness.c.
+# harness.c explains why these calls are redirected.
 FUZZ_RENAMES = -Dopen=fuzz_open -Dmkdir=fuzz_mkdir -Dscandir=fuzz_scandir
 FUZZ_OBJECTS = $(patsubst %.c,$(FUZZ)/obj/%.o,$(wildcard cmd/*.c) $(LIB_SOURCES) \
 	t/fuzz/harness.c t/fuzz/mutate.c)
@@ -23,8 +23,7 @@ $(FUZZ_TARGETS:%=$(FUZZ)/%): $(FUZZ)/%: $(FUZZ)/obj/t/fuzz/%.o $(FUZZ_OBJECTS)
 $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: all $(FUZZ)/%
 	@t/fuzz/run $(FUZZ) $(FUZZ_SECONDS) $*
 
-fuzz: all $(FUZZ_TARGETS:%=$(FUZZ)/%)
-	@t/fuzz/run $(FUZZ) $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 
 -include $(wildcard $(FUZZ_OBJECTS:.o=.d) $(FUZZ)/obj/t/fuzz/*.d)
 
