@@ -19,6 +19,13 @@ tallied() {
 	run -1 silent echo word
 }
 
+@test "a failure inside a function names each call that led to it" {
+	suite a.bats "load $ROOT/t/helper" 'inner() { false; }' 'outer() { inner; }' 'test "a" {' outer '}'
+	run -1 tallied a.bats
+	has "$output" 'a.bats, line 5)'
+	[[ $output == *'in inner, '*a.bats:2*'in outer, '*a.bats:3* ]]
+}
+
 @test "suites run side by side, and the output of each stays together" {
 	mkfifo there back
 	suite a.bats 'test "a1" { true; }' 'test "a2" { timeout 60 sh -c "echo >there; cat back"; }'
@@ -100,7 +107,9 @@ tallied() {
 	is "${lines[-1]}" "$all passed, 0 failed"
 	BROKEN=lint run -1 bash .ci/run
 	is "${lines[-1]}" "$((all - 1)) passed, 1 failed"
-	BROKEN=test-compat run -1 bash .ci/run
+	BROKEN=test-cluster run -1 bash .ci/run
+	is "${lines[-1]}" "$((all - 2)) passed, 1 failed"
+	BROKEN=test-slow run -1 bash .ci/run
 	is "${lines[-1]}" '101 passed, 1 failed'
 	BROKEN=test-programs run -1 bash .ci/run
 	is "${lines[-1]}" '0 passed, 1 failed'

@@ -1,5 +1,9 @@
-# `make test TESTS=t/10-route.bats` runs one suite, and `make test JOBS=1` one at a time.
-TESTS ?= $(wildcard t/*.bats)
+# `make test` runs every suite in t/ except the slow ones, which `make test-slow` runs.  A suite is
+# slow if it drives tc-run and t/durations gives it 30 seconds or more.
+# TESTS=t/10-route.bats picks any one suite, and JOBS=1 runs one suite at a time.
+RUN_SUITES = $(shell grep -lxE 'load (run|proofs|steer)' t/*.bats)
+SLOW_SUITES = $(filter $(shell awk '$$1 + 0 >= 30 { print "t/" $$2 }' t/durations),$(RUN_SUITES))
+TESTS ?= $(filter-out $(SLOW_SUITES),$(wildcard t/*.bats))
 BATS = TC_BUILD=$(abspath $(BUILD)) bats --tap --print-output-on-failure \
 	--setup-suite-file t/setup_suite.bash
 SUITES = TC_BUILD=$(abspath $(BUILD)) t/suites
@@ -14,22 +18,26 @@ $(TEST_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/t/%.o $(BUILD)/libtc.a
 
 test-programs: all $(BUILD)/tools $(TEST_PROGRAMS)
 
-test: test-programs
+test-slow: TESTS = $(SLOW_SUITES)
+test test-slow: test-programs
 	$(SUITES) $(TESTS) | t/tally
 
-# A whole run starts so many programs that it is slow under the sanitizers, and most runs go through
-# the same code.  So they get every suite of the filters, and these of the suites that make runs.
-RUN_SUITES = $(shell grep -lxE 'load (run|proofs|steer)' t/*.bats)
+# A run of tc-run starts so many programs that it is slow under the sanitizers, and most runs
+# execute the same code.  So test-sanitize takes every suite of the filters, but few of tc-run.
 SANITIZED_RUNS = $(addprefix t/,01-hardening.bats 89-git.bats 89-work.bats 90-run.bats \
 	28-evidence-runs.bats 94-rewind.bats)
 
-# A report ends a program with a status that no test expects.
+# Programs start a third faster if the sanitizers are linked statically.  Clang does so by default.
+STATIC_SANITIZERS = $(if $(findstring clang,$(CC)),,-static-libasan -static-libubsan)
+
+# A sanitizer's report ends the program with a status that no test expects.
 test-sanitize: TESTS = $(filter-out $(RUN_SUITES),$(wildcard t/*.bats)) $(SANITIZED_RUNS)
 test-sanitize:
 	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
-	    $(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' TESTS='$(TESTS)'
+	    $(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' \
+	    LDFLAGS='$(STATIC_SANITIZERS)' TESTS='$(TESTS)'
 
-# Such a comparison passes when the command dies.
+# A test that compares a command's output with an empty string would pass if the command died.
 lint-tests:
 	@! grep -rnE --include '*.bats' --include '*.bash' \
 	    '\<is "\$$\(.*\)" ('\'\''|"")|-z "?\$$\(' t || \
@@ -40,4 +48,4 @@ demo: all
 
 -include $(wildcard $(BUILD)/obj/t/*.d)
 
-.PHONY: test-programs test test-sanitize lint-tests demo
+.PHONY: test-programs test test-slow test-sanitize lint-tests demo
