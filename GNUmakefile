@@ -1,4 +1,4 @@
-# Everything built goes under $(BUILD), laid out as it is installed.
+# Everything is built under $(BUILD), in the layout that it has when installed.
 VERSION = 1.1.1
 PREFIX ?= /usr/local
 BUILD ?= build
@@ -7,7 +7,8 @@ CFLAGS ?= -O2 -g
 WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
 	-Wwrite-strings -Wvla -Wundef -Wpointer-arith -Wno-missing-field-initializers
 TC_CFLAGS = -std=c11 -D_GNU_SOURCE -DTC_VERSION='"$(VERSION)"' -iquote lib $(WARNINGS)
-# Few verbs need the first three, and a program that is called in loops should not pay to load them.
+# Expat and cmark-gfm are linked statically.  Few verbs need them, and loading them would slow the
+# start of every filter.
 LIBS = -Wl,-Bstatic -lexpat -lcmark-gfm-extensions -lcmark-gfm -Wl,-Bdynamic \
 	-Wl,--as-needed -ljansson -lnettle -lpcre2-8 -lyaml -lseccomp -lm
 
@@ -44,7 +45,7 @@ $(SHARE)/run:
 	@mkdir -p $(@D)
 	ln -sfnr scripts/run $@
 
-# The programs find share/trustcore from where they are, so PREFIX is not compiled in.
+# The programs find share/trustcore relative to their own path, so PREFIX is not compiled in.
 TO = $(DESTDIR)$(PREFIX)
 COMMANDS = $(notdir $(PROGRAMS)) tc-run
 PAGES = $(notdir $(wildcard man/*.[157]))
@@ -61,7 +62,7 @@ install: all
 	install -D -m 644 scripts/completion.bash '$(TO)/$(COMPLETIONS)/tc-run'
 	for name in $(notdir $(PROGRAMS)); do ln -sf tc-run '$(TO)/$(COMPLETIONS)/'$$name || exit; done
 
-# A preset of the user's own stays, and so does its folder.
+# Presets that the user has added are kept, and so is their folder.
 uninstall:
 	cd '$(TO)' && rm -f $(COMMANDS:%=bin/%) $(COMMANDS:%=$(COMPLETIONS)/%) \
 	    $(foreach page,$(PAGES),share/man/man$(subst .,,$(suffix $(page)))/$(page)) \

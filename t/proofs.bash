@@ -1,11 +1,11 @@
-# For suites that watch proofs from outside.  Agents, gates, setups and the test share one list of
-# notes, which counts what ran and fixes the order in which it happens.
+# The suites that observe proofs load this file.  Agents, gates, setup commands and the test all
+# append to one file of notes.  Tests use the notes to count what ran, and to force an order.
 # shellcheck disable=SC2016 # the scripts are expanded where they run
 
 load run
 
 # Puts two commands on PATH.  `note WORD` adds a line, and `after WORD` waits for that line.
-# A wait that lasts a minute notes gave-up, which ends all the others and fails `finishes`.
+# After a minute a wait adds the note gave-up, which ends every other wait and fails `finishes`.
 take_notes() {
 	NOTES=$AGENTS/log/notes
 	: >"$NOTES"
@@ -15,14 +15,15 @@ take_notes() {
 		! grep -q '^gave-up' '$NOTES' || { note gave-up; exit 1; }"
 }
 
-# program NAME SCRIPT: a command on PATH.
+# program NAME SCRIPT: puts a shell script on PATH.
 program() {
 	printf '#!/bin/sh\n%s\n' "$2" >"$BATS_TEST_TMPDIR/bin/$1"
 	chmod +x "$BATS_TEST_TMPDIR/bin/$1"
 }
 
-# watched FILTER [SCRIPT]: as `plan`, with a gate that notes gate:TREE, runs the script and the
-# usual check, and notes end:TREE.  TREE, the script's $tree, is the new names in src, run together.
+# watched FILTER [SCRIPT]: is like `plan`, but the gate notes gate:TREE, runs the script and the
+# usual check, and notes end:TREE.  TREE is the names of the new files in src, concatenated.  The
+# script has it in $tree.
 watched() {
 	take_notes
 	program watched-gate "tree=\$(ls src | grep -vx start | tr -d '\n')
@@ -35,17 +36,17 @@ watched() {
 	plan ".gate[0].cmd = \"watched-gate\" | .writable = [\"$AGENTS/log\"] | $1"
 }
 
-# notes PATTERN: those that match as a whole, in order, on one line.
+# notes PATTERN: prints the notes that match the whole pattern, in order, on one line.
 notes() {
 	grep -xE "$1" "$NOTES" | paste -sd ' '
 }
 
-# noted PATTERN: how many there are.
+# noted PATTERN: counts the notes that match the whole pattern.
 noted() {
 	grep -cxE "$1" "$NOTES" || :
 }
 
-# finishes STATUS [OPTION...]: as `go`, and nothing waited in vain.
+# finishes STATUS [OPTION...]: is like `go`, but also fails if an `after` timed out.
 finishes() {
 	local ended=0
 	go "$@" || ended=1
@@ -53,7 +54,7 @@ finishes() {
 	return "$ended"
 }
 
-# on_each_boundary COMMAND...: each time as a new run.
+# on_each_boundary COMMAND...: runs the command under each sandbox, each time with a new run.
 on_each_boundary() {
 	local boundary
 	for boundary in bwrap landlock; do
@@ -68,14 +69,15 @@ on_each_boundary() {
 	done
 }
 
-# Makes the journal that of a run with no --state, and keeps its workspaces in the test's folder.
+# Points STATE and JOURNAL at where a run with no --state keeps them.  The run's workspaces stay in
+# the test's folder.
 default_state() {
 	export TC_WORKSPACES=$BATS_TEST_TMPDIR/workspaces
 	mkdir "$TC_WORKSPACES"
 	state_in "$HOME/.local/state/trustcore/work/r"
 }
 
-# by_hand SCRIPT: a person's commit on the run's branch.
+# by_hand SCRIPT: commits what the script changes on the run's branch, as a person would.
 by_hand() {
 	git switch -q tc/r
 	sh -ec "$1"
@@ -83,18 +85,20 @@ by_hand() {
 	git switch -q main
 }
 
-# What the branch has changed, on one line.
+# Prints the files that the run's branch has changed, on one line.
 changed() {
 	git diff --name-only main tc/r | paste -sd ' '
 }
 
-# result_of TASK: "red" if the ladder could not mend it, else its status, its reason and its rungs.
+# result_of TASK: prints "red" if the task stopped because its gate kept failing.  Otherwise it
+# prints the task's status, reason and rungs.
 result_of() {
 	field "select(.taskId == \"$1\") | if .reason | IN(\"ladder_exhausted\", \"stop_loss:gate\")
 		then \"red\" else [.status, .reason // empty] + .rungs | join(\" \") end"
 }
 
-# named_tests WORDS CONDITION: check.sh has a test for each $word, and reports as bats does.
+# named_tests WORDS CONDITION: commits a check.sh that tests the condition for each $word, and
+# reports the results as bats does.
 named_tests() {
 	cat >check.sh <<-END
 		set -- $1

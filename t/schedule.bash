@@ -1,4 +1,4 @@
-# For suites that put questions to tc-ledger schedule, on a journal that they write themselves.
+# These helpers are for suites that write a journal themselves, and run tc-ledger schedule on it.
 # shellcheck disable=SC2034,SC2154 # the suites use OPENING; bats sets $output
 
 load helper
@@ -22,7 +22,7 @@ open_session() {
 	add type=run.started branchHead=c0 branchTree=t0 proofHash=h
 }
 
-# reviewed TASK: its tree is tTASK, and it is ready for the queue.
+# reviewed TASK: journals the steps that make the task ready for the queue, with the tree tTASK.
 reviewed() {
 	add type=step.ended "taskId=$1" step=prepare outcome=passed baseHead=c0 baseTree=t0 taskHead=t0
 	add type=step.ended "taskId=$1" step=code seat=coder outcome=passed baseHead=c0 "taskHead=t$1"
@@ -34,12 +34,12 @@ schedule() {
 	tc-ledger schedule -j j tasksFile=tasks "$@"
 }
 
-# The acts of the last answer, in a line.
+# Prints the acts of the last answer on one line.
 acts() {
 	jq -rs 'map([.act, .name, .step | values] | join(" ")) | join(", ")' <<<"$output"
 }
 
-# stay [OPERAND...]: a scheduler that stays running, for `question`.
+# stay [OPERAND...]: starts a scheduler in the background, to which `question` sends requests.
 stay() {
 	mkfifo questions answers
 	tc-ledger schedule - -j j --append --record j "$@" <questions >answers 2>said 3>&- &
@@ -59,7 +59,7 @@ question() {
 	return 1
 }
 
-# leaves STATUS
+# leaves STATUS: closes the scheduler's input, and expects that exit status.
 leaves() {
 	local status=0
 	exec 7>&-

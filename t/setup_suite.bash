@@ -1,6 +1,6 @@
-# Every whole journal that a test leaves is held to the schema by another implementation.  Python
-# takes longer to start than most tests take, so in t/, where bats finds this file, the journals
-# are put by under their tests' numbers and validated together when the suite ends.
+# validate.py checks every intact journal that a test leaves, independently of the C code.  Python
+# takes longer to start than most tests take to run.  So if bats has loaded this file, each journal
+# is saved under its test's number, and all are validated together when the suite ends.
 
 setup_suite() {
 	export BATS_JOURNALS=$BATS_SUITE_TMPDIR/journals

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""usage: validate.py JOURNAL...  Holds every event to the schema, and checks the chain anew."""
+"""usage: validate.py JOURNAL...  Checks every event against the schema, and the hash chain."""
 import hashlib
 import json
 import pathlib

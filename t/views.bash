@@ -1,4 +1,5 @@
-# For the suites of tc-ledger's views: an invented night, and a journal to add to by hand.
+# The suites of tc-ledger's views load this file.  Each test gets the journal of an invented run in
+# the file `night`.  The functions below write another journal, in the file `journal`.
 
 load helper
 
@@ -11,7 +12,7 @@ setup() {
 	cp "$BATS_FILE_TMPDIR/night" night
 }
 
-# happens TYPE [OPERAND...]: an event of the run r and its task a, unless operands say otherwise.
+# happens TYPE [OPERAND...]: appends an event.  By default its run is r and its task is a.
 happens() {
 	tc-ledger append -j journal runId=r taskId=a "type=$1" "${@:2}" >/dev/null
 }
@@ -21,7 +22,7 @@ starts() {
 	happens run.started taskId= branch=tc/r 'command=tc-run plan.json' "${@/#/taskIds+=}"
 }
 
-# decides CHANGES: a decision of the scheduler, whose last act tells those.
+# decides CHANGES: appends a decision of the scheduler.  Its one act has the members of CHANGES.
 decides() {
 	happens decision taskId= verb=schedule "answer:=[$(jq -nc "{act: \"wait\"} + $1")]"
 }
@@ -32,7 +33,7 @@ opens() {
 	starts "$@"
 }
 
-# happen PROGRAM [OPTION...]: the events that a jq program gives, of the run r, in one write.
+# happen PROGRAM [OPTION...]: appends the events that a jq program yields to run r, in one write.
 happen() {
 	jq -nc 'def start(ids): {type: "run.started", branch: "tc/r", state: "/s",
 			command: "tc-run plan.json", taskIds: [ids]};
@@ -47,7 +48,7 @@ happen() {
 		{events: [('"$1"') | {runId: "r"} + .]}' "${@:2}" | tc-ledger append -j journal - >/dev/null
 }
 
-# on_terminal COLUMNS ROWS COMMAND: what the command sends to a terminal of that size.
+# on_terminal COLUMNS ROWS COMMAND: prints what the command sends to a terminal of that size.
 on_terminal() {
 	TERM=${TERMINAL:-xterm} script -qec "stty -onlcr cols $1 rows $2; $3" /dev/null </dev/null
 }

@@ -1,4 +1,4 @@
-# Workers through real ssh and Slurm.  `make test-cluster ENGINES=ssh` tries one.
+# `make test-cluster` tests workers through real ssh and Slurm.  ENGINES=ssh picks one of the two.
 CLUSTER_PACKAGES ?= $(HOME)/.cache/cluster-packages
 ENGINES ?= ssh slurm
 CLUSTER = CLUSTER_PACKAGES='$(CLUSTER_PACKAGES)' t/cluster/with $(BUILD)/cluster
@@ -8,8 +8,8 @@ cluster-parts: all
 	rm -rf $(BUILD)/cluster
 	$(MAKE) install DESTDIR=$(abspath $(BUILD))/cluster PREFIX=
 
-# The engines run side by side, as much of their time is spent waiting for a node to be missed.
-# A suite that fails plans a test that never reports, in case it has named none.
+# The engines run in parallel, because they spend much of their time waiting for a lost node to time
+# out.  A suite may fail before it reports any test, so "1..1" adds a test that t/tally will miss.
 test-cluster: cluster-parts
 	for engine in $(ENGINES); do \
 	    { $(CLUSTER) $$engine timeout 600 bats --tap --timing --print-output-on-failure \
@@ -22,7 +22,7 @@ bench: $(if $(BENCHES),,bench-workers)
 bench-workers: all
 	t/bench/workers.py $(BUILD)/bin bytes
 
-# `make bench-cluster NIGHT='24 8 2'` gives the model night other tasks, slots and multiple.
+# `make bench-cluster NIGHT='24 8 2'` sets the benchmark's tasks, slots and time scale.
 bench-cluster: SEEDS ?= 1
 bench-cluster: cluster-parts
 	$(CLUSTER) ssh t/bench/workers.py ../installed/bin cost

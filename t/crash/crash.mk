@@ -1,4 +1,5 @@
-# One point of every STRIDE is tried, and SEED picks which.  STRIDE=1 tries them all.
+# `make test-crash` injects a fault at one point in every STRIDE, which SEED picks.  STRIDE=1 tries
+# every point.
 STRIDE ?= 8
 SEED ?= 1
 

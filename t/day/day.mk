@@ -1,4 +1,5 @@
-# The day around a run, with real tools: gh against a mock API, ssh and gpg keys, and Python.
+# `make test-day` tests pull requests, signing and unattended runs.  It uses the real gh against a
+# mock API, real ssh and gpg keys, and Python.
 DAY_TESTS ?= $(wildcard t/day/*.bats)
 
 test-day: all $(BUILD)/tools

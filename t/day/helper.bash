@@ -1,9 +1,10 @@
-# What run.bash loads for the suites here: the usual helpers, and a GitHub that is a mock and a folder.
+# For the suites in this folder, run.bash loads this file instead of ../helper.bash.  It adds a
+# stand-in for GitHub, which is a mock API and a bare repository.
 
 load ../helper
 load ../steer
 
-# Git pushes to the folder, and gh takes the remote for the mock's repository.  Nothing fetches.
+# Git pushes to the bare repository.  The remote's fetch URL serves only to point gh at the mock.
 add_github() {
 	add_remote
 	git remote set-url origin http://github.localhost/shop/shop.git
@@ -13,13 +14,14 @@ add_github() {
 	PULLS=$BATS_TEST_TMPDIR/pulls.json
 }
 
-# Each pull request as HEAD>BASE, without the stack's prefix, and its state unless it is open.
+# Prints each pull request as HEAD>BASE, without the stack's prefix.  The state follows unless the
+# pull request is open.
 pulls() {
 	jq -r 'map("\(.headRefName)>\(.baseRefName)\(if .state == "OPEN" then "" else ":" + .state end)" |
 		gsub("tc-stack/[^/]*/"; "")) | join(" ")' "$PULLS"
 }
 
-# amend_pulls FILTER: what someone else does on GitHub.
+# amend_pulls FILTER: changes the pull requests with a jq filter, as someone on GitHub might.
 amend_pulls() {
 	jq "$1" "$PULLS" >"$PULLS.new"
 	mv "$PULLS.new" "$PULLS"

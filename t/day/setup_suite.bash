@@ -1,3 +1,3 @@
-# Bats looks for this beside the suites.
+# Bats looks for this file in the folder of the suites.
 # shellcheck source=/dev/null
 . "$(realpath "${BASH_SOURCE[0]%/*}/../setup_suite.bash")"

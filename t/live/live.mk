@@ -1,9 +1,10 @@
-# The real agent CLIs against a mock API.  `make test-live LIVE_TESTS=t/live/run.bats` runs one suite.
+# `make test-live` runs the real agent CLIs against a mock API.  LIVE_TESTS=t/live/run.bats picks
+# one suite.
 AGENT_CLIS ?= $(HOME)/.cache/agent-clis
 LIVE_TESTS ?= $(wildcard t/live/*.bats)
 
-# The suites run side by side, as much of their time is a CLI waiting to retry.  One that fails
-# plans a test that never reports, in case it has named none.
+# All the suites run at once, because the CLIs spend much of their time waiting to retry.  A suite
+# may fail before it reports any test, so "1..1" adds a test that t/tally will miss.
 test-live: all $(BUILD)/tools
 	t/live/install $(AGENT_CLIS)
 	for suite in $(LIVE_TESTS); do \

@@ -1,4 +1,4 @@
-# `make test-oracle CASES=1000 SEED=7` tries more trees, and others.
+# `make test-oracle` compares proofs with fresh clones, on CASES random trees that SEED picks.
 test-oracle: CASES ?= 30
 test-oracle: SEED ?= 1
 test-oracle: all $(BUILD)/tools
