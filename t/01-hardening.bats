@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# Input at and over the limits, files as other systems save them, and slips of the hand.
+# These tests give the programs input at and over the limits, files as other systems save them, and
+# common typing mistakes.
 # shellcheck disable=SC2016,SC2154 # agents' scripts are expanded where they run; bats sets stderr
 
 load run
@@ -23,7 +24,8 @@ capped() (
 	exec "$@"
 )
 
-# refuses STATUS PART COMMAND...: within the caps, and in one line that holds PART.
+# refuses STATUS PART COMMAND...: the command has to fail within the resource caps, with a one-line
+# message that contains PART.
 refuses() {
 	run "-$1" --separate-stderr capped "${@:3}"
 	has "$stderr" "$2"
@@ -34,7 +36,8 @@ letters() {
 	head -c "$1" /dev/zero | tr '\0' x
 }
 
-# As Windows saves it, in a folder that a person named, with the layout that jq's options give.
+# saved FILE [OPTION...]: copies a JSON file as Windows would save it, into a folder with spaces and
+# accents, and prints the new path.  The options tell jq how to lay it out.
 saved() {
 	mkdir -p 'Mes projets/été'
 	{ printf '\xef\xbb\xbf' && jq "${@:2}" . "$1" | sed 's/$/\r/' | head -c -2; } >"Mes projets/été/${1##*/}"

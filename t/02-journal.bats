@@ -15,7 +15,8 @@ start_follower() {
 	exec 7>requests 8<answers
 }
 
-# follows EXPECTED [REQUEST]: what the follower saw next and the seq it reached, or its error.
+# follows EXPECTED [REQUEST]: sends the follower a request.  EXPECTED is the events that it reads
+# next and the seq that it reaches, or its error.
 follows() {
 	echo "${2:-"{}"}" >&7
 	answers "$1"

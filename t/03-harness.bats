@@ -3,7 +3,8 @@
 # shellcheck disable=SC2016 # the suites are expanded where they run
 load helper
 
-# suite NAME LINE...: `test` stands for the word that bats would take for a test of this file.
+# suite NAME LINE...: writes a suite.  A line that starts with `test` gets bats's @ in front, which
+# bats would otherwise take for a test of this file.
 suite() {
 	printf '%s\n' "${@:2}" | sed 's/^test /@&/' >"$1"
 }

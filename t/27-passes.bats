@@ -1,10 +1,11 @@
 #!/usr/bin/env bats
-# Which tests passed, by a runner's text or its JUnit XML, and what is always red.
+# These tests cover how tc-profile learns which tests passed, from a runner's text or JUnit XML, and
+# which results it always counts as failures.
 # The fixtures are real runs of one small project in each language.
 # shellcheck disable=SC2016 # jq has variables too
 load helper
 
-# fixture ID [FILTER]: its check, as a request.
+# fixture ID [FILTER]: prints that recorded check as a request, changed by a jq filter.
 fixture() {
 	jq -c --arg id "$1" "select(.id == \$id) | del(.id) | ${2:-.}" "$ROOT/t/fixtures/passes.ndjson"
 }
@@ -13,13 +14,13 @@ passes() {
 	fixture "$@" | tc-profile failures --passes
 }
 
-# report XML [CODE]: what is read from a report alone.
+# report XML [CODE]: prints what tc-profile reads from a report when there is no output.
 report() {
 	printf '%b' "$1" >report.xml
 	tc-profile failures --passes reportFile=report.xml "exitCode=${2:-0}"
 }
 
-# base: standard input is the parent's check.
+# Records the check on standard input as the baseline.
 base() {
 	jq '{checks: [{name: "test"} + .], gate: [{name: "test", cmd: "t"}]}' |
 		tc-profile baseline - revision=abc >/dev/null
@@ -29,12 +30,12 @@ attribute() {
 	jq '{checks: [{name: "test"} + .]}' | tc-profile attribute - baseSha=abc "$@"
 }
 
-# printed CODE LINE...: a check.
+# printed CODE LINE...: prints a check with that exit status and output.
 printed() {
 	printf '%s\n' "${@:2}" | jq -Rs "{exitCode: $1, output: .}"
 }
 
-# ran COMMAND...: a check, with the report that it can be asked for.
+# ran COMMAND...: runs the command, asking pytest for a JUnit report, and prints it as a check.
 ran() {
 	local code=0 variables
 	variables=$(tc-profile reporting "folder=$PWD/a b" -r variables.PYTEST_ADDOPTS)

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# What a run says of each green, and whom it blames for a red.  t/evidence has the real runners.
+# These tests cover what a run reports about each task that lands, and which task it blames for a
+# failing test.  The suites in t/evidence use the real runners.
 # shellcheck disable=SC2016 # the scripts are expanded where they run
 
 load proofs
@@ -30,13 +31,13 @@ project() {
 	take_notes
 }
 
-# tasks FILTER: as `plan`, where low(ID) is a task of low risk that may change anything.
+# tasks FILTER: is like `plan`.  In the filter, low(ID) is a low-risk task that may change anything.
 tasks() {
 	plan 'def low($id): task($id) + {paths: ["."], risk: "low"};
 		.gate[0].cmd = "note gate; make -s test" | .setup = "" | .writable = ["'"$AGENTS"'/log"] | '"$1"
 }
 
-# shown TASK: its proof, what proves it, and what to read.
+# shown TASK: prints the task's proof, the tests that prove it, and what needs attention.
 shown() {
 	field "select(.taskId == \"$1\") |
 		[.proof, .provenBy[]?, (.attention[]? | \"\(.kind): \(.detail)\")] | join(\"; \")"

@@ -3,7 +3,8 @@
 # shellcheck disable=SC2016,SC2034 # jq has variables too, and so have the rows of a table
 load helper
 
-# tap CHECK [-]NAME...: a result of bats, in which the tests with a dash fail.  Each is in t/NAME.bats.
+# tap CHECK [-]NAME...: prints a check with bats's output, in which the names with a dash fail.
+# Each test is in t/NAME.bats.
 tap() {
 	local name code=0 n=0 text="1..$(($# - 1))\\n"
 	for name in "${@:2}"; do
@@ -15,7 +16,7 @@ tap() {
 	echo "{\"name\":\"$1\",\"exitCode\":$code,\"output\":\"$text\"}"
 }
 
-# ended CHECK CODE: a result that names no test.
+# ended CHECK CODE: prints a check with that exit status and no output.
 ended() {
 	echo "{\"name\":\"$1\",\"exitCode\":$2,\"output\":\"\"}"
 }
@@ -26,7 +27,8 @@ parent() {
 		tc-profile baseline - revision=abc >/dev/null
 }
 
-# edit PATH BEFORE AFTER: adds to the change in `change`.  A text of - is no file.
+# edit PATH BEFORE AFTER: adds an edit to the operands in `change`.  A text of - means that the file
+# does not exist.
 edit() {
 	local side text
 	for side in a b; do
@@ -54,7 +56,8 @@ evidence() {
 	tc-profile evidence "${change[@]}" "$@"
 }
 
-# flakes 'RESULTS'... [-- OPERAND...]: each is the words of `tap`, after + if it ran in company.
+# flakes 'RESULTS'... [-- OPERAND...]: each RESULTS is one proof, given as names for `tap`.  A
+# leading + means that other proofs ran at the same time.
 flakes() {
 	local proofs=() company
 	while (($#)) && [[ $1 != -- ]]; do

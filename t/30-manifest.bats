@@ -16,7 +16,7 @@ waves() {
 	is "$(field '[.streams[].wave] | join(" ")')" "$1"
 }
 
-# refused MESSAGE FILTER: the usual request, through jq.
+# refused MESSAGE FILTER: the default request, changed by a jq filter, has to be refused.
 refused() {
 	run -2 --separate-stderr tc-manifest plan --on < <(request a:src b:doc | jq "$2")
 	has "$(field .error)" "$1"

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 load helper
 
-# plan FILTER: writes p.json, the least plan through jq.
+# plan FILTER: writes a minimal plan, changed by a jq filter, to p.json.
 plan() {
 	jq -n '{tasks: [{id: "a", prompt: "Do it."}]} | '"$1" >p.json
 }
@@ -179,7 +179,7 @@ sum() { jq -Scj . <<<"$1" | sha256sum | cut -c1-64; }
 	lacks "$(<journal)" alphaalpha
 }
 
-# waves FILTER EXPECTED: of tasks a, b and c, with the scopes a, b and c.
+# waves FILTER EXPECTED: compares the waves of tasks a, b and c, whose scopes are a, b and c.
 waves() {
 	plan '.tasks = [("a", "b", "c") | {id: ., prompt: "p", paths: [.]}] | '"$1"
 	is "$(tc-manifest settings p.json -r waves | paste -sd/)" "$2"

@@ -3,7 +3,8 @@
 # shellcheck disable=SC2016,SC2154 # the CLI expands its script, and bats sets stderr
 load helper
 
-# follows STATUS SCRIPT [OPERAND...], with what the CLI prints first on standard input.
+# follows STATUS SCRIPT [OPERAND...]: follows a CLI that prints our standard input, and then runs
+# the script.
 follows() {
 	cat >said
 	run "-$1" --separate-stderr timeout 60 \

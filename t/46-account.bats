@@ -2,7 +2,7 @@
 # shellcheck disable=SC2016 # the backticks are Markdown
 load helper
 
-# reads MESSAGE EXPECTED: the message is a format for printf, and the answer claim|subject|account.
+# reads MESSAGE EXPECTED: MESSAGE is a printf format, and EXPECTED is claim|subject|account.
 reads() {
 	local claim subject account
 	# shellcheck disable=SC2059

@@ -1,14 +1,14 @@
 #!/usr/bin/env bats
-# Whole nights on providers that are probed.  Under TC_NOW every wait is over at once.
+# These tests make whole runs in which providers are probed.  TC_NOW makes every wait end at once.
 # shellcheck disable=SC2016 # the agents' scripts are expanded where they run
 load run
 
-# probes FILTER: a word for each probe that has ended.
+# probes FILTER: prints the jq filter's value for each probe that has ended.
 probes() {
 	jq -rs "[.[] | select(.type == \"step.ended\" and .step == \"probe\") | $1 | tostring] | join(\" \")" "$JOURNAL"
 }
 
-# probing [FILTER]: one binding to work and one to review, so that a run opens with two probes.
+# probing [FILTER]: writes a preset with only two bindings, so that a run starts with two probes.
 probing() {
 	preset ".probe = true | .seats.fixer = .seats.coder | .seats.resolver = .seats.coder | ${1:-.}"
 }

@@ -21,7 +21,8 @@ refused() {
 	lacks "$output" '"chain"'
 }
 
-# reviewed_by 'MODEL INDEPENDENT' OPERAND...: for a coder that is model c of one.sh.
+# reviewed_by 'MODEL INDEPENDENT' OPERAND...: checks which reviewer is chosen when the coder is
+# model c of one.sh.
 reviewed_by() {
 	run -0 tc-seat reviewer --preset p.json 'coderBinding:={"wrapper":"one.sh","model":"c"}' "${@:2}"
 	is "$(field '"\(.binding.model) \(.independent)"')" "$1"

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# The shipped wrappers against stand-ins, which say what the CLIs were seen or are documented to say.
+# These tests run the shipped wrappers against stand-ins for the CLIs.  A stand-in prints what its
+# CLI was seen to print, or is documented to print.
 # shellcheck disable=SC2016,SC2030,SC2031 # a stand-in expands its script, and each test has its variables
 load helper
 

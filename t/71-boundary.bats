@@ -19,7 +19,8 @@ teardown() {
 	rm -rf "$PLACE"
 }
 
-# everywhere FUNCTION: in a fresh workspace that lies in a run's folder, beside a checkout.
+# everywhere FUNCTION: calls the function under each sandbox and as each user.  Each call gets a
+# fresh workspace inside a run's folder, beside a checkout.
 everywhere() {
 	local sandbox user
 	for sandbox in bwrap landlock; do
@@ -129,7 +130,7 @@ change_from_outside_voids() {
 	everywhere change_from_outside_voids
 }
 
-# Whatever holds the pipe open is alive.
+# These stray processes hold a pipe open, so its reader sees end of file only when all are dead.
 STRAYS='exec >~/.cache/pipe; setsid tail -f /dev/null & (trap "" TERM; tail -f /dev/null &)'
 
 nothing_is_left() {

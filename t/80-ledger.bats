@@ -150,7 +150,7 @@ mend() {
 	done
 }
 
-# every_verb_refuses LINE: the journal j, for damage at that line.
+# every_verb_refuses LINE: each verb has to report that the journal j is damaged at that line.
 every_verb_refuses() {
 	local verb
 	for verb in "ledger disposition ${IDENTITY[*]}" 'ledger project' 'ledger standing' 'ledger verify' \

@@ -6,7 +6,7 @@ load schedule
 P='{"wrapper":"w","model":"m","provider":"p","probe":true}'
 Q='{"wrapper":"w","model":"n","provider":"q","probe":true}'
 
-# seated CODERS: a session whose reviewer is Q.
+# seated CODERS: opens a session with those coders, and with Q as its reviewer.
 seated() {
 	add type=step.ended step=baseline outcome=passed movedTree=t0 proofId=p0 proofHash=h
 	add type=run.started branchHead=c0 branchTree=t0 proofHash=h \
@@ -15,13 +15,13 @@ seated() {
 	sed -i '2,$d' tasks
 }
 
-# Asks until the answer is more than events, and past a look at a workspace.
+# Asks the scheduler until its answer does more than append events or look at a workspace.
 settled() {
 	question "${1:-{\}}"
 	while [[ $(acts) == *again || $(acts) == 'start a look, wait' ]]; do question '{}'; done
 }
 
-# ends OPERAND...: the one step that the last answer started.
+# ends OPERAND...: finishes the one step that the last answer started.
 ends() {
 	tc-ledger finish -j j "state/$(field '.folder | values')/request" "$@" >/dev/null
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 load views
 
-# rendered: what is outside code once GitHub's own parser has read it, and all of its tags.
+# Renders Markdown with GitHub's own parser, and prints the HTML without its code.
 rendered() {
 	cmark-gfm --unsafe -e autolink -e table -e strikethrough -e footnotes |
 		tr '\n' ' ' | sed -E 's,<code[^>]*>[^<]*</code>,,g'

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# What a task does to copies, to git's own state and to the branch: none of it passes unseen.
+# A task may change copied files, git's own state or the branch.  The run has to notice each change.
 # shellcheck disable=SC2016,SC2154 # scripts are expanded where they run; bats sets $stderr
 
 load proofs

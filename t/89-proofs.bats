@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# A proof is what a fresh clone would say: what it can see, where it runs, and when it is made again.
+# A proof has to give the result that a fresh clone would.  These tests cover what a proof can see,
+# where it runs, and when it is repeated.
 # shellcheck disable=SC2016,SC2154 # scripts are expanded where they run; bats sets $stderr
 
 load proofs
@@ -48,7 +49,7 @@ is_red_and_harms_no_other() {
 	on_each_boundary is_red_and_harms_no_other
 }
 
-# editable_install FOLDER: a virtualenv there, which finds the package in the checkout.
+# editable_install FOLDER: makes a virtualenv there that imports the package from the checkout.
 editable_install() {
 	echo .venv >>.gitignore
 	echo 'answer = 42' >src/package.py
@@ -82,7 +83,7 @@ is_refused_with_cause() {
 	is_refused_with_cause '.venv/bin/python -m unittest'
 }
 
-# works_below FOLDER: with no --state.
+# works_below FOLDER: a run with no --state has to keep its workspaces below that folder.
 works_below() {
 	watched . 'note "in:$(pwd -P)"'
 	agent coder 'note "in:$(pwd -P)"; echo a >src/a'

@@ -11,7 +11,7 @@ in_order() {
 	agent c.coder "note coding:c; after gate:ab; echo ${3-} >src/c"
 }
 
-# attempts TASK: how many failures and rungs the journal holds against it.
+# attempts TASK: counts the task's failed attempts and rungs in the journal.
 attempts() {
 	jq -s --arg id "$1" 'map(select(.taskId == $id and
 		(.type | IN("retry.attempt", "fallback.attempt", "fix.rung")))) | length' "$JOURNAL"

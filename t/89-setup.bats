@@ -4,7 +4,7 @@
 
 load proofs
 
-# The first task changes nothing that setup sees, so that the second meets warm workspaces.
+# The first task changes nothing that setup reads, so that the second task gets reused workspaces.
 spoils() {
 	go 1
 	is "$(result_of warm), $(result_of a), $(landed)" 'green, red, warm'

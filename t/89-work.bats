@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# What of an agent's work lands, what is kept, and what the reviewer is given.
+# These tests cover which of an agent's changes land, which are kept, and what the reviewer sees.
 # shellcheck disable=SC2016,SC2154 # scripts are expanded where they run; bats sets $stderr
 
 load proofs

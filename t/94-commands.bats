@@ -5,7 +5,7 @@
 load run
 load steer
 
-# completed WORD...: what is offered for the last.
+# completed WORD...: prints the completions that bash offers for the last word.
 completed() {
 	# shellcheck source=/dev/null
 	. "$ROOT/scripts/completion.bash"

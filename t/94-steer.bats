@@ -8,13 +8,14 @@ steer() {
 	run "-$1" --separate-stderr tc-run --state "$STATE" "${@:2}"
 }
 
-# The coder edits, then holds a pipe open until it is killed, out of its process group.
+# The coder makes an edit.  It then holds a pipe open, from outside its process group, until killed.
 hang_until_call() {
 	meeting alive
 	agent coder "echo \$n >>src/a; ((n >= $1)) || setsid -w tail -f /dev/null >\"\$AGENTS/log/alive\""
 }
 
-# interrupt STATUS COMMAND...: once the coder is at work.  Returns when all it started is dead.
+# interrupt STATUS COMMAND...: starts a run, and runs the command once the coder is at work.  It
+# returns when every process that the coder started is dead.
 interrupt() {
 	go_on
 	exec 8<"$AGENTS/log/alive"

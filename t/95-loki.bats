@@ -17,7 +17,7 @@ setup() {
 	echo '{"name":"s","baseSha":"b","changedPaths":["x"],"acceptanceMet":true}' >outside.json
 }
 
-# host MAIN: the stand-in, with $LINE just before its closing call to main.
+# host MAIN: runs a stand-in for the orchestrator, with $LINE just before its final call to main.
 host() {
 	bash -c 'set -uo pipefail
 		TARGET_DIR=project PROVIDER_NAME=claude

@@ -59,13 +59,13 @@ tasks() {
 		del(.gate) | .limits.maxAttempts = 1 | .tasks = '"$1"
 }
 
-# why TASK: what the gate first held against it.
+# why TASK: prints the reason that the task's first gate gave.
 why() {
 	jq -rs --arg id "$1" 'map(select(.taskId == $id and .step == "gate" and .type == "step.ended"))[0]
 		| .reason' "$JOURNAL"
 }
 
-# three_tasks OLD SUM: the ids that this runner gives those tests.
+# three_tasks OLD SUM: the arguments are the ids that this runner gives the tests `old` and `sum`.
 three_tasks() {
 	tasks '[may("adds", "breaks", "deletes")]'
 	agent breaks.coder 'sed -i "s/a + b/a - b/" src/sum.*'

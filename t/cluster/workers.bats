@@ -5,7 +5,7 @@
 BATS_TEST_DIRNAME=$BATS_TEST_DIRNAME/.. load run
 eval "usual_$(declare -f setup); usual_$(declare -f teardown)"
 
-# The agents' scripts move to where the nodes can see them.  All else is out of their sight.
+# The agents' scripts are moved to the shared folder, because the nodes can see nothing else.
 setup() {
 	usual_setup
 	mv "$AGENTS" "$CLUSTER/shared/$BATS_TEST_NUMBER"
@@ -34,7 +34,8 @@ nodes() {
 	CLUSTER=$CLUSTER ENGINE=$ENGINE "$ROOT/t/cluster/nodes" "$@"
 }
 
-# eventually COMMAND...: within half of the time after which a job would end by silence alone.
+# eventually COMMAND...: retries the command for 30 seconds.  That is half of the time after which a
+# silent job would be ended anyway.
 eventually() {
 	local deadline=$((SECONDS + 30))
 	while ((SECONDS < deadline)); do

@@ -32,7 +32,8 @@ signatures() {
 	git log --format=%G? main..tc/r 3>&- | xargs
 }
 
-# On a terminal too, where a signer could ask and wait.
+# The run has to be refused before any call, even on a terminal where a signer could prompt and
+# wait.
 is_refused_unspent() {
 	local objects
 	objects=$(git count-objects)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Good tasks under a gate that is not steady: none is given up on, and few calls are wasted.
+# These tests run good tasks under a flaky gate.  Every task has to land, with few wasted calls.
 # shellcheck disable=SC2016 # the scripts are expanded where they run
 
 BATS_TEST_DIRNAME=$BATS_TEST_DIRNAME/.. load proofs
@@ -17,7 +17,8 @@ all_land() {
 	(($(calls) * 10 <= $1 * 2 * 11))
 }
 
-# The order is fixed.  A test that fails twice running before it has ever flaked is taken for red.
+# The flakes come in a fixed order, because a test that fails twice in a row before it has ever
+# flaked counts as a real failure.
 @test "30 good tasks, and a test that fails three times in ten" {
 	cat >check.sh <<-'END'
 		note gate

@@ -7,7 +7,8 @@ was_sent() {
 	jq -se --rawfile text "$1" 'any(last.body | .. | strings; index($text | rtrimstr("\n")))' "$WORLD/requests"
 }
 
-# works CLI: as root in one boundary and as a user in the other, and the reviews crosswise.
+# works CLI: the CLI codes as root under one sandbox and as a user under the other.  It then reviews
+# with the users swapped.
 works() {
 	local place
 	tc-seat prompt 'prompt=Write hello.txt' >~/prompt

@@ -16,7 +16,7 @@ is_refused() {
 	fails "$1" cut '1 transient'
 }
 
-# Gemini gives a delay and not a time, so it is late by as long as it takes to end.
+# Gemini gives a delay instead of a time, so the reset is late by as long as Gemini takes to exit.
 is_limited() {
 	local late
 	fails "$1" usage_limit '75 rate_limited'

@@ -2,7 +2,8 @@
 # Conversations, what they use, and probes, with the real CLIs.  A request is 1050 tokens.
 load live
 
-# resumes CLI COST: in another folder, and counting only itself; then afresh, since it is gone.
+# resumes CLI COST: the CLI resumes a conversation from another folder, and reports the cost of that
+# call alone.  When the conversation is gone, it starts a new one.
 resumes() {
 	local id
 	echo 'The first prompt.' >~/prompt

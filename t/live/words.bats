@@ -35,7 +35,8 @@ gives_each_outcome() {
 @test "Gemini CLI gives each outcome, and its question is answered" { gives_each_outcome gemini landlock; }
 @test "opencode gives each outcome, and its question is answered" { gives_each_outcome opencode bwrap; }
 
-# goes_on CLI BEHAVIOUR BOUNDARY REFUSED: the journal has each request that was answered just once.
+# goes_on CLI BEHAVIOUR BOUNDARY REFUSED: the CLI resumes its conversation, and the journal counts
+# each answered request exactly once.  REFUSED is how many requests the mock refuses.
 goes_on() {
 	rm -rf ~/state
 	git for-each-ref --format='delete %(refname)' refs/heads/tc refs/tc | git update-ref --stdin
