@@ -4,10 +4,10 @@
 
 #include "base/instant.h"
 #include "base/text.h"
+#include "policy/journal/tally.h"
 
 enum {
 	RATE_LIMITED = 75,
-	MOST_PARKS = 8,
 	FIRST_WAIT_SECONDS = 5,
 };
 
@@ -58,7 +58,7 @@ park_decide(const json_t *request, struct status *status)
 	wait = reset - get_instant(request, "now", 0);
 	if (fabs(wait) > LONGEST_PARK_SECONDS)
 		return answer("fail", "reset_too_far", 0, parks, status);
-	if (parks >= get_integer(request, "maxParks", MOST_PARKS))
+	if (parks >= get_integer(request, "maxParks", STOP_LOSS_PARKS))
 		return answer("refuse", "park_limit", 0, parks, status);
 	if (wait > 0)
 		return answer("park", "rate_limited", ceil(wait), parks + 1, status);

@@ -49,21 +49,13 @@ static const char tool_names[] = ".* *.config.* *.d.ts";
 static const char tool_folders[] = "node_modules .venv venv .tox .nox __pycache__ vendor .bundle "
 				   "build _build builddir dist target deps .gradle";
 
-static const char *
-own_name(const char *path)
-{
-	const char *slash = strrchr(path, '/');
-
-	return slash ? slash + 1 : path;
-}
-
 static bool
 is_named(const char *path, const char *globs)
 {
 	bool found = false;
 
 	for (char *glob; !found && (glob = next_word(&globs)); free(glob))
-		found = fnmatch(glob, own_name(path), 0) == 0;
+		found = fnmatch(glob, basename(path), 0) == 0;
 	return found;
 }
 
@@ -92,7 +84,7 @@ bool
 is_lockfile(const char *path)
 {
 	for (size_t i = 0; i < COUNT(ecosystems); i++)
-		if (among(own_name(path), ecosystems[i].lockfiles))
+		if (among(basename(path), ecosystems[i].lockfiles))
 			return true;
 	return false;
 }
@@ -100,10 +92,10 @@ is_lockfile(const char *path)
 bool
 lockfile_of_manifest(const char *lockfile, const char *manifest)
 {
-	if (strncmp(lockfile, manifest, (size_t)(own_name(lockfile) - lockfile)) != 0)
+	if (strncmp(lockfile, manifest, (size_t)(basename(lockfile) - lockfile)) != 0)
 		return false;
 	for (size_t i = 0; i < COUNT(ecosystems); i++)
-		if (among(own_name(lockfile), ecosystems[i].lockfiles))
+		if (among(basename(lockfile), ecosystems[i].lockfiles))
 			return is_named(manifest, ecosystems[i].manifests);
 	return false;
 }
@@ -130,7 +122,7 @@ is_document(const char *path)
 bool
 is_source_file(const char *path)
 {
-	const char *dot = strrchr(own_name(path), '.');
+	const char *dot = strrchr(basename(path), '.');
 
 	return dot && among(dot + 1, source_endings) && !is_named(path, tool_names) &&
 	    !is_manifest(path) && !is_document(path) && !is_ci_file(path);

@@ -272,14 +272,11 @@ has_same_test(const json_t *tests, const json_t *test)
 bool
 only_gained_tests(const json_t *text)
 {
-	const char *before = get_string_or(text, "before", "");
-	const char *after = get_string_or(text, "after", "");
-	json_auto_t *had = lines_of(before), *has = lines_of(after),
-		    *lost = lines_missing(had, has);
-	json_auto_t *old_tests = test_bodies(before), *tests = test_bodies(after);
+	json_auto_t *old_tests = test_bodies(get_string_or(text, "before", ""));
+	json_auto_t *tests = test_bodies(get_string_or(text, "after", ""));
 
 	each_item (test, old_tests)
 		if (!has_same_test(tests, test))
 			return false;
-	return json_array_size(old_tests) && !json_array_size(lost);
+	return json_array_size(old_tests) && lost_no_line(text);
 }

@@ -101,3 +101,13 @@ lines_missing(const json_t *lines, const json_t *other)
 	}
 	return missing;
 }
+
+bool
+lost_no_line(const json_t *text)
+{
+	json_auto_t *before = lines_of(get_string_or(text, "before", ""));
+	json_auto_t *after = lines_of(get_string_or(text, "after", ""));
+	json_auto_t *lost = lines_missing(before, after);
+
+	return json_array_size(before) && !json_array_size(lost);
+}

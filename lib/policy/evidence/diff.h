@@ -18,5 +18,7 @@ json_t *diff_texts(const json_t *diff);
 json_t *lines_of(const char *text);
 /* Returns the items of `lines` that `other` lacks.  A repeated line has to occur as often there. */
 json_t *lines_missing(const json_t *lines, const json_t *other);
+/* Whether a file's {before, after} had some lines before, and still has all of them. */
+bool lost_no_line(const json_t *text);
 
 #endif

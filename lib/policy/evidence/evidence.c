@@ -5,6 +5,7 @@
 #include "base/digest.h"
 #include "base/secret.h"
 #include "base/text.h"
+#include "policy/attention.h"
 #include "policy/evidence/assertions.h"
 #include "policy/evidence/demonstrated.h"
 #include "policy/evidence/experiments.h"
@@ -17,8 +18,8 @@
 #include "policy/runner/test_id.h"
 
 enum {
-	MOST_IN_A_DETAIL = 10,
 	MOST_IDS = 100,
+	LONGEST_ITEM = 200,
 };
 
 /*
@@ -40,31 +41,23 @@ was_run(const json_t *request, const char *field, json_t *names, struct status *
 }
 
 static json_t *
-shown(const json_t *ids, size_t most)
+masked_ids(const json_t *ids)
 {
 	json_t *some = json_array();
 
 	each_item (id, ids)
-		if (id_index < most)
+		if (id_index < MOST_IDS)
 			json_array_append_new(some, json_masked(id));
 	return some;
 }
 
 static void
-add_attention(json_t *answer, const char *kind, const json_t *items)
+add_item(struct buf *detail, const json_t *item)
 {
-	json_auto_t *some = shown(items, MOST_IN_A_DETAIL);
-	auto_buf struct buf text = { 0 }, detail = { 0 };
+	json_auto_t *masked = json_masked(item);
+	const char *text = json_string_value(masked);
 
-	if (!json_array_size(items))
-		return;
-	each_item (item, some)
-		buf_printf(&text, "%s%.200s", item_index ? ", " : "", json_string_value(item));
-	if (json_array_size(items) > MOST_IN_A_DETAIL)
-		buf_printf(&text, " (and %zu more)", json_array_size(items) - MOST_IN_A_DETAIL);
-	add_printable(&detail, text.data, text.length);
-	json_array_append_new(get(answer, "attention"),
-	    json_pack("{ss so}", "kind", kind, "detail", string_from_buf(&detail)));
+	add_printable(detail, text, strnlen(text, LONGEST_ITEM));
 }
 
 /* Jest opens every file once to index the modules, so only a second open shows real use. */
@@ -131,7 +124,7 @@ send_back(json_t *answer, const char *rule, const char *why, const json_t *ids)
 	put_string(answer, "failureClass", "gate");
 	put_string(answer, "failedCheck", rule);
 	put_string(answer, "reason", reason);
-	put_new(answer, "failingIds", shown(ids, MOST_IDS));
+	put_new(answer, "failingIds", masked_ids(ids));
 	put_string(answer, "failureFingerprint", digest_bytes(reason, strlen(reason)).hex);
 }
 
@@ -230,13 +223,13 @@ judge_tests(const json_t *request, const struct change *change, json_t *answer)
 	note_shared(change, answer, all_changed);
 	trial.weakened = json_array_size(all_changed);
 	proven = experiments_are_on(request) ? demonstrated_by(&trial) : NULL;
-	put_new(answer, "provenBy", shown(proven, MOST_IDS));
-	add_attention(answer, "tests_changed", all_changed);
-	add_attention(answer, "tests_gone", all_gone);
+	put_new(answer, "provenBy", masked_ids(proven));
+	attention_add(get(answer, "attention"), "tests_changed", all_changed, add_item);
+	attention_add(get(answer, "attention"), "tests_gone", all_gone, add_item);
 	if (is_gated && get_flag(request, "protectTests"))
 		protect_tests(answer, changed, gone);
 	weak = tests_weak(change, proof, without_assertion, get_path(answer, "attention.0"));
-	add_attention(answer, "tests_weak", weak);
+	attention_add(get(answer, "attention"), "tests_weak", weak, add_item);
 	return run_in_doubt(request, json_array_size(proven), old_tests_fail);
 }
 
@@ -247,7 +240,7 @@ judge_green(const json_t *request, const struct change *change, json_t *answer)
 
 	if (opened)
 		put_string(answer, "proof", judge_reading(request, opened, unread));
-	add_attention(answer, "unread", unread);
+	attention_add(get(answer, "attention"), "unread", unread, add_item);
 	if (get_path(answer, "provenBy.0"))
 		put_string(answer, "proof", "demonstrated");
 	else if (get_flag(request, "requireTest") && !get(answer, "reason") &&
@@ -288,7 +281,7 @@ evidence_decide(const json_t *request, struct status *status)
 		status->code = EXIT_NO;
 		return json_pack("{so}", "nextRun", next);
 	}
-	add_attention(answer, "gate_changed", change.gate_changed);
+	attention_add(get(answer, "attention"), "gate_changed", change.gate_changed, add_item);
 	if (get(request, "checks"))
 		judge_green(request, &change, answer);
 	put_string(answer, "outcome", get(answer, "reason") ? "failed" : "passed");

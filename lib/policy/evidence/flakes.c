@@ -90,17 +90,6 @@ find_flaky(const json_t *proofs)
 	return flaky;
 }
 
-/* A file that only gained lines still has its old tests as they were. */
-static bool
-only_grew(const json_t *text)
-{
-	json_auto_t *before = lines_of(get_string_or(text, "before", ""));
-	json_auto_t *after = lines_of(get_string_or(text, "after", ""));
-	json_auto_t *lost = lines_missing(before, after);
-
-	return json_array_size(before) && !json_array_size(lost);
-}
-
 static bool
 is_written_in(const char *text, const char *name)
 {
@@ -129,7 +118,7 @@ is_tasks_own(const json_t *request, const json_t *texts, const char *id, const j
 		json_auto_t *one = json_pack("[O]", path);
 
 		if (is_test_file(json_string_value(path)) && failure_lies_in_any(failure, one) &&
-		    !(only_grew(text) &&
+		    !(lost_no_line(text) &&
 			(passed ||
 			    is_written_in(
 				get_string(text, "before"), get_string(failure, "name")))))
@@ -138,12 +127,18 @@ is_tasks_own(const json_t *request, const json_t *texts, const char *id, const j
 	return false;
 }
 
+static bool
+was_alone(const json_t *request, size_t proof)
+{
+	return !get_flag(json_array_get(get(request, "proofs"), proof), "inCompany");
+}
+
 /* Returns why the last proof's red is final, or NULL if the tree is to be proved again. */
 static const char *
 why_red_stands(const json_t *request, const json_t *reds, const json_t *flaky)
 {
 	size_t retries = json_array_size(get(request, "proofs")) - 1;
-	bool alone = !get_flag(json_array_get(get(request, "proofs"), retries), "inCompany");
+	bool alone = was_alone(request, retries);
 	json_auto_t *texts = diff_texts(get(request, "diff"));
 	bool all_flaky = !get_flag(request, "baseline");
 
@@ -159,12 +154,6 @@ why_red_stands(const json_t *request, const json_t *reds, const json_t *flaky)
 	if (!retries || (all_flaky && retries < MOST_RETRIES))
 		return NULL;
 	return all_flaky ? "retries_spent" : "failed_again";
-}
-
-static bool
-was_alone(const json_t *request, size_t proof)
-{
-	return !get_flag(json_array_get(get(request, "proofs"), proof), "inCompany");
 }
 
 /*

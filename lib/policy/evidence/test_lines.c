@@ -1,7 +1,6 @@
 #include "policy/evidence/test_lines.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/pattern.h"

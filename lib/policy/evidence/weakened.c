@@ -1,6 +1,5 @@
 #include "policy/evidence/weakened.h"
 
-#include "base/text.h"
 #include "policy/evidence/assertions.h"
 #include "policy/evidence/flakes.h"
 #include "policy/runner/failures.h"

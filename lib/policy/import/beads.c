@@ -1,5 +1,4 @@
 /* Reads the issues of beads.  An epic with children is not a task, but a name for its children. */
-#include <string.h>
 
 #include "base/text.h"
 #include "policy/import/listing.h"

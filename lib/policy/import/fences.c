@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/pattern.h"
-#include "base/text.h"
 #include "policy/import/listing.h"
 
 static json_t *

@@ -8,6 +8,7 @@
 #include "policy/import/listing.h"
 #include "policy/import/order.h"
 #include "policy/import/readers.h"
+#include "policy/plan/describe.h"
 
 /* Markdown may start with a bracket too: [![badge](...)](...) */
 static bool
@@ -154,7 +155,7 @@ task_of(const json_t *item, json_t *listing)
 	if (get(item, "checks"))
 		put_new(task, "check", one_command(get(item, "checks")));
 	each_item (command, get(item, "checks"))
-		listing_note_command(listing, owner, json_string_value(command));
+		describe_command(get(listing, "notes"), owner, json_string_value(command));
 	copy_members(task, item, "blockedBy after");
 	return task;
 }
@@ -169,7 +170,7 @@ plan_of(json_t *listing, const json_t *items)
 		json_array_append_new(get_array(plan, "gate"),
 		    json_pack("{so sO}", "name", json_sprintf("validation-%zu", command_index + 1),
 			"cmd", command));
-		listing_note_command(listing, "gate", json_string_value(command));
+		describe_command(get(listing, "notes"), "gate", json_string_value(command));
 	}
 	each_item (item, items)
 		json_array_append_new(get_array(plan, "tasks"), task_of(item, listing));

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/secret.h"
 #include "base/text.h"
+#include "policy/plan/describe.h"
 #include "policy/plan/waves.h"
 
 json_t *
@@ -17,29 +17,17 @@ listing_new(const char *format, bool serial)
 	return json_pack("{ss sb s[] s[]}", "format", format, "serial", serial, "items", "notes");
 }
 
-/* Secrets are masked first, since an escaped control character would hide where one starts. */
 void
 listing_note(json_t *listing, const char *format, ...)
 {
-	auto_buf struct buf masked = { 0 }, line = { 0 };
-	auto_free char *text = NULL;
+	char *text;
 	va_list args;
 
 	va_start(args, format);
 	if (vasprintf(&text, format, args) < 0)
 		abort();
 	va_end(args);
-	add_masked(&masked, text, strlen(text));
-	add_printable(&line, masked.data, masked.length);
-	push_string(get(listing, "notes"), buf_string(&line));
-}
-
-void
-listing_note_command(json_t *listing, const char *owner, const char *command)
-{
-	for (size_t length; *command; command += length + (command[length] == '\n'))
-		if ((length = strcspn(command, "\n")))
-			listing_note(listing, "%s: %.*s", owner, (int)length, command);
+	describe_line(get(listing, "notes"), text);
 }
 
 bool
@@ -102,9 +90,7 @@ need_unread(json_t *listing, const json_t *item, size_t line)
 void
 item_alias(json_t *item, const char *key, bool done)
 {
-	if (!get(item, "aliases"))
-		put_new(item, "aliases", json_object());
-	put_flag(get(item, "aliases"), key, done);
+	put_flag(get_object(item, "aliases"), key, done);
 }
 
 void
@@ -132,14 +118,6 @@ locate_line(const json_t *item, struct status *status)
 	long long line = get_integer(item, "line", 0);
 
 	return line ? status_locate(status, "line %lld", line) : NULL;
-}
-
-json_t *
-get_array(json_t *object, const char *key)
-{
-	if (!get(object, key))
-		put_new(object, key, json_array());
-	return get(object, key);
 }
 
 char *

@@ -30,14 +30,12 @@
 #ifndef TC_LISTING_H
 #define TC_LISTING_H
 
-#include "base/json.h"
+#include "policy/containers.h"
 
 #define MOST_NEEDS 200000
 
 json_t *listing_new(const char *format, bool serial);
 void listing_note(json_t *listing, const char *format, ...) PRINTF_LIKE(2, 3);
-/* Adds a note for each line of a command, so that the user sees everything that will be run. */
-void listing_note_command(json_t *listing, const char *owner, const char *command);
 /* Fails if the listing has more open items than a plan may have tasks. */
 bool listing_fits(const json_t *listing, struct status *);
 /* Sets the error for a reader that has found more than MOST_NEEDS needs, and returns NULL. */
@@ -57,8 +55,6 @@ void item_write(json_t *item, const char *member, const char *label, const char 
 /* Prefixes the message with "line N: " if the item or need has a line.  Returns NULL. */
 void *locate_line(const json_t *item, struct status *);
 
-/* Returns the member, borrowed, after setting it to an empty array if it is absent. */
-json_t *get_array(json_t *object, const char *key);
 /* Returns another tool's string or numeric id as a string, which the caller frees, or NULL. */
 char *key_from_json(const json_t *);
 /* Sorts the items by their `rank`, lowest first, keeping the order of equals. */

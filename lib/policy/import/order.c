@@ -146,9 +146,7 @@ add_wait(struct order *order, size_t own, size_t other, const json_t *need, stru
 		    get_string(waiting, "id"), get_string(needed, "id"));
 		return true;
 	}
-	if (!get(waiting, "waits"))
-		put_new(waiting, "waits", json_object());
-	put(get(waiting, "waits"), get_string(needed, "id"), need);
+	put(get_object(waiting, "waits"), get_string(needed, "id"), need);
 	return true;
 }
 

@@ -5,9 +5,11 @@
 #include <string.h>
 
 #include "base/pattern.h"
-#include "base/text.h"
 #include "policy/import/commands.h"
 #include "policy/import/listing.h"
+#include "policy/shorten.h"
+
+#define CUT_MARK "\n[cut short]"
 
 enum {
 	/* These levels rank below the six levels of heading. */
@@ -128,17 +130,6 @@ is_shared(const struct layout *layout, const struct section *section)
 }
 
 static void
-cut(struct buf *text, size_t longest)
-{
-	if (text->length <= longest)
-		return;
-	while ((text->data[longest] & 0xc0) == 0x80)
-		longest--;
-	buf_resize(text, longest);
-	buf_puts(text, "\n[cut short]");
-}
-
-static void
 add_lines(const struct layout *layout, size_t first, size_t end, struct buf *out)
 {
 	auto_buf struct buf text = { 0 };
@@ -176,7 +167,7 @@ read_shared_text(const struct layout *layout, json_t *listing)
 		add_lines(layout, last->end, last->remarks_end, &text);
 	if (text.length > LONGEST_SHARED)
 		listing_note(listing, "the text for all tasks is cut short at 16,000 bytes");
-	cut(&text, LONGEST_SHARED);
+	shorten(&text, LONGEST_SHARED, CUT_MARK);
 	item_write(listing, "context", NULL, text.data);
 }
 
@@ -222,7 +213,7 @@ add_sections(const struct layout *layout, size_t index, struct buf *text)
 		struct buf own = { 0 };
 
 		add_lines(layout, section->first, section->text_end, &own);
-		cut(&own, LONGEST_SECTION);
+		shorten(&own, LONGEST_SECTION, CUT_MARK);
 		section->text = buf_take(&own);
 	}
 	if (!is_shared(layout, section))
@@ -240,8 +231,8 @@ read_own_text(const struct layout *layout, json_t *item, size_t index)
 	add_sections(layout, place->section, &text);
 	if (index + 1 < layout->item_count || !holds_all(layout, &layout->sections[place->section]))
 		add_lines(layout, place->end, place->remarks_end, &remarks);
-	cut(&text, LONGEST_SHARED);
-	cut(&remarks, LONGEST_SHARED);
+	shorten(&text, LONGEST_SHARED, CUT_MARK);
+	shorten(&remarks, LONGEST_SHARED, CUT_MARK);
 	item_write(item, "context", "The item stands under", text.data);
 	item_write(item, "context", "After the item comes", remarks.data);
 }

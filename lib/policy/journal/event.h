@@ -7,6 +7,7 @@
 #define TC_EVENT_H
 
 #include "base/field.h"
+#include "policy/recover/class.h"
 
 #define EVENT_SCHEMA_VERSION 1
 #define EVENT_TYPES \
@@ -14,9 +15,7 @@
 	"review.skipped fix.rung fallback.attempt park.parked park.heartbeat park.woken " \
 	"task.quarantined task.released task.skipped stop.loss run.started run.ended " \
 	"run.rewound"
-#define FAILURE_CLASSES \
-	"auth unknown_model bad_request context_overflow quota_exhausted rate_limited " \
-	"provider_unavailable transient none timeout no_change scope review gate conflict crash"
+#define FAILURE_CLASSES OUTPUT_CLASSES " " SUPERVISOR_CLASSES
 #define ATTEMPT_TYPES "retry.attempt review.verdict fix.rung fallback.attempt"
 #define RUNGS "dependency-repair fixer stronger-fixer"
 #define IDENTITY_KEYS "runId taskId failureClass failureFingerprint baseHead taskHead"

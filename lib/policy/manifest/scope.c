@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "policy/containers.h"
 #include "policy/manifest/git_path.h"
 #include "policy/path_kind.h"
 
@@ -48,23 +49,6 @@ scope_normalised(const char *path, struct status *status)
 	return normal;
 }
 
-/* A set is the keys of an object, which Jansson keeps in the order of insertion. */
-static void
-set_add(json_t *set, const char *key)
-{
-	json_object_set_new_nocheck(set, key, json_true());
-}
-
-static json_t *
-set_as_array(const json_t *set)
-{
-	json_t *array = json_array();
-
-	each_member (key, value, set)
-		push_string(array, key);
-	return array;
-}
-
 json_t *
 scopes_normalised(const json_t *paths, struct status *status)
 {
@@ -77,9 +61,9 @@ scopes_normalised(const json_t *paths, struct status *status)
 
 		if (!normal)
 			return NULL;
-		set_add(set, normal);
+		put_flag(set, normal, true);
 	}
-	return set_as_array(set);
+	return keys_of(set);
 }
 
 json_t *
@@ -98,6 +82,12 @@ scopes_allowed(const json_t *paths, const json_t *request, struct status *status
 	json_auto_t *shared = scopes ? shared_paths(request, status) : NULL;
 
 	return json_array_extend(scopes, shared) == 0 ? json_incref(scopes) : NULL;
+}
+
+bool
+scope_holds(const char *scope, const char *path)
+{
+	return equal(scope, ".") || (starts_with(path, scope) && strchr("/", path[strlen(scope)]));
 }
 
 static bool
@@ -120,7 +110,7 @@ scopes_that_order(const json_t *task)
 	json_t *scopes = json_array();
 
 	each_item (path, get(task, "sharedPaths"))
-		set_add(shared, json_string_value(path));
+		put_flag(shared, json_string_value(path), true);
 	each_item (scope, member_is(task, "overlap", "merge") ? NULL : get(task, "paths"))
 		if (!is_held(shared, json_string_value(scope)))
 			json_array_append(scopes, scope);
@@ -144,28 +134,28 @@ paths_out_of_scope(const json_t *scopes, const json_t *request)
 	json_auto_t *scope_set = json_object(), *manifests = json_object(), *out = json_object();
 
 	each_item (scope, scopes) {
-		set_add(scope_set, json_string_value(scope));
+		put_flag(scope_set, json_string_value(scope), true);
 		if (is_manifest(json_string_value(scope)))
-			set_add(manifests, json_string_value(scope));
+			put_flag(manifests, json_string_value(scope), true);
 	}
 	/* If a scope is a folder, only the manifests in it that changed are known here. */
 	each_item (path, changed) {
 		auto_free char *normal = path_normalised(json_string_value(path));
 
 		if (normal && is_manifest(normal) && is_held(scope_set, normal))
-			set_add(manifests, normal);
+			put_flag(manifests, normal, true);
 	}
 	each_item (path, changed) {
 		auto_free char *normal = path_normalised(json_string_value(path));
 
 		if (!normal ||
 		    !(is_held(scope_set, normal) || is_lockfile_of_any(normal, manifests)))
-			set_add(out, json_string_value(path));
+			put_flag(out, json_string_value(path), true);
 	}
 	each_item (path, get(request, "foreignPaths"))
 		if (json_string_length(path))
-			set_add(out, json_string_value(path));
-	return set_as_array(out);
+			put_flag(out, json_string_value(path), true);
+	return keys_of(out);
 }
 
 json_t *

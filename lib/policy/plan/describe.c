@@ -1,39 +1,41 @@
 #include "policy/plan/describe.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/secret.h"
 #include "base/text.h"
+#include "policy/containers.h"
 #include "policy/manifest/scope.h"
 #include "policy/plan/plan.h"
 
-/* Takes ownership of `given`. */
-static void
-tell(json_t *lines, char *given)
+void
+describe_line(json_t *lines, char *text)
 {
-	auto_free char *text = given;
 	auto_buf struct buf masked = { 0 }, line = { 0 };
 
+	/* Masking comes first, since an escaped control would hide where a secret starts. */
 	add_masked(&masked, text, strlen(text));
 	add_printable(&line, buf_string(&masked), masked.length);
 	json_array_append_new(lines, string_from_buf(&line));
+	free(text);
 }
 
-static void
-tell_command(json_t *lines, const char *owner, const char *command)
+void
+describe_command(json_t *lines, const char *owner, const char *command)
 {
 	for (size_t length; command && *command; command += length + (command[length] == '\n'))
 		if ((length = strcspn(command, "\n")))
-			tell(lines, xformat("%s: %.*s", owner, (int)length, command));
+			describe_line(lines, xformat("%s: %.*s", owner, (int)length, command));
 }
 
 void
 describe_commands(json_t *lines, const json_t *run, const json_t *tasks)
 {
-	tell_command(lines, "setup", get_string(run, "setup"));
-	tell_command(lines, "repair", get_string(run, "repair"));
+	describe_command(lines, "setup", get_string(run, "setup"));
+	describe_command(lines, "repair", get_string(run, "repair"));
 	each_item (check, get(run, "gate")) {
-		tell_command(lines, "gate", get_string(check, "cmd"));
+		describe_command(lines, "gate", get_string(check, "cmd"));
 		if (get_flag(check, "optional"))
 			push_string(
 			    lines, "that check is dropped if it fails on the untouched tree");
@@ -41,7 +43,7 @@ describe_commands(json_t *lines, const json_t *run, const json_t *tasks)
 	each_item (task, tasks) {
 		auto_free char *owner = xformat("check of %s", get_string(task, "id"));
 
-		tell_command(lines, owner, get_string(task, "check"));
+		describe_command(lines, owner, get_string(task, "check"));
 	}
 }
 
@@ -49,7 +51,7 @@ void
 describe_shared_paths(json_t *lines, const json_t *plan)
 {
 	each_item (path, get(plan, "sharedPaths"))
-		tell(lines, xformat("every task may change %s", json_string_value(path)));
+		describe_line(lines, xformat("every task may change %s", json_string_value(path)));
 }
 
 /*
@@ -57,7 +59,7 @@ describe_shared_paths(json_t *lines, const json_t *plan)
  * describe_commands() lists the commands that will really run.
  */
 static void
-tell_notes(json_t *lines, const json_t *notes)
+add_notes(json_t *lines, const json_t *notes)
 {
 	each_item (note, notes)
 		if (!starts_with(json_string_value(note), "gate: ") &&
@@ -66,7 +68,7 @@ tell_notes(json_t *lines, const json_t *notes)
 }
 
 static void
-tell_spending(json_t *lines, const json_t *run, const json_t *request)
+add_spending(json_t *lines, const json_t *run, const json_t *request)
 {
 	auto_buf struct buf limits = { 0 }, keys = { 0 };
 
@@ -75,11 +77,10 @@ tell_spending(json_t *lines, const json_t *run, const json_t *request)
 		    json_number_value(value));
 	if (get(request, "maxCost"))
 		buf_printf(&limits, ", maxCost %.15g", get_number(request, "maxCost", 0));
-	tell(lines, xformat("limits: %s", buf_string(&limits)));
-	each_item (key, get(request, "meteredKeys"))
-		buf_printf(&keys, "%s%s", key_index ? ", " : "", json_string_value(key));
+	describe_line(lines, xformat("limits: %s", buf_string(&limits)));
+	add_joined(&keys, get(request, "meteredKeys"), ", ");
 	if (keys.length)
-		tell(lines, xformat("metered keys that agents will use: %s", keys.data));
+		describe_line(lines, xformat("metered keys that agents will use: %s", keys.data));
 }
 
 static json_t *
@@ -108,18 +109,18 @@ describe_paths(const json_t *request)
 }
 
 static void
-tell_paths(json_t *lines, const json_t *run, const json_t *request)
+add_paths(json_t *lines, const json_t *run, const json_t *request)
 {
 	json_auto_t *scopes = scopes_of_prompt(request);
 	const json_t *absent = get(request, "absent");
 
 	each_item (path, get(run, "copy"))
 		if (array_holds(absent, path))
-			tell(lines,
+			describe_line(lines,
 			    xformat("copy: there is no %s in %s", json_string_value(path),
 				get_string_or(request, "repo", "the checkout")));
 	each_item (path, scopes)
-		tell(lines,
+		describe_line(lines,
 		    xformat("it may %s %s", array_holds(absent, path) ? "create" : "change",
 			json_string_value(path)));
 }
@@ -132,12 +133,12 @@ describe_decide(const json_t *request, struct status *status)
 
 	if (!run)
 		return NULL;
-	tell_notes(lines, get(run, "notes"));
+	add_notes(lines, get(run, "notes"));
 	each_item (wave, get(run, "waves"))
-		tell(lines, xformat("wave %zu: %s", wave_index, json_string_value(wave)));
+		describe_line(lines, xformat("wave %zu: %s", wave_index, json_string_value(wave)));
 	copy_members(run, request, "gate setup");
 	describe_commands(lines, run, get_path(request, "plan.tasks"));
-	tell_spending(lines, run, request);
-	tell_paths(lines, run, request);
+	add_spending(lines, run, request);
+	add_paths(lines, run, request);
 	return json_pack("{so}", "lines", lines);
 }

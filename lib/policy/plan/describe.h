@@ -7,6 +7,10 @@
 
 #include "base/json.h"
 
+/* Adds one line, and frees `text`. */
+void describe_line(json_t *lines, char *text);
+/* Adds "OWNER: LINE" for each line of a command, which may be NULL. */
+void describe_command(json_t *lines, const char *owner, const char *command);
 /*
  * Adds a line for each line of every command that would be run: the run's `setup`, `repair`
  * and `gate`, and each task's `check`.

@@ -5,6 +5,8 @@
 #include "base/document.h"
 #include "base/field.h"
 #include "base/text.h"
+#include "policy/containers.h"
+#include "policy/defaults.h"
 #include "policy/manifest/scope.h"
 #include "policy/plan/identity.h"
 #include "policy/plan/run_name.h"
@@ -191,7 +193,7 @@ filled_task(const json_t *entry, const json_t *plan, const json_t *run, const js
 	put_string(task, "check", text_or(entry, "check", NULL));
 	put_list(task, entry, "targets");
 	put_string(task, "risk", text_or(entry, "risk", "unknown"));
-	put_string(task, "taskClass", text_or(entry, "taskClass", "implementation"));
+	put_string(task, "taskClass", text_or(entry, "taskClass", DEFAULT_TASK_CLASS));
 	put_list(task, entry, "blockedBy");
 	copy_members(task, entry, "after");
 	put_flag(task, "allowFewerTests", get_flag(entry, "allowFewerTests"));
@@ -302,8 +304,7 @@ plan_settings(const json_t *request, struct status *status)
 			buf_printf(&ids, "%s%s", ids.length ? " " : "", get_string(task, "id"));
 			json_array_append(get(run, "taskIds"), get(task, "id"));
 			put(get(run, "taskHashes"), get_string(task, "id"), get(task, "taskHash"));
-			if (!array_holds(get(run, "taskClasses"), get(task, "taskClass")))
-				json_array_append(get(run, "taskClasses"), get(task, "taskClass"));
+			push_once(get(run, "taskClasses"), get(task, "taskClass"));
 		}
 		push_string(get(run, "waves"), buf_string(&ids));
 	}

@@ -4,6 +4,7 @@
 
 #include "base/setting.h"
 #include "base/text.h"
+#include "policy/defaults.h"
 #include "policy/manifest/scope.h"
 #include "policy/plan/plan.h"
 #include "policy/plan/run_name.h"
@@ -14,10 +15,10 @@ static const struct {
 	double otherwise;
 	bool may_be_zero;
 } limits[] = {
-	{ "maxAttempts", "LOKI_RECOVERY_MAX_ATTEMPTS", 3 },
-	{ "maxSeconds", "LOKI_RECOVERY_MAX_SECONDS", 1800 },
-	{ "maxCalls", NULL, 12 },
-	{ "backoffSeconds", NULL, 5, true },
+	{ "maxAttempts", "LOKI_RECOVERY_MAX_ATTEMPTS", DEFAULT_MAX_ATTEMPTS },
+	{ "maxSeconds", "LOKI_RECOVERY_MAX_SECONDS", DEFAULT_MAX_SECONDS },
+	{ "maxCalls", NULL, DEFAULT_MAX_CALLS },
+	{ "backoffSeconds", NULL, DEFAULT_BACKOFF_SECONDS, true },
 };
 
 /* tc-run reports its own commands as checks with these names. */
@@ -152,7 +153,7 @@ default_run_id(const json_t *plan, const json_t *request)
 	if (!path || equal(path, "-"))
 		return id_from_file_name(format);
 	if (starts_with(path, "/") || starts_with(path, "../"))
-		return id_from_file_name(strrchr(path, '/') + 1);
+		return id_from_file_name(basename(path));
 	return id_from_path(path);
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "policy/containers.h"
 #include "policy/plan/plan.h"
 
 enum {
@@ -22,20 +23,6 @@ struct tree {
 };
 
 static void
-add_under(json_t *lists, const char *key, const char *item)
-{
-	if (!get(lists, key))
-		put_new(lists, key, json_array());
-	push_string(get(lists, key), item);
-}
-
-static const char *
-base_name(const char *path)
-{
-	return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
-static void
 add_file(struct tree *tree, const char *file)
 {
 	auto_free char *path = xstrdup(file);
@@ -46,10 +33,10 @@ add_file(struct tree *tree, const char *file)
 		*end = '\0';
 		if (get(tree->paths, path))
 			return;
-		folder = xstrndup(path, (size_t)(base_name(path) - path));
+		folder = xstrndup(path, (size_t)(basename(path) - path));
 		put_flag(tree->paths, path, true);
-		add_under(tree->by_folder, folder, base_name(path));
-		add_under(tree->by_name, base_name(path), path);
+		push_string(get_array(tree->by_folder, folder), basename(path));
+		push_string(get_array(tree->by_name, basename(path)), path);
 	}
 }
 
@@ -107,7 +94,7 @@ respelt(const struct tree *tree, const char *path)
 		if (is_slip(name, json_string_value(meant))) {
 			auto_free char *whole =
 			    xformat("%s%s%s", folder, json_string_value(meant), path + end);
-			auto_free char *above = xstrndup(whole, (size_t)(base_name(whole) - whole));
+			auto_free char *above = xstrndup(whole, (size_t)(basename(whole) - whole));
 
 			if (get(tree->by_folder, above))
 				return xstrdup(whole);
@@ -125,7 +112,7 @@ completed(const struct tree *tree, const char *path)
 	auto_free char *end = xformat("/%s", path);
 	const char *found = NULL;
 
-	each_item (whole, get(tree->by_name, base_name(path)))
+	each_item (whole, get(tree->by_name, basename(path)))
 		if (ends_with(json_string_value(whole), end)) {
 			if (found)
 				return NULL;

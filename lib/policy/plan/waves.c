@@ -8,6 +8,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/text.h"
 #include "policy/manifest/scope.h"
@@ -60,12 +61,6 @@ list_add(struct list *list, int item)
 }
 
 static int
-larger(int a, int b)
-{
-	return a > b ? a : b;
-}
-
-static int
 add_node(struct graph *graph, int parent)
 {
 	graph->nodes = grown(graph->nodes, graph->node_count, sizeof(*graph->nodes));
@@ -85,8 +80,7 @@ node_of_scope(struct graph *graph, const char *scope)
 		    xformat("%d/%.*s", node, (int)(length = strcspn(scope, "/")), scope);
 
 		if (!get(graph->node_by_key, key))
-			json_object_set_new_nocheck(
-			    graph->node_by_key, key, json_integer(add_node(graph, node)));
+			put_number(graph->node_by_key, key, add_node(graph, node));
 		node = (int)get_integer(graph->node_by_key, key, 0);
 	}
 	return node;
@@ -140,7 +134,7 @@ build(struct graph *graph, const json_t *streams, const char *name_key, struct s
 		if (get(by_name, name))
 			return bad_input(status, "two %ss have the %s \"%.80s\": rename one",
 			    graph->noun, name_key, name);
-		json_object_set_new_nocheck(by_name, name, json_integer((json_int_t)entry_index));
+		put_number(by_name, name, (double)entry_index);
 	}
 	each_item (entry, streams) {
 		struct stream *stream = &graph->streams[entry_index];
@@ -164,14 +158,14 @@ occupy(struct node *nodes, struct stream *stream, int wave)
 	const struct list *scopes = &stream->scopes;
 
 	for (int i = 0; i < scopes->count; i++) {
-		wave = larger(wave, nodes[scopes->item[i]].wave_within + 1);
+		wave = MAX(wave, nodes[scopes->item[i]].wave_within + 1);
 		for (int at = scopes->item[i]; at >= 0; at = nodes[at].parent)
-			wave = larger(wave, nodes[at].wave_here + 1);
+			wave = MAX(wave, nodes[at].wave_here + 1);
 	}
 	for (int i = 0; i < scopes->count; i++) {
 		nodes[scopes->item[i]].wave_here = wave;
 		for (int at = scopes->item[i]; at >= 0; at = nodes[at].parent)
-			nodes[at].wave_within = larger(nodes[at].wave_within, wave);
+			nodes[at].wave_within = MAX(nodes[at].wave_within, wave);
 	}
 	stream->wave = wave;
 }
@@ -194,7 +188,7 @@ place(struct graph *graph, struct stream *stream, struct status *status)
 			    i < stream->first_after ? "blockedBy" : "after", blocker->name);
 		if (!place(graph, blocker, status))
 			return false;
-		wave = larger(wave, blocker->wave + 1);
+		wave = MAX(wave, blocker->wave + 1);
 	}
 	stream->placing = false;
 	occupy(graph->nodes, stream, wave);

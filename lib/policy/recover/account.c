@@ -5,6 +5,7 @@
 #include "base/pattern.h"
 #include "base/secret.h"
 #include "base/text.h"
+#include "policy/shorten.h"
 
 enum {
 	SUBJECT_BYTES = 100,
@@ -112,15 +113,6 @@ trailer_value(const char *line, const char *key)
 	return line + length + strspn(line + length, " \t");
 }
 
-/* Returns the nearest offset at or before `at` that does not split a UTF-8 character. */
-static size_t
-cut_before(const char *text, size_t at)
-{
-	while (at && ((unsigned char)text[at] & 0xc0) == 0x80)
-		at--;
-	return at;
-}
-
 static void
 put_subject(json_t *words, const char *value)
 {
@@ -128,13 +120,11 @@ put_subject(json_t *words, const char *value)
 	static struct pattern wrapped = { "^ ?(\\*\\*|[`\"*])((?:(?!\\1).)++)\\1 ?$|(.*?) ?$" };
 	auto_buf struct buf subject = { 0 };
 
-	buf_add(&subject, value, cut_before(value, strnlen(value, (size_t)4 * SUBJECT_BYTES)));
+	buf_add(&subject, value, character_start(value, strnlen(value, (size_t)4 * SUBJECT_BYTES)));
 	replace_in(&subject, &space, " ");
 	replace_in(&subject, &wrapped, "$2$3");
-	if (subject.length > SUBJECT_BYTES) {
-		buf_resize(&subject, cut_before(subject.data, SUBJECT_BYTES - strlen("...")));
-		buf_puts(&subject, "...");
-	}
+	if (subject.length > SUBJECT_BYTES)
+		shorten(&subject, SUBJECT_BYTES - strlen("..."), "...");
 	put_new(words, "subject", string_from_buf(&subject));
 }
 
@@ -166,9 +156,9 @@ put_account(json_t *words, struct buf *text)
 	replace_in(text, &leftovers, "");
 	trim(text);
 	if (text->length > ACCOUNT_BYTES) {
-		buf_add(&account, text->data, cut_before(text->data, half));
+		buf_add(&account, text->data, character_start(text->data, half));
 		buf_puts(&account, OMISSION);
-		buf_puts(&account, text->data + cut_before(text->data, text->length - half));
+		buf_puts(&account, text->data + character_start(text->data, text->length - half));
 	} else {
 		buf_puts(&account, buf_string(text));
 	}

@@ -7,5 +7,7 @@
 #define OUTPUT_CLASSES PERMANENT_CLASSES " rate_limited provider_unavailable transient none"
 /* The program that runs the agent knows these classes without reading any output. */
 #define SUPERVISOR_CLASSES "timeout no_change scope review gate conflict crash"
+/* These are faults of a provider or its account, and would recur on any other task. */
+#define PROVIDER_FAULT_CLASSES "auth quota_exhausted unknown_model"
 
 #endif

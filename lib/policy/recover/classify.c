@@ -13,6 +13,7 @@
 #include "policy/recover/closing.h"
 #include "policy/recover/events.h"
 #include "policy/recover/usage.h"
+#include "policy/shorten.h"
 
 enum {
 	WAIT_WITHOUT_A_RESET = 120,
@@ -159,7 +160,6 @@ static json_t *
 evidence_new(const struct buf *evidence)
 {
 	auto_buf struct buf masked = { 0 };
-	size_t length = LONGEST_EVIDENCE;
 
 	if (!evidence->length)
 		return json_null();
@@ -167,12 +167,7 @@ evidence_new(const struct buf *evidence)
 	for (size_t i = 0; i < masked.length; i++)
 		if (masked.data[i] == '\n')
 			masked.data[i] = ' ';
-	if (masked.length > length) {
-		while (length && (masked.data[length] & 0xc0) == 0x80)
-			length--;
-		buf_resize(&masked, length);
-		buf_puts(&masked, "...");
-	}
+	shorten(&masked, LONGEST_EVIDENCE, "...");
 	return string_from_buf(&masked);
 }
 

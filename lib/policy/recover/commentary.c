@@ -1,9 +1,9 @@
 #include "policy/recover/commentary.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "policy/recover/events.h"
 
 enum {
 	LONGEST_CALL = 400
@@ -36,17 +36,6 @@ static void
 add_words(struct commentary *log, const json_t *text)
 {
 	commentary_add_line(log, json_string_value(text), json_string_length(text));
-}
-
-/* Returns the first string that is found at any of a word list of dotted paths, or NULL. */
-static const char *
-first_string(const json_t *object, const char *paths)
-{
-	const char *found = NULL;
-
-	for (char *path; !found && (path = next_word(&paths)); free(path))
-		found = json_string_value(get_path(object, path));
-	return found;
 }
 
 static void

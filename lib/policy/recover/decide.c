@@ -5,11 +5,11 @@
 
 #include "base/setting.h"
 #include "base/text.h"
+#include "policy/defaults.h"
 #include "policy/recover/class.h"
 #include "policy/recover/classify.h"
 
 enum {
-	BACKOFF_SECONDS = 5,
 	LONGEST_BACKOFF = 300,
 };
 
@@ -28,8 +28,10 @@ read_limits(const json_t *request, struct limits *limits, struct status *status)
 		return bad_input(
 		    status, "LOKI_RECOVERY_MAX_COST=%.40s: expected dollars, such as 2.50", cost);
 	limits->repeats = setting_positive(request, "LOKI_RECOVERY_SIGNATURE_THRESHOLD", 3, status);
-	limits->attempts = setting_positive(request, "LOKI_RECOVERY_MAX_ATTEMPTS", 3, status);
-	limits->seconds = setting_positive(request, "LOKI_RECOVERY_MAX_SECONDS", 1800, status);
+	limits->attempts =
+	    setting_positive(request, "LOKI_RECOVERY_MAX_ATTEMPTS", DEFAULT_MAX_ATTEMPTS, status);
+	limits->seconds =
+	    setting_positive(request, "LOKI_RECOVERY_MAX_SECONDS", DEFAULT_MAX_SECONDS, status);
 	return true;
 }
 
@@ -116,7 +118,7 @@ static json_t *
 retry(const json_t *request, const json_t *failure, const char *class)
 {
 	json_t *decision = answer("retry", "transient:", class, class);
-	double backoff = ldexp(get_number(request, "backoffSeconds", BACKOFF_SECONDS),
+	double backoff = ldexp(get_number(request, "backoffSeconds", DEFAULT_BACKOFF_SECONDS),
 	    (int)get_integer(request, "attempts", 0));
 
 	put(decision, "resetAt", NULL);

@@ -9,10 +9,14 @@
 #include "base/text.h"
 #include "policy/recover/usage.h"
 
-static const char *
-string_at(const json_t *event, const char *path)
+const char *
+first_string(const json_t *object, const char *paths)
 {
-	return json_string_value(get_path(event, path));
+	const char *found = NULL;
+
+	for (char *path; !found && (path = next_word(&paths)); free(path))
+		found = json_string_value(get_path(object, path));
+	return found;
 }
 
 static void
@@ -81,7 +85,7 @@ claude_assistant(struct ending *ending, const json_t *event)
 		say(ending, get_path(event, "message.content.0.text"));
 		return;
 	}
-	fail(ending, string_at(event, "message.content.0.text"));
+	fail(ending, first_string(event, "message.content.0.text"));
 	buf_release(&ending->detail);
 	add_detail(ending, event, "error");
 	ending->http_status = get_integer(event, "api_error_status", 0);
@@ -106,7 +110,7 @@ claude_limit(struct ending *ending, const json_t *event)
 static void
 claude_result(struct ending *ending, const json_t *event)
 {
-	const char *error = get_string_or(event, "result", string_at(event, "errors.0"));
+	const char *error = get_string_or(event, "result", first_string(event, "errors.0"));
 
 	if (get_flag(event, "is_error") || starts_with(get_string(event, "subtype"), "error")) {
 		if (error || !ending->failed)
@@ -158,17 +162,13 @@ note_headers(struct ending *ending, const json_t *headers)
 static void
 any_error(struct ending *ending, const json_t *event)
 {
-	static const char *const places[] = { "error.data.message", "error.message", "message",
-		"error", "error.name" };
 	const json_t *error = get(event, "error"), *data = get(error, "data");
-	const char *words = NULL;
 
 	if (member_is(event, "severity", "warning"))
 		return;
-	for (size_t i = 0; !words && i < COUNT(places); i++)
-		words = string_at(event, places[i]);
 	went_on(ending);
-	fail(ending, words);
+	fail(ending,
+	    first_string(event, "error.data.message error.message message error error.name"));
 	add_detail(ending, data ? error : event, data ? "name" : "error");
 	add_detail(ending, data, "responseBody");
 	note_headers(ending, get(data, "responseHeaders"));
@@ -238,9 +238,9 @@ grok_text(struct ending *ending, const json_t *event)
 
 /* An event is recognised by its members as well as its type, since an answer may be JSON too. */
 static const struct kind {
-	const char *printed_by;
-	const char *type;    /* NULL matches any type */
-	const char *members; /* a word list of the dotted paths that it must have */
+	const char *printed_by; /* only for the reader of the table */
+	const char *type;       /* NULL matches any type */
+	const char *members;    /* a word list of the dotted paths that it must have */
 	void (*fold)(struct ending *, const json_t *event);
 } kinds[] = {
 	{ "claude", "system", "subtype", turn_began },

@@ -35,4 +35,7 @@ json_t *event_parse(const char *bytes, size_t length);
 bool ending_add(struct ending *, const json_t *event);
 void ending_release(struct ending *);
 
+/* Returns the first string at any of a word list of dotted paths, borrowed, or NULL. */
+const char *first_string(const json_t *object, const char *paths);
+
 #endif

@@ -17,7 +17,7 @@ enum reach {
 struct phrase {
 	const char *class;
 	enum reach reach;
-	const char *printed_by;
+	const char *printed_by; /* only for the reader of the table */
 	struct pattern pattern;
 };
 

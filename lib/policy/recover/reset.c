@@ -54,7 +54,7 @@ date_in_china(const char *text, struct present present)
  * out, because it gives the CLI's own delay and not the provider's limit.
  */
 static struct cue {
-	const char *printed_by;
+	const char *printed_by; /* only for the reader of the table */
 	double (*read)(const char *text, struct present);
 	struct pattern pattern;
 } cues[] = {

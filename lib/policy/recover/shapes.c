@@ -5,7 +5,7 @@
 #include "base/pattern.h"
 
 struct shape {
-	const char *printed_by;
+	const char *printed_by; /* only for the reader of the table */
 	struct pattern pattern;
 };
 

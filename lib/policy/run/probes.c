@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <math.h>
 
-#include "base/text.h"
+#include "policy/defaults.h"
 #include "policy/run/workers.h"
 
 enum {
@@ -37,7 +37,7 @@ start(struct round *round, const json_t *seated, const char *reason, double wait
 	auto_free char *name = name_for(get(seated, "binding"));
 	auto_free char *folder =
 	    xformat("providers/probe.%lld.%zu", seq, json_array_size(round->acts));
-	json_t *act, *receipt, *intent;
+	json_t *act, *receipt;
 
 	if (get(round->running, name))
 		return NULL;
@@ -50,9 +50,7 @@ start(struct round *round, const json_t *seated, const char *reason, double wait
 	copy_members(
 	    act, receipt, "provider binding seat hop taskClass coderBinding reason waitSeconds");
 	put_new(act, "receipt", receipt);
-	intent = json_copy(receipt);
-	put_string(intent, "type", "step.started");
-	put_new(act, "events", json_pack("[o]", intent));
+	round_add_intent(act);
 	workers_place(round, act, false);
 	put(round->run->probing, name, receipt);
 	return receipt;
@@ -97,7 +95,7 @@ probes_open_session(struct round *round)
 	bool all = true;
 
 	each_run_task (task, round->run) {
-		const char *class = get_string_or(task->entry, "taskClass", "implementation");
+		const char *class = get_string_or(task->entry, "taskClass", DEFAULT_TASK_CLASS);
 
 		if (task->landed || task->set_aside || get(task->entry, "landedCommit"))
 			continue;

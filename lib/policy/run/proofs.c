@@ -1,6 +1,8 @@
 #include "policy/run/proofs.h"
 
-#include "base/text.h"
+#include <sys/param.h>
+
+#include "policy/containers.h"
 #include "policy/run/workers.h"
 
 const char *
@@ -38,7 +40,7 @@ void
 proofs_start_baseline(struct round *round, const char *commit, const char *tree)
 {
 	auto_free char *name = xformat("baseline:%s", tree);
-	json_t *act, *intent;
+	json_t *act;
 
 	if (proofs_find(round, tree) || get(round->running, name) ||
 	    round->free_slots[SLOT_PROOF] <= 0 || !workers_have_room(round))
@@ -47,9 +49,7 @@ proofs_start_baseline(struct round *round, const char *commit, const char *tree)
 	act = start_run_proof(round, name, "rebaseline", commit, tree);
 	copy_members(get(act, "receipt"), act, "proofId");
 	copy_members(get(act, "receipt"), round->run->facts.session, "proofHash");
-	intent = json_copy(get(act, "receipt"));
-	put_string(intent, "type", "step.started");
-	put_new(act, "events", json_pack("[o]", intent));
+	round_add_intent(act);
 	workers_place(round, act, true);
 }
 
@@ -107,7 +107,7 @@ widest_wave(const struct run *run)
 	each_run_task (task, run) {
 		width =
 		    (same_member(task->entry, previous->entry, "wave") ? width : 0) + !task->begun;
-		widest = width > widest ? width : widest;
+		widest = MAX(width, widest);
 		previous = task;
 	}
 	return widest;
@@ -128,12 +128,6 @@ warm(struct round *round, const char *pool, long long first, long long last)
 	}
 }
 
-static long long
-lesser(long long a, long long b)
-{
-	return a < b ? a : b;
-}
-
 void
 proofs_open_session(struct round *round)
 {
@@ -146,21 +140,20 @@ proofs_open_session(struct round *round)
 	long long width = warms ? widest_wave(run) : 0;
 	json_t *act;
 
-	json_decref(run->head);
-	run->head = json_incref(run->opening);
+	replace_reference(&run->head, run->opening);
 	act = start_run_proof(
 	    round, OPENING_NAME, "baseline", get_string(opening, "branchHead"), tree);
 	put_flag(act, "known", known);
 	workers_place(round, act, true);
-	warm(round, "agent", 1, lesser(width, round->free_slots[SLOT_AGENT]));
-	run->proofs_to_warm = lesser(width, round->free_slots[SLOT_PROOF]);
+	warm(round, "agent", 1, MIN(width, round->free_slots[SLOT_AGENT]));
+	run->proofs_to_warm = MIN(width, round->free_slots[SLOT_PROOF]);
 }
 
 /* The numbers start at 2, because the baseline has set up the first workspace. */
 void
 proofs_warm(struct round *round)
 {
-	long long last = lesser(round->run->proofs_to_warm, round->free_slots[SLOT_PROOF]);
+	long long last = MIN(round->run->proofs_to_warm, round->free_slots[SLOT_PROOF]);
 
 	warm(round, "proof", 2, last);
 	round->free_slots[SLOT_PROOF] -= last > 1 ? last - 1 : 0;

@@ -79,6 +79,19 @@ prove(struct round *round, struct run_task *task, struct position at, const char
 	    round, task, &to_prove, (struct placing){ at.head, at.onto, tree, speculative });
 }
 
+/* Journals a step that needs no work and so no intent.  Returns its receipt, to be filled in. */
+static json_t *
+journal_receipt(struct round *round, struct run_task *task, const struct transition *row)
+{
+	json_auto_t *request = round_request(round, task, row, NULL);
+	json_t *receipt = get(request, "receipt");
+	json_auto_t *events = json_pack("[O]", receipt);
+
+	json_object_del(receipt, "serial");
+	round_journal(round, events);
+	return receipt;
+}
+
 /*
  * Takes the task out of the queue with a failed checkpoint.  The lifecycle table then proves
  * it on its own base, or hands it to the resolver.
@@ -86,30 +99,22 @@ prove(struct round *round, struct run_task *task, struct position at, const char
 static void
 drop_out(struct round *round, struct run_task *task, struct position at, const json_t *failure)
 {
-	json_auto_t *request = round_request(round, task, &to_checkpoint, NULL);
-	json_auto_t *events = json_pack("[O]", get(request, "receipt"));
-	json_t *receipt = get(request, "receipt");
+	json_t *receipt = journal_receipt(round, task, &to_checkpoint);
 
-	json_object_del(receipt, "serial");
 	put_string(receipt, "ontoHead", at.head);
 	copy_members(receipt, failure,
 	    "outcome movedTree failureClass failureFingerprint failedCheck failingIds logFile reason");
-	round_journal(round, events);
 }
 
 /* The gate has confirmed that the task was already done, so it lands without a commit. */
 static void
 land_nothing(struct round *round, struct run_task *task, const json_t *verdict)
 {
-	json_auto_t *request = round_request(round, task, &to_commit, NULL);
-	json_auto_t *events = json_pack("[O]", get(request, "receipt"));
-	json_t *receipt = get(request, "receipt");
+	json_t *receipt = journal_receipt(round, task, &to_commit);
 
-	json_object_del(receipt, "serial");
 	put_string(receipt, "outcome", "passed");
 	put_string(receipt, "reason", "already_done");
 	copy_members(receipt, verdict, "notProven");
-	round_journal(round, events);
 }
 
 static void

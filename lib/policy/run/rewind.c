@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "policy/containers.h"
 #include "policy/run/standing.h"
 
 static json_t *
@@ -55,9 +56,7 @@ add_missing_receipt(json_t *answer, const json_t *commit)
 	    json_pack("{ss ss ss}", "type", "step.ended", "step", "commit", "outcome", "passed");
 
 	copy_members(receipt, commit, "runId taskId commit");
-	if (!get(answer, "receipts"))
-		put_new(answer, "receipts", json_array());
-	json_array_append_new(get(answer, "receipts"), receipt);
+	json_array_append_new(get_array(answer, "receipts"), receipt);
 }
 
 /* `commit` is NULL for a task that landed without a commit. */

@@ -208,6 +208,15 @@ round_start_step(
 }
 
 void
+round_add_intent(json_t *act)
+{
+	json_t *intent = json_copy(get(act, "receipt"));
+
+	put_string(intent, "type", "step.started");
+	put_new(act, "events", json_pack("[o]", intent));
+}
+
+void
 round_journal(struct round *round, const json_t *events)
 {
 	put(round_act(round, "journal"), "events", events);

@@ -44,6 +44,8 @@ json_t *round_start_chore(struct round *, const char *name, const char *step, co
 void round_start_task_chore(struct round *, struct run_task *, const char *step);
 /* Starts the chore that checks whether a person has edited an idle task's workspace. */
 void round_look(struct round *, struct run_task *);
+/* Gives an act of the run itself an intent, which is a copy of the act's `receipt`. */
+void round_add_intent(json_t *act);
 void round_journal(struct round *, const json_t *events);
 void round_cancel(struct round *, const char *name);
 

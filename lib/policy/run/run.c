@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/text.h"
+#include "policy/containers.h"
 #include "policy/journal/event.h"
 #include "policy/manifest/scope.h"
 #include "policy/run/workers.h"
@@ -98,20 +98,18 @@ run_release(struct run *run)
 	*run = (struct run){ 0 };
 }
 
+static char *
+baseline_key(const char *proof_hash, const char *tree)
+{
+	return xformat("%s %s", proof_hash ? proof_hash : "", tree ? tree : "");
+}
+
 const char *
 run_baseline(const struct run *run, const char *proof_hash, const char *tree)
 {
-	auto_free char *key = xformat("%s %s", proof_hash ? proof_hash : "", tree ? tree : "");
+	auto_free char *key = baseline_key(proof_hash, tree);
 
 	return get_string(run->baselines, key);
-}
-
-static void
-replace(json_t **kept, json_t *value)
-{
-	json_incref(value);
-	json_decref(*kept);
-	*kept = value;
 }
 
 /*
@@ -121,13 +119,13 @@ replace(json_t **kept, json_t *value)
 static void
 note_proof(struct run *run, const json_t *receipt)
 {
-	auto_free char *key = xformat("%s %s", get_string_or(receipt, "proofHash", ""),
-	    get_string_or(receipt, "movedTree", ""));
+	auto_free char *key =
+	    baseline_key(get_string(receipt, "proofHash"), get_string(receipt, "movedTree"));
 
 	if (member_is(receipt, "ontoTree", get_string(receipt, "movedTree")))
 		return;
 	put(run->baselines, key, get(receipt, "proofId"));
-	replace(&run->last_proof, get(receipt, "proofId"));
+	replace_reference(&run->last_proof, get(receipt, "proofId"));
 }
 
 /* `prepare` only reads the branch, so a head that it reports may be older than the known head. */
@@ -137,14 +135,14 @@ note_head(struct run *run, json_t *event)
 	const char *head = get_string(event, "branchHead");
 
 	if (get(event, "commit") || event_is(event, "run.started"))
-		replace(
+		replace_reference(
 		    &run->last_commit, get(event, get(event, "commit") ? "commit" : "branchHead"));
 	if (get(event, "candidate"))
 		put_flag(run->own_heads, get_string(event, "candidate"), true);
 	if (!head || (step_of(event) == STEP_PREPARE && get(run->own_heads, head)))
 		return;
 	put_flag(run->own_heads, head, true);
-	replace(&run->head, event);
+	replace_reference(&run->head, event);
 }
 
 static void
@@ -186,7 +184,7 @@ drop_events(struct run_task *task)
 		if (event_is(event, "fix.rung task.released") || event_lands(event) ||
 		    event == task->intent)
 			json_array_append(kept, event);
-	replace(&task->events, kept);
+	replace_reference(&task->events, kept);
 }
 
 static void
@@ -199,7 +197,7 @@ add_to_task(struct run *run, struct run_task *task, json_t *event)
 	task->begun = task->begun || get(event, "baseHead");
 	if (event_is(event, "step.started")) {
 		task->last_step = step_of(event);
-		replace(&task->intent, event);
+		replace_reference(&task->intent, event);
 	} else if (event_is(event, "task.released")) {
 		task->skipped = get_flag(task->entry, "removed");
 		task->set_aside = false;

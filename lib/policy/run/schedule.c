@@ -5,6 +5,7 @@
 
 #include "base/instant.h"
 #include "base/text.h"
+#include "policy/containers.h"
 #include "policy/run/admit.h"
 #include "policy/run/probes.h"
 #include "policy/run/proofs.h"
@@ -252,14 +253,6 @@ is_told(const char *told, struct wait wait)
 		       : !told[length]);
 }
 
-static void
-add_to(json_t *act, const char *key, const char *id)
-{
-	if (!get(act, key))
-		put_new(act, key, json_array());
-	push_string(get(act, key), id);
-}
-
 /* Only changes are reported, so that the size of a decision does not grow with the plan. */
 static void
 tell_changes(const struct round *round, json_t *act)
@@ -271,7 +264,7 @@ tell_changes(const struct round *round, json_t *act)
 		bool has_place = task->joined_at;
 
 		if (has_place != task->told_in_queue)
-			add_to(act, has_place ? "joined" : "left", task->id);
+			push_string(get_array(act, has_place ? "joined" : "left"), task->id);
 		task->told_in_queue = has_place;
 		if (is_told(task->told_wait, wait))
 			continue;
@@ -313,13 +306,11 @@ decide(struct round *round, struct status *status)
 	note_trailers(round->run, get(round->request, "trailers"));
 	note_workspaces(round->run, get(round->request, "workspaceTrees"));
 	if (opening) {
-		json_decref(run->opening);
-		run->opening = json_incref(opening);
+		replace_reference(&run->opening, opening);
 		run->opened_at = get_integer(round->request, "upTo", 0);
 		json_object_clear(run->workers);
 	} else if (get_integer(run->facts.session, "seq", 0) > run->opened_at) {
-		json_decref(run->opening);
-		run->opening = NULL;
+		replace_reference(&run->opening, NULL);
 	}
 	if (get_flag(round->request, "stopping") || workers_are_spent(round))
 		cancel_waits(round);

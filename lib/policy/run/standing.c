@@ -1,6 +1,6 @@
 #include "policy/run/standing.h"
 
-#include "base/text.h"
+#include "policy/containers.h"
 #include "policy/journal/event.h"
 
 struct fold {
@@ -146,18 +146,6 @@ note_event(struct fold *fold, const json_t *event)
 	}
 }
 
-/* Returns the keys of `set` that are not keys of `but`, which may be NULL. */
-static json_t *
-keys_of(const json_t *set, const json_t *but)
-{
-	json_t *keys = json_array();
-
-	each_member (key, value, set)
-		if (!get(but, key))
-			push_string(keys, key);
-	return keys;
-}
-
 static json_t *
 commits_of(const json_t *receipts)
 {
@@ -175,8 +163,7 @@ names_of(const json_t *ids)
 {
 	auto_buf struct buf names = { 0 };
 
-	each_item (id, ids)
-		buf_printf(&names, "%s%s", id_index ? ", " : "", json_string_value(id));
+	add_joined(&names, ids, ", ");
 	return names.length ? string_from_buf(&names) : json_null();
 }
 
@@ -220,14 +207,16 @@ standing_decide(const json_t *request, struct status *status)
 	each_item (event, get(request, "events"))
 		note_event(&fold, event);
 	compare_with_plan(&fold, get(request, "taskHashes"), get(request, "maskedTaskHashes"));
-	put_new(answer, "knownTasks", keys_of(known, NULL));
-	put_new(answer, "landed", keys_of(landed, NULL));
+	put_new(answer, "knownTasks", keys_of(known));
+	put_new(answer, "landed", keys_of(landed));
 	put_new(answer, "landedCommits", commits_of(landed));
-	put_new(answer, "toLandAgain", keys_of(to_land_again, NULL));
-	put_new(answer, "quarantined", keys_of(quarantined, skipped));
-	put_new(answer, "skipped", keys_of(skipped, NULL));
+	put_new(answer, "toLandAgain", keys_of(to_land_again));
+	each_member (task, value, skipped)
+		json_object_del(quarantined, task);
+	put_new(answer, "quarantined", keys_of(quarantined));
+	put_new(answer, "skipped", keys_of(skipped));
 	json_object_update(parked, down);
-	put_new(answer, "parked", keys_of(parked, NULL));
+	put_new(answer, "parked", keys_of(parked));
 	if (get(request, "taskId"))
 		put(answer, "commit", get(get(answer, "commits"), get_string(request, "taskId")));
 	return answer;

@@ -1,7 +1,7 @@
 #include "policy/run/workers.h"
 
 #include "base/instant.h"
-#include "base/text.h"
+#include "policy/containers.h"
 #include "policy/journal/event.h"
 
 enum {
@@ -19,9 +19,7 @@ record_of(const struct run *run, long long worker)
 {
 	auto_free char *key = xformat("%lld", worker);
 
-	if (!get(run->workers, key))
-		put_new(run->workers, key, json_object());
-	return get(run->workers, key);
+	return get_object(run->workers, key);
 }
 
 /* Jobs that were lost together, as when a node dies, count as one loss. */

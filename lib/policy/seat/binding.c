@@ -2,14 +2,12 @@
 
 #include <string.h>
 
-#include "base/text.h"
 #include "policy/seat/cli.h"
 
 static json_t *
 default_provider(const char *wrapper)
 {
-	const char *slash = strrchr(wrapper, '/'), *name = slash ? slash + 1 : wrapper;
-	const char *dot = strrchr(name, '.');
+	const char *name = basename(wrapper), *dot = strrchr(name, '.');
 	auto_free char *stem =
 	    xstrndup(name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
 

@@ -2,7 +2,9 @@
 
 #include "base/instant.h"
 #include "base/text.h"
+#include "policy/containers.h"
 #include "policy/journal/event.h"
+#include "policy/recover/class.h"
 
 void
 providers_init(struct providers *all)
@@ -33,14 +35,6 @@ model_key(const json_t *binding)
 	return xformat("%s/%s", provider_of(binding), get_string_or(binding, "model", ""));
 }
 
-static json_t *
-entry_for(json_t *table, const char *key)
-{
-	if (!get(table, key))
-		put_new(table, key, json_object());
-	return get(table, key);
-}
-
 static void
 give_up(struct providers *all, const char *provider)
 {
@@ -56,18 +50,18 @@ note_failed_probe(struct providers *all, const json_t *probe)
 	const char *class = get_string_or(probe, "failureClass", ""),
 		   *provider = provider_of(probe);
 	auto_free char *key = model_key(get(probe, "binding"));
-	json_t *watch = entry_for(all->watches, provider);
+	json_t *watch = get_object(all->watches, provider);
 	double wait = get_number(probe, "waitSeconds", 0);
 	double to_reset = get_instant(probe, "resetAt", 0) - get_instant(probe, "ts", 0);
 
-	put(entry_for(all->outages, provider), key, probe);
+	put(get_object(all->outages, provider), key, probe);
 	put_number(watch, "waited", get_number(watch, "waited", 0) + wait);
 	if (wait > 0)
 		put_number(watch, "lastWait", wait);
 	/* Only the first reset time counts, since one that keeps moving would never be reached. */
 	if (to_reset > 0 && !get(watch, "toReset"))
 		put_number(watch, "toReset", get_number(watch, "waited", 0) + to_reset);
-	if (among(class, "auth quota_exhausted unknown_model"))
+	if (among(class, PROVIDER_FAULT_CLASSES))
 		put_string(all->faults, equal(class, "unknown_model") ? key : provider, class);
 	if (get_flag(probe, "lastProbe"))
 		give_up(all, provider);

@@ -3,11 +3,9 @@
 #include <strings.h>
 
 #include "base/text.h"
+#include "policy/attention.h"
+#include "policy/containers.h"
 #include "policy/journal/event.h"
-
-enum {
-	MOST_IN_A_DETAIL = 10
-};
 
 void
 remarks_init(struct remarks *remarks)
@@ -27,8 +25,7 @@ static void
 add_new_items(json_t *to, const json_t *items)
 {
 	each_item (item, items)
-		if (!array_holds(to, item))
-			json_array_append(to, item);
+		push_once(to, item);
 }
 
 /*
@@ -96,30 +93,10 @@ remarks_put_words(const struct remarks *remarks, json_t *to)
 		put(to, "account", remarks->account);
 }
 
-static bool
-has_kind(const json_t *attention, const char *kind)
-{
-	each_item (item, attention)
-		if (member_is(item, "kind", kind))
-			return true;
-	return false;
-}
-
 static void
-add_attention(json_t *attention, const char *kind, const json_t *items)
+add_item(struct buf *detail, const json_t *item)
 {
-	auto_buf struct buf detail = { 0 };
-
-	if (!json_array_size(items) || has_kind(attention, kind))
-		return;
-	each_item (item, items)
-		if (item_index < MOST_IN_A_DETAIL)
-			buf_printf(
-			    &detail, "%s%.300s", item_index ? ", " : "", json_string_value(item));
-	if (json_array_size(items) > MOST_IN_A_DETAIL)
-		buf_printf(&detail, " (and %zu more)", json_array_size(items) - MOST_IN_A_DETAIL);
-	json_array_append_new(
-	    attention, json_pack("{ss so}", "kind", kind, "detail", string_from_buf(&detail)));
+	buf_printf(detail, "%.300s", json_string_value(item));
 }
 
 /* Reviewers invent their own severities, so every one that is not known to be slight counts. */
@@ -154,11 +131,11 @@ remarks_put_proof(const struct remarks *remarks, const json_t *evidence, json_t 
 		    get_string_or(remarks->partial, "account", "the agent did only part of it"));
 	copy_members(to, evidence, PROOF_MEMBERS);
 	json_array_extend(attention, get(evidence, "attention"));
-	add_attention(attention, "flaky", remarks->flaky);
-	add_attention(attention, "undone", remarks->undone);
-	add_attention(attention, "ignored", remarks->ignored);
-	add_attention(attention, "finding", findings);
-	add_attention(attention, "partial", partial);
+	attention_add(attention, "flaky", remarks->flaky, add_item);
+	attention_add(attention, "undone", remarks->undone, add_item);
+	attention_add(attention, "ignored", remarks->ignored, add_item);
+	attention_add(attention, "finding", findings, add_item);
+	attention_add(attention, "partial", partial, add_item);
 	if (json_array_size(attention))
 		put(to, "attention", attention);
 }

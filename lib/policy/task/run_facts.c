@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "policy/containers.h"
 #include "policy/journal/event.h"
 
 void
@@ -27,8 +28,7 @@ note_flakes(struct run_facts *run, const json_t *receipt)
 		return;
 	json_array_extend(known, get(run->flakes, "knownFlaky"));
 	each_item (key, get(receipt, "knownFlaky"))
-		if (!array_holds(known, key))
-			json_array_append(known, key);
+		push_once(known, key);
 	put(run->flakes, "knownFlaky", known);
 }
 
@@ -46,16 +46,12 @@ void
 run_facts_add(struct run_facts *run, const json_t *event)
 {
 	providers_add(&run->providers, event);
-	if (event_is(event, "run.started") || get(event, "seats")) {
-		json_decref(run->seats);
-		run->seats = json_incref(get(event, "seats"));
-	}
-	if (event_is(event, "run.started")) {
-		json_decref(run->session);
-		run->session = json_incref((json_t *)event);
-	} else if (event_is(event, "step.ended")) {
+	if (event_is(event, "run.started") || get(event, "seats"))
+		replace_reference(&run->seats, get(event, "seats"));
+	if (event_is(event, "run.started"))
+		replace_reference(&run->session, event);
+	else if (event_is(event, "step.ended"))
 		note_receipt(run, event);
-	}
 	each_member (task, heads, get(event, "unlanded"))
 		json_object_del(run->landed, task);
 }

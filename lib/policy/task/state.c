@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "policy/containers.h"
 #include "policy/journal/event.h"
 #include "policy/journal/tally.h"
 #include "policy/task/ladder.h"
@@ -86,8 +87,7 @@ note_author(struct task_state *state, const json_t *receipt)
 		return;
 	if (seat_of(receipt) == SEAT_CODER)
 		state->coder = binding;
-	if (!array_holds(state->authors, binding))
-		json_array_append(state->authors, binding);
+	push_once(state->authors, binding);
 	state->reviewer = NULL;
 }
 

@@ -1,5 +1,7 @@
 /* The functions of state.h that answer questions without changing any state. */
 #include "base/text.h"
+#include "policy/defaults.h"
+#include "policy/recover/class.h"
 #include "policy/task/state.h"
 #include "policy/task/step.h"
 
@@ -24,7 +26,7 @@ seat_of(const json_t *event)
 const char *
 task_class(const struct task_state *state)
 {
-	return get_string_or(state->task, "taskClass", "implementation");
+	return get_string_or(state->task, "taskClass", DEFAULT_TASK_CLASS);
 }
 
 const json_t *
@@ -52,10 +54,10 @@ task_is_said_done(const struct task_state *state)
 double
 task_limit(const struct task_state *state, const char *name)
 {
-	double usual = equal(name, "maxAttempts") ? 3
-	    : equal(name, "maxSeconds")           ? 1800
-	    : equal(name, "maxCalls")             ? 12
-						  : 5;
+	double usual = equal(name, "maxAttempts") ? DEFAULT_MAX_ATTEMPTS
+	    : equal(name, "maxSeconds")           ? DEFAULT_MAX_SECONDS
+	    : equal(name, "maxCalls")             ? DEFAULT_MAX_CALLS
+						  : DEFAULT_BACKOFF_SECONDS;
 
 	return get_number(get(state->task, "limits"), name, usual);
 }
@@ -63,7 +65,7 @@ task_limit(const struct task_state *state, const char *name)
 bool
 is_provider_fault(const json_t *failure)
 {
-	return among(get_string(failure, "failureClass"), "auth quota_exhausted unknown_model") &&
+	return among(get_string(failure, "failureClass"), PROVIDER_FAULT_CLASSES) &&
 	    !member_is(failure, "action", "retry");
 }
 

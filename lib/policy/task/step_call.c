@@ -1,5 +1,6 @@
 /* `code`, `review`, `fix` and `resolve` call an agent.  `collect` ends a call that was cut off. */
 #include "base/text.h"
+#include "policy/containers.h"
 #include "policy/journal/tally.h"
 #include "policy/task/attempt.h"
 #include "policy/task/request.h"
@@ -63,8 +64,7 @@ put_hints(const struct task_state *state, json_t *request)
 {
 	auto_buf struct buf text = { 0 };
 
-	each_item (hint, state->hints)
-		buf_printf(&text, "%s%s", hint_index ? "\n\n" : "", json_string_value(hint));
+	add_joined(&text, state->hints, "\n\n");
 	if (text.length)
 		put_new(request, "hint", string_from_buf(&text));
 }

@@ -5,6 +5,7 @@
 #include "base/digest.h"
 #include "base/instant.h"
 #include "base/text.h"
+#include "policy/containers.h"
 #include "policy/journal/tally.h"
 #include "policy/task/attempt.h"
 #include "policy/task/request.h"
@@ -78,9 +79,8 @@ faulted_providers(const struct task_state *state, const json_t *receipt, bool wh
 	push_string(providers, get_string_or(get(receipt, "binding"), "provider", "unknown"));
 	if (whole_chain && seat_of(receipt) != SEAT_REVIEWER)
 		each_item (binding, task_chain(state, seat_of(receipt)))
-			if (get_string(binding, "provider") &&
-			    !array_holds(providers, get(binding, "provider")))
-				json_array_append(providers, get(binding, "provider"));
+			if (get_string(binding, "provider"))
+				push_once(providers, get(binding, "provider"));
 	return providers;
 }
 
