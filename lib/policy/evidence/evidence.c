@@ -117,7 +117,7 @@ judge_reading(const json_t *request, const json_t *opened, json_t *unread)
 }
 
 static void
-send_back(json_t *answer, const char *rule, const char *why, const json_t *ids)
+fail_by_rule(json_t *answer, const char *rule, const char *why, const json_t *ids)
 {
 	auto_free char *reason = xformat("%s: %s", rule, why);
 
@@ -141,7 +141,7 @@ protect_tests(json_t *answer, const json_t *changed, const json_t *gone)
 	    member_is(first, "kind", "tests_changed") ? "the tests as they were fail on this code"
 						      : "tests that passed before no longer run",
 	    get_string(first, "detail"));
-	send_back(answer, "protect-tests", why, json_array_size(changed) ? changed : gone);
+	fail_by_rule(answer, "protect-tests", why, json_array_size(changed) ? changed : gone);
 }
 
 /* If a run was made twice, each check keeps the result with fewer failures. */
@@ -245,7 +245,7 @@ judge_green(const json_t *request, const struct change *change, json_t *answer)
 		put_string(answer, "proof", "demonstrated");
 	else if (get_flag(request, "requireTest") && !get(answer, "reason") &&
 	    get_path(request, "changedPaths.0"))
-		send_back(answer, "require-test",
+		fail_by_rule(answer, "require-test",
 		    "no test fails without this change and passes with it; add one, in a test file",
 		    NULL);
 }

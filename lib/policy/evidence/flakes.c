@@ -135,7 +135,7 @@ was_alone(const json_t *request, size_t proof)
 
 /* Returns why the last proof's red is final, or NULL if the tree is to be proved again. */
 static const char *
-why_red_stands(const json_t *request, const json_t *reds, const json_t *flaky)
+why_red_is_final(const json_t *request, const json_t *reds, const json_t *flaky)
 {
 	size_t retries = json_array_size(get(request, "proofs")) - 1;
 	bool alone = was_alone(request, retries);
@@ -249,7 +249,7 @@ judge_proofs(const json_t *request, const json_t *proofs)
 	const json_t *last = json_array_get(proofs, json_array_size(proofs) - 1);
 	json_auto_t *flaky = find_flaky(proofs), *own = NULL;
 	bool is_red = json_object_size(get(last, "reds"));
-	const char *stands = is_red ? why_red_stands(request, get(last, "reds"), flaky) : NULL;
+	const char *stands = is_red ? why_red_is_final(request, get(last, "reds"), flaky) : NULL;
 	json_t *answer = json_object();
 
 	own = get_flag(request, "baseline") ? NULL : own_flakes(request, proofs, flaky);

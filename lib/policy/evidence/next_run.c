@@ -27,7 +27,7 @@ run_in_doubt(const json_t *request, bool new_tests_matter, bool old_tests_matter
 
 /* A new test may hang on the old code, so these runs get a timeout based on the parent's time. */
 static double
-patience(const struct change *change)
+timeout_seconds(const struct change *change)
 {
 	double seconds = 0;
 
@@ -48,7 +48,7 @@ describe(const struct change *change, const json_t *request, const char *run, bo
 		return NULL;
 	return json_pack("{ss ss sO sO sb so}", "name", name, "code", on_old_code ? "old" : "new",
 	    "paths", on_old_code ? change->for_old_code : change->for_new_code, "checks", checks,
-	    "alone", again, "timeoutSeconds", number_new(patience(change)));
+	    "alone", again, "timeoutSeconds", number_new(timeout_seconds(change)));
 }
 
 json_t *

@@ -69,7 +69,7 @@ static json_t *
 fence_commands(const char *code)
 {
 	static struct pattern prompt = { "(?m)^ *+\\$ " }, wrap = { "[ \\t]*+\\\\\\n[ \\t]*+" };
-	static struct pattern leans = {
+	static struct pattern needs_other_lines = {
 		"^(?:(?:export|source|\\.|set|unset|umask|pushd|trap|for|if|"
 		"while|until|case) |cd(?: [^&]*+)?$|\\w++=(?:\\S*+$|[$\"'`]))|"
 		"<<|[|&({]$"
@@ -89,8 +89,8 @@ fence_commands(const char *code)
 		buf_printf(&script, "\n%s", is_transcript ? command : line);
 		if (!*command || *command == '#')
 			continue;
-		is_script =
-		    is_script || pattern_matches(&leans, command) || has_open_quote(command);
+		is_script = is_script || pattern_matches(&needs_other_lines, command) ||
+		    has_open_quote(command);
 		push_string(commands, command);
 	}
 	if (!is_script || json_array_size(commands) < 2)
@@ -200,7 +200,7 @@ read_check(json_t *listing, json_t *item, const struct outline *outline, size_t 
 
 /* Whether these words, above or before a command, suggest that it should not simply be run. */
 static bool
-disowns(const char *words)
+advises_against(const char *words)
 {
 	static struct pattern against = { "(?i)^[^`]*(?:n't\\b|\\b(?:not|never|avoid|output|prints|"
 					  "expect\\w*+|example|optional\\w*+|manual\\w*+|"
@@ -218,7 +218,7 @@ listed_command(const struct line *line)
 	};
 
 	if (line->kind != LINE_ITEM || line->box || line->depth ||
-	    !pattern_matches(&command, line->text) || disowns(line->text))
+	    !pattern_matches(&command, line->text) || advises_against(line->text))
 		return NULL;
 	return only_code_span(line->text);
 }
@@ -230,7 +230,7 @@ listed_command(const struct line *line)
 static bool
 introduces(const struct line *above, const struct line *fence)
 {
-	static struct pattern invitation = {
+	static struct pattern asks_to_run = {
 		"(?i)\\b(?:run|execute|(?:must|should|to) pass)\\b|"
 		"^\\W*+(?:tests?|lint|build|format|type.?check)\\W*+$"
 	};
@@ -239,24 +239,24 @@ introduces(const struct line *above, const struct line *fence)
 		return true;
 	if (above->kind == LINE_CODE || strchr(above->text, '`'))
 		return *fence->language;
-	return pattern_matches(&invitation, above->text) && !disowns(above->text);
+	return pattern_matches(&asks_to_run, above->text) && !advises_against(above->text);
 }
 
 void
 read_gate(json_t *listing, const struct outline *outline, size_t first, size_t end)
 {
 	const struct line *above = &outline->lines[first - 1];
-	bool disowned = disowns(above->text), whole_section = disowned;
+	bool advised_against = advises_against(above->text), whole_section = advised_against;
 
 	for (size_t at = first; at < end; at++) {
 		const struct line *line = &outline->lines[at];
 		bool is_fence = is_shell_fence(line) && !holds_box(line->code);
-		auto_free char *listed = disowned ? NULL : listed_command(line);
+		auto_free char *listed = advised_against ? NULL : listed_command(line);
 		json_auto_t *commands = json_array();
 
 		if (listed) {
 			push_string(commands, listed);
-		} else if (is_fence && !disowned && introduces(above, line)) {
+		} else if (is_fence && !advised_against && introduces(above, line)) {
 			json_decref(commands);
 			commands = fence_commands(line->code);
 		} else if (is_fence ||
@@ -267,8 +267,8 @@ read_gate(json_t *listing, const struct outline *outline, size_t first, size_t e
 			if (can_run(listing, json_string_value(command), at))
 				json_array_append(get_array(listing, "gate"), command);
 		if (line->kind == LINE_TEXT && !line->depth)
-			disowned =
-			    whole_section || disowns(line->text) || (disowned && line->continues);
+			advised_against = whole_section || advises_against(line->text) ||
+			    (advised_against && line->continues);
 		above = line->kind == LINE_BLANK ? above : line;
 	}
 }

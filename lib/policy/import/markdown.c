@@ -131,7 +131,7 @@ read_task_headings(const struct outline *outline)
 	json_t *listing = listing_new("ralphex", true);
 	size_t stray = count_boxes(outline, 0, outline->count, BOX_OPEN);
 	static struct pattern titled = { "(?i)^\\W*+task \\S++ .*\\w" };
-	bool convinces = !stray && !count_boxes(outline, 0, outline->count, BOX_TICKED);
+	bool has_real_task = !stray && !count_boxes(outline, 0, outline->count, BOX_TICKED);
 	auto_free char *epic = NULL;
 	int epic_level = 0;
 	struct match match;
@@ -162,11 +162,11 @@ read_task_headings(const struct outline *outline)
 			item_alias(item, epic, false);
 		read_task_lines(listing, item, outline, first, end);
 		stray -= open;
-		convinces =
-		    convinces || open || ticked || pattern_matches(&titled, lines[first].text);
+		has_real_task =
+		    has_real_task || open || ticked || pattern_matches(&titled, lines[first].text);
 	}
 	/* In a list of boxes, a heading such as "### Iteration 2" with no boxes is not a task. */
-	if (!convinces)
+	if (!has_real_task)
 		json_array_clear(get(listing, "items"));
 	if (stray)
 		listing_note(listing,
@@ -221,7 +221,7 @@ format_of_key(const char *key)
  * returns the item's new end.
  */
 static size_t
-take_in_parts(struct outline *outline, size_t first, const char *key)
+nest_parts(struct outline *outline, size_t first, const char *key)
 {
 	auto_free char *prefix = xformat("%s.", key ? key : "");
 	size_t end = outline_item_end(outline, first);
@@ -289,7 +289,7 @@ read_boxes(struct outline *outline)
 		}
 		has_key = pattern_find(&box_key, line->text, strlen(line->text), &match);
 		item = add_titled(listing, line, has_key ? &match : NULL, first + 1);
-		end = take_in_parts(outline, first, get_string(item, "key"));
+		end = nest_parts(outline, first, get_string(item, "key"));
 		put_flag(item, "done", line->box == BOX_TICKED);
 		put_prompt(item, outline, first, end, line->depth + 1);
 		put_other_names(item, line);

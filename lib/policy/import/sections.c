@@ -277,7 +277,7 @@ section_item(const struct layout *layout, size_t group, json_t *listing)
 
 /* Done parts contribute their scopes and checks too, so that ticking a box changes neither. */
 static void
-absorb(json_t *whole, const json_t *part)
+merge_part(json_t *whole, const json_t *part)
 {
 	bool done = get_flag(part, "done");
 
@@ -325,7 +325,7 @@ merge_sections(const struct layout *layout, json_t *listing)
 			wholes[group].item = section_item(layout, group, listing);
 			buf_puts(&wholes[group].text, get_string(wholes[group].item, "title"));
 		}
-		absorb(wholes[group].item, part);
+		merge_part(wholes[group].item, part);
 		outline_write(layout->outline, first, place->remarks_end, 0, &wholes[group].text);
 	}
 	for (size_t i = 0; i < layout->section_count; i++) {

@@ -107,7 +107,7 @@ has_only_its_own_keys(const json_t *plan, struct status *status)
 
 /* `text` is indented, because a person will read and edit it. */
 static json_t *
-drafted(const json_t *plan)
+accepted_plan(const json_t *plan)
 {
 	auto_free char *text = json_dumps(plan, JSON_INDENT(2));
 	json_t *notes = json_array();
@@ -118,7 +118,7 @@ drafted(const json_t *plan)
 }
 
 static json_t *
-sent_back(const json_t *request, const char *mistake)
+rejection(const json_t *request, const char *mistake)
 {
 	double left = get_number(request, "maxCost", INFINITY) - get_number(request, "costUsd", 0);
 	json_t *answer = json_pack("{so sb}", "mistake", string_new(mistake), "retry",
@@ -139,7 +139,7 @@ planner_answer(const json_t *request, struct status *status)
 		return bad_input(status, "no message: give messageFile=");
 	put(asked, "plan", plan = parse_message(get(request, "message"), &why));
 	if (plan && (checked = plan_checked(asked, &why)) && has_only_its_own_keys(plan, &why))
-		return drafted(checked);
+		return accepted_plan(checked);
 	status->code = EXIT_NO;
-	return sent_back(request, why.message);
+	return rejection(request, why.message);
 }

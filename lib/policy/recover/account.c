@@ -66,9 +66,9 @@ add_clean(struct buf *text, const char *bytes, size_t length)
 
 /* Agents often format the Tc- lines as Markdown, or put the value on the next line. */
 static void
-undress_trailers(struct buf *text)
+normalise_trailers(struct buf *text)
 {
-	static struct pattern dressed = {
+	static struct pattern decorated = {
 		"(?im)^[ \\t]{0,8}+(?:(?:[-+*]|\\d\\.|#++)[ \\t]++)?([*_`]{0,3}+)tc[-_ ](subject|outcome)"
 		"(?:[*_`]++[ \\t]*+:|[ \\t]*+:\\1(?=\\s)|[ \\t]*+:(?:(.*?)\\1\\.?[ \\t]*+$)?)"
 	};
@@ -79,7 +79,7 @@ undress_trailers(struct buf *text)
 					 "\\n((?:Tc-(?:subject|outcome):.*+\\n++){1,2})" FENCE
 					 "(?=\\z|\\n++.{0,200}+\\z)" };
 
-	replace_in(text, &dressed, "Tc-$2:$3");
+	replace_in(text, &decorated, "Tc-$2:$3");
 	replace_in(text, &divided, "$1 ");
 	replace_in(text, &fenced, "$1");
 }
@@ -182,7 +182,7 @@ account_read(const char *bytes, size_t length)
 	char *next;
 
 	add_clean(&text, bytes + skipped, length - skipped);
-	undress_trailers(&text);
+	normalise_trailers(&text);
 	next = text.data;
 	for (const char *line; (line = strsep(&next, "\n"));) {
 		const char *subject = in_code ? NULL : trailer_value(line, SUBJECT_KEY);

@@ -24,7 +24,7 @@ enum {
 /* In text mode these CLIs print the agent's words on standard output, and never an error. */
 #define ERRORS_ON_STDERR "codex gemini opencode cursor"
 /* When these CLIs exit 0, their text is an answer, even if it looks like an error. */
-#define HONEST_STATUS "claude codex opencode cursor grok"
+#define RELIABLE_STATUS "claude codex opencode cursor grok"
 
 /* The output and the exit status of one call. */
 struct call_output {
@@ -143,7 +143,7 @@ read_text_after_exit_0(const struct call_output *call, struct fault *fault)
 {
 	if (equal(call->cli, "aider")) {
 		read_failed_text(call, true, fault);
-	} else if (!among(call->cli, HONEST_STATUS)) {
+	} else if (!among(call->cli, RELIABLE_STATUS)) {
 		read_text(call, call->is_merged ? call->out : call->err, MIXED, fault);
 		if (!equal(fault->class, "transient") ||
 		    !starts_with(fault->evidence.data, "[ERROR]")) {

@@ -18,7 +18,7 @@ enum {
 	LONGEST_ERROR = 16 * 1024,
 	NARROWEST_WRAP = 40,
 	LONGEST_LISTING = 20,
-	LINES_OF_FAREWELL = 2,
+	MOST_LINES_AFTER_ERROR = 2,
 };
 
 static const char *
@@ -293,14 +293,14 @@ read_lone_errors(const struct reader *reader, const struct screen *screen, struc
  * not given a permanent class.
  */
 static void
-read_last_words(const struct reader *reader, const struct screen *screen, struct fault *fault)
+read_last_lines(const struct reader *reader, const struct screen *screen, struct fault *fault)
 {
 	size_t plain = 0;
 
 	/* Codex labels all its errors, and echoes the prompt and the agent on standard error. */
 	if (!equal(own_label(screen, screen->count), "Error: "))
 		return;
-	for (size_t i = screen->count; i-- && plain <= LINES_OF_FAREWELL && !fault->class;) {
+	for (size_t i = screen->count; i-- && plain <= MOST_LINES_AFTER_ERROR && !fault->class;) {
 		const char *line = screen->lines[i], *words = line, *class;
 		auto_buf struct buf error = { 0 };
 		bool closes;
@@ -347,7 +347,7 @@ read_closing_error(const struct reader *reader, const char *bytes, size_t length
 	if (!fault->class)
 		read_lone_errors(reader, &screen, fault);
 	if (!fault->class && origin == COMPLAINT)
-		read_last_words(reader, &screen, fault);
+		read_last_lines(reader, &screen, fault);
 }
 
 void

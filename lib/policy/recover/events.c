@@ -20,7 +20,7 @@ first_string(const json_t *object, const char *paths)
 }
 
 static void
-went_on(struct ending *ending)
+clear_failure(struct ending *ending)
 {
 	ending->failed = ending->finished = ending->was_refused = false;
 	ending->http_status = 0;
@@ -61,9 +61,9 @@ add_text(struct buf *message, const json_t *text)
 }
 
 static void
-say(struct ending *ending, const json_t *text)
+set_message(struct ending *ending, const json_t *text)
 {
-	went_on(ending);
+	clear_failure(ending);
 	buf_release(&ending->message);
 	add_text(&ending->message, text);
 }
@@ -82,7 +82,7 @@ claude_assistant(struct ending *ending, const json_t *event)
 	if (get(event, "parent_tool_use_id"))
 		return;
 	if (!get(event, "error")) {
-		say(ending, get_path(event, "message.content.0.text"));
+		set_message(ending, get_path(event, "message.content.0.text"));
 		return;
 	}
 	fail(ending, first_string(event, "message.content.0.text"));
@@ -100,7 +100,7 @@ claude_limit(struct ending *ending, const json_t *event)
 	if (!member_is(limit, "status", "rejected") ||
 	    (get_flag(limit, "isUsingOverage") && !member_is(limit, "overageStatus", "rejected")))
 		return;
-	went_on(ending);
+	clear_failure(ending);
 	fail(ending, "rate_limit_event: rejected");
 	ending->was_refused = true;
 	ending->reset = get_instant(limit, "resetsAt", get_instant(limit, "resets_at", 0));
@@ -120,10 +120,10 @@ claude_result(struct ending *ending, const json_t *event)
 			add_detail(ending, event, "terminal_reason");
 		ending->http_status = get_integer(event, "api_error_status", 0);
 	} else if (get(event, "structured_output")) {
-		say(ending, NULL);
+		set_message(ending, NULL);
 		add_json(&ending->message, get(event, "structured_output"));
 	} else {
-		say(ending, get(event, "result"));
+		set_message(ending, get(event, "result"));
 	}
 	ending->finished = true;
 }
@@ -134,16 +134,16 @@ codex_item(struct ending *ending, const json_t *event)
 	const json_t *item = get(event, "item");
 
 	if (member_is(item, "type", "agent_message"))
-		say(ending, get(item, "text"));
+		set_message(ending, get(item, "text"));
 	else if (!member_is(item, "type", "error"))
-		went_on(ending);
+		clear_failure(ending);
 }
 
 static void
 succeeded(struct ending *ending, const json_t *event)
 {
 	(void)event;
-	went_on(ending);
+	clear_failure(ending);
 	ending->finished = true;
 }
 
@@ -166,7 +166,7 @@ any_error(struct ending *ending, const json_t *event)
 
 	if (member_is(event, "severity", "warning"))
 		return;
-	went_on(ending);
+	clear_failure(ending);
 	fail(ending,
 	    first_string(event, "error.data.message error.message message error error.name"));
 	add_detail(ending, data ? error : event, data ? "name" : "error");
@@ -184,7 +184,7 @@ gemini_message(struct ending *ending, const json_t *event)
 {
 	if (!member_is(event, "role", "assistant"))
 		return;
-	went_on(ending);
+	clear_failure(ending);
 	add_text(&ending->message, get(event, "content"));
 }
 
@@ -192,7 +192,7 @@ static void
 gemini_result(struct ending *ending, const json_t *event)
 {
 	if (!member_is(event, "status", "error"))
-		went_on(ending);
+		clear_failure(ending);
 	else if (get(event, "error") || !ending->failed)
 		any_error(ending, event);
 	ending->finished = true;
@@ -203,14 +203,14 @@ static void
 gemini_tool(struct ending *ending, const json_t *event)
 {
 	(void)event;
-	say(ending, NULL);
+	set_message(ending, NULL);
 }
 
 /* Gemini and Grok can report a whole call as one object. */
 static void
 summary(struct ending *ending, const json_t *event)
 {
-	say(ending, get(event, get(event, "response") ? "response" : "text"));
+	set_message(ending, get(event, get(event, "response") ? "response" : "text"));
 	succeeded(ending, event);
 	if (get(event, "error"))
 		any_error(ending, event);
@@ -219,7 +219,7 @@ summary(struct ending *ending, const json_t *event)
 static void
 opencode_text(struct ending *ending, const json_t *event)
 {
-	say(ending, get_path(event, "part.text"));
+	set_message(ending, get_path(event, "part.text"));
 }
 
 static void
@@ -232,7 +232,7 @@ opencode_step(struct ending *ending, const json_t *event)
 static void
 grok_text(struct ending *ending, const json_t *event)
 {
-	went_on(ending);
+	clear_failure(ending);
 	add_text(&ending->message, get(event, "data"));
 }
 
@@ -378,7 +378,7 @@ read_events(const char *bytes, size_t length, struct ending *ending)
 void
 ending_release(struct ending *ending)
 {
-	went_on(ending);
+	clear_failure(ending);
 	buf_release(&ending->message);
 	json_decref(ending->usage);
 	*ending = (struct ending){ 0 };

@@ -162,11 +162,11 @@ is_terse(const char *text)
 bool
 is_preamble(const char *line)
 {
-	static struct pattern chatter = {
+	static struct pattern notice = {
 		"^(?: {2,}\\S|Loaded cached credentials|YOLO mode is|Reading prompt from|(?i:warning):)"
 	};
 
-	return pattern_matches(&chatter, line) || pattern_matches(&cross, line) ||
+	return pattern_matches(&notice, line) || pattern_matches(&cross, line) ||
 	    is_retry_notice(line) || heading_of(line) == CLI_HEADER || strip_frames(&line) == OWN;
 }
 

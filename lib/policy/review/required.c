@@ -34,7 +34,7 @@ gate_names(const json_t *request, const char *path)
 
 /* A change to the files that judge the work could make any gate green, so it needs a review. */
 static const char *
-why_it_matters(const json_t *request, const char *path)
+reason_to_review(const json_t *request, const char *path)
 {
 	if (is_manifest(path) || is_lockfile(path))
 		return "manifest_changed";
@@ -63,7 +63,7 @@ review_required(const json_t *request, struct status *status)
 	if (!risk_may_skip_review(risk))
 		return answer(true, "risk", risk);
 	each_item (path, get(request, "changedPaths"))
-		if ((reason = why_it_matters(request, json_string_value(path))))
+		if ((reason = reason_to_review(request, json_string_value(path))))
 			return answer(true, reason, json_string_value(path));
 	return answer(false, "risk", risk);
 }

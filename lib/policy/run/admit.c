@@ -3,15 +3,15 @@
 #include "policy/manifest/scope.h"
 
 static bool
-is_to_come(const struct run_task *task)
+is_unfinished(const struct run_task *task)
 {
 	return !task->landed && !task->stopped;
 }
 
 static const struct run_task *
-first_to_come(struct run_task *const *tasks)
+first_unfinished(struct run_task *const *tasks)
 {
-	while (*tasks && !is_to_come(*tasks))
+	while (*tasks && !is_unfinished(*tasks))
 		tasks++;
 	return *tasks;
 }
@@ -34,14 +34,14 @@ admit_obstacle(const struct run *run, struct run_task *task)
 {
 	const struct run_task *other;
 
-	if ((other = first_to_come(task->blocked_by)) ||
-	    (!task->begun && (other = first_to_come(task->after))))
+	if ((other = first_unfinished(task->blocked_by)) ||
+	    (!task->begun && (other = first_unfinished(task->after))))
 		return (struct wait){ "dependency", other->id };
 	if (task->begun)
 		return (struct wait){ 0 };
 	for (; task->may_overlap > run->tasks; task->may_overlap--) {
 		other = task->may_overlap - 1;
-		if (is_to_come(other) && overlap(task->ordering_scopes, other))
+		if (is_unfinished(other) && overlap(task->ordering_scopes, other))
 			return (struct wait){ "scope", other->id };
 	}
 	return (struct wait){ 0 };

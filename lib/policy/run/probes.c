@@ -58,7 +58,7 @@ start(struct round *round, const json_t *seated, const char *reason, double wait
 
 /* One failed probe answers for all of a provider's models, unless its model was unknown. */
 static bool
-was_asked_at_opening(const struct run *run, const json_t *binding)
+was_probed_at_opening(const struct run *run, const json_t *binding)
 {
 	each_item (probe, run->facts.providers.opening)
 		if (get_integer(probe, "openedAt", 0) == run->opened_at &&
@@ -71,14 +71,14 @@ was_asked_at_opening(const struct run *run, const json_t *binding)
 }
 
 static bool
-open_seat(struct round *round, const char *class, const json_t *roster, enum seat seat)
+probe_seat(struct round *round, const char *class, const json_t *roster, enum seat seat)
 {
 	const json_t *binding = json_array_get(get(roster, seat_name(seat)), 0);
 	json_auto_t *seated = NULL;
 	json_t *receipt;
 
 	if (!get_flag(binding, "probe") || providers_park(&round->run->facts.providers, binding) ||
-	    was_asked_at_opening(round->run, binding))
+	    was_probed_at_opening(round->run, binding))
 		return true;
 	seated = json_pack("{sO ss si ss sO*}", "binding", binding, "seat", seat_name(seat), "hop",
 	    0, "taskClass", seat_task_class(seat, class), "coderBinding",
@@ -100,7 +100,7 @@ probes_open_session(struct round *round)
 		if (task->landed || task->set_aside || get(task->entry, "landedCommit"))
 			continue;
 		for (enum seat seat = SEAT_CODER; seat < SEAT_COUNT; seat++)
-			all &= open_seat(round, class, get(seats, class), seat);
+			all &= probe_seat(round, class, get(seats, class), seat);
 	}
 	return all;
 }
@@ -171,7 +171,7 @@ watch_park(struct round *round, const char *provider, const json_t *park)
 }
 
 static bool
-has_task_to_come(const struct run *run)
+has_unfinished_task(const struct run *run)
 {
 	each_run_task (task, run)
 		if (!task->stopped)
@@ -183,7 +183,7 @@ void
 probes_watch(struct round *round)
 {
 	const struct providers *all = &round->run->facts.providers;
-	bool goes_on = has_task_to_come(round->run);
+	bool goes_on = has_unfinished_task(round->run);
 
 	each_member (name, probe, round->run->probing)
 		if (get(round->running, name) && get_number(probe, "waitSeconds", 0) > 0 &&

@@ -97,7 +97,7 @@ journal_receipt(struct round *round, struct run_task *task, const struct transit
  * it on its own base, or hands it to the resolver.
  */
 static void
-drop_out(struct round *round, struct run_task *task, struct position at, const json_t *failure)
+leave_queue(struct round *round, struct run_task *task, struct position at, const json_t *failure)
 {
 	json_t *receipt = journal_receipt(round, task, &to_checkpoint);
 
@@ -108,7 +108,7 @@ drop_out(struct round *round, struct run_task *task, struct position at, const j
 
 /* The gate has confirmed that the task was already done, so it lands without a commit. */
 static void
-land_nothing(struct round *round, struct run_task *task, const json_t *verdict)
+land_without_commit(struct round *round, struct run_task *task, const json_t *verdict)
 {
 	json_t *receipt = journal_receipt(round, task, &to_commit);
 
@@ -133,7 +133,7 @@ land(struct round *round, struct run_task *task, struct position at, const json_
 }
 
 static void
-move_on(struct round *round, struct run_task *task, struct position at, const char *tree,
+start_next_step(struct round *round, struct run_task *task, struct position at, const char *tree,
     const json_t *verdict)
 {
 	if (task->was_idle) {
@@ -146,13 +146,13 @@ move_on(struct round *round, struct run_task *task, struct position at, const ch
 	} else if (!verdict && !tree) {
 		stack(round, task, at);
 	} else if (member_is(verdict, "outcome", "passed") && task->outlook.is_said_done) {
-		land_nothing(round, task, verdict);
+		land_without_commit(round, task, verdict);
 	} else if (member_is(verdict, "outcome", "passed")) {
 		land(round, task, at, verdict);
 	} else if (!verdict || (tree && is_on_own_base(task, at))) {
 		prove(round, task, at, tree);
 	} else {
-		drop_out(round, task, at, verdict);
+		leave_queue(round, task, at, verdict);
 	}
 }
 
@@ -169,7 +169,7 @@ advance(struct round *round, struct run_task *task, struct position at)
 		tree = get_string(stacked, "movedTree");
 	verdict = tree ? verdict_on(round, task, at.onto, tree) : stacked;
 	if (!task->running)
-		move_on(round, task, at, tree, verdict);
+		start_next_step(round, task, at, tree, verdict);
 	else if (task->last_step == STEP_GATE && !if_made_on(task->intent, at.onto))
 		round_cancel(round, task->id);
 	/* A red tree is proved again alone, so the proofs behind it are cancelled until then. */
@@ -183,7 +183,7 @@ advance(struct round *round, struct run_task *task, struct position at)
  * before any new work, which may depend on them.  Returns the task whose turn it is, or NULL.
  */
 static const struct run_task *
-next_to_go_back(const struct run *run)
+next_to_land_again(const struct run *run)
 {
 	const struct run_task *next = NULL;
 
@@ -201,7 +201,7 @@ queue_advance(struct round *round)
 	auto_free struct run_task **queue = xcalloc(run->task_count + 1, sizeof(struct run_task *));
 	struct position at = { NULL, get_string(run->head, "branchHead"),
 		get_string(run->head, "branchTree") };
-	const struct run_task *going_back = next_to_go_back(run);
+	const struct run_task *going_back = next_to_land_again(run);
 	size_t length = 0;
 
 	each_run_task (task, run) {

@@ -161,7 +161,7 @@ add_to_sessions(struct run *run, json_t *event)
 
 /* After a release all stopped tasks are reconsidered, as the released one may have blocked them. */
 static void
-take_up_again(struct run *run)
+reconsider_stopped_tasks(struct run *run)
 {
 	each_run_task (task, run)
 		if (task->stopped && !task->landed) {
@@ -203,7 +203,7 @@ add_to_task(struct run *run, struct run_task *task, json_t *event)
 		task->set_aside = false;
 		/* A person may have fixed the workspace even before the result was reported. */
 		task->was_idle = task->begun && !task->landed;
-		take_up_again(run);
+		reconsider_stopped_tasks(run);
 	} else if (event_is(event, "task.quarantined")) {
 		task->set_aside = true;
 	} else if (event_is(event, "task.skipped") && !task->landed) {

@@ -140,7 +140,7 @@ is_idle(const struct run_task *task)
 }
 
 static bool
-is_clear(const struct round *round, struct run_task *task)
+has_no_obstacle(const struct round *round, struct run_task *task)
 {
 	task->wait =
 	    task->landed || task->skipped ? (struct wait){ 0 } : admit_obstacle(round->run, task);
@@ -149,11 +149,12 @@ is_clear(const struct round *round, struct run_task *task)
 
 /* A task keeps its slot from one step to the next, so this is called for the holders first. */
 static void
-go_on_with_begun(struct round *round, bool holders)
+advance_begun_tasks(struct round *round, bool holders)
 {
 	each_run_task (task, round->run)
 		if (task->begun && is_idle(task) &&
-		    (step_slot(task->last_step) == SLOT_AGENT) == holders && is_clear(round, task))
+		    (step_slot(task->last_step) == SLOT_AGENT) == holders &&
+		    has_no_obstacle(round, task))
 			take_step(round, task);
 }
 
@@ -165,7 +166,7 @@ static void
 admit_new(struct round *round)
 {
 	each_run_task (task, round->run) {
-		if (task->begun || !is_idle(task) || !is_clear(round, task))
+		if (task->begun || !is_idle(task) || !has_no_obstacle(round, task))
 			continue;
 		if (round->free_slots[SLOT_AGENT] <= 0 && !task->skipped)
 			task->wait.what = "slot";
@@ -207,9 +208,9 @@ advance_run(struct round *round)
 	cancel_skipped(round);
 	/* The queue gets the first choice of workers' slots, since every task has to pass it. */
 	queue_advance(round);
-	go_on_with_begun(round, true);
+	advance_begun_tasks(round, true);
 	hold_slots_for_probes(round);
-	go_on_with_begun(round, false);
+	advance_begun_tasks(round, false);
 	admit_new(round);
 	proofs_warm(round);
 	probes_watch(round);
@@ -242,7 +243,7 @@ cancel_waits(struct round *round)
 }
 
 static bool
-is_told(const char *told, struct wait wait)
+is_reported(const char *told, struct wait wait)
 {
 	size_t length = wait.what ? strlen(wait.what) : 0;
 
@@ -255,7 +256,7 @@ is_told(const char *told, struct wait wait)
 
 /* Only changes are reported, so that the size of a decision does not grow with the plan. */
 static void
-tell_changes(const struct round *round, json_t *act)
+report_changes(const struct round *round, json_t *act)
 {
 	json_auto_t *waiting = json_object();
 
@@ -266,7 +267,7 @@ tell_changes(const struct round *round, json_t *act)
 		if (has_place != task->told_in_queue)
 			push_string(get_array(act, has_place ? "joined" : "left"), task->id);
 		task->told_in_queue = has_place;
-		if (is_told(task->told_wait, wait))
+		if (is_reported(task->told_wait, wait))
 			continue;
 		free(task->told_wait);
 		task->told_wait = NULL;
@@ -327,7 +328,7 @@ decide(struct round *round, struct status *status)
 		round_act(round, "wait");
 	else if (!end_run(round, status))
 		return false;
-	tell_changes(round, json_array_get(round->acts, json_array_size(round->acts) - 1));
+	report_changes(round, json_array_get(round->acts, json_array_size(round->acts) - 1));
 	return true;
 }
 

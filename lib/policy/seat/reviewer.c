@@ -69,7 +69,7 @@ independent_of(const json_t *authors, const json_t *chain, const json_t *healthy
 }
 
 static json_t *
-nobody(const char *reason, struct status *status)
+no_reviewer(const char *reason, struct status *status)
 {
 	status->code = EXIT_NO;
 	return json_pack("{sn sb ss}", "binding", "independent", false, "reason", reason);
@@ -97,8 +97,8 @@ reviewer_decide(const json_t *request, struct status *status)
 	/* Every remaining binding has the coder's provider and model. */
 	if (!(choice = binding_find(healthy, json_array_get(coder, 0))) &&
 	    !(choice = json_array_get(healthy, 0)))
-		return nobody("none_healthy", status);
+		return no_reviewer("none_healthy", status);
 	if (get_flag(preset, "requireIndependent"))
-		return nobody("none_independent", status);
+		return no_reviewer("none_independent", status);
 	return json_pack("{sO sb}", "binding", choice, "independent", false);
 }

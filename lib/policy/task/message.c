@@ -46,7 +46,7 @@ add_subject(struct buf *out, const char *line, const char *otherwise)
  * skips CI.  A space inserted in the right place prevents that and leaves the text readable.
  */
 static char *
-inert(const char *words)
+without_forge_actions(const char *words)
 {
 	static struct pattern acts = { "(?i)(#(?=\\d)|\\bGH-(?=\\d)|(?<![\\w.])@(?=\\w)|"
 				       "/(?:issues|pull|merge_requests)/(?=\\d)|"
@@ -104,7 +104,7 @@ plan_words(const json_t *request, const char *key)
 	const char *words = get_string_or(request, key, "");
 	const char *format = get_string(get(request, "settings"), "format");
 
-	return among(format, "gh-issues beads") ? inert(words) : xstrdup(words);
+	return among(format, "gh-issues beads") ? without_forge_actions(words) : xstrdup(words);
 }
 
 json_t *
@@ -112,8 +112,8 @@ message_decide(const json_t *request, struct status *status)
 {
 	auto_free char *prompt = plan_words(request, "prompt");
 	auto_free char *title = plan_words(request, "title");
-	auto_free char *offered = inert(get_string_or(request, "subject", ""));
-	auto_free char *account = inert(get_string_or(request, "account", ""));
+	auto_free char *offered = without_forge_actions(get_string_or(request, "subject", ""));
+	auto_free char *account = without_forge_actions(get_string_or(request, "account", ""));
 	auto_free char *subject = *title ? plain_line(title, strlen(title))
 					 : first_line(says_nothing(offered) ? prompt : offered);
 	auto_buf struct buf out = { 0 };

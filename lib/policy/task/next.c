@@ -91,7 +91,7 @@ WHEN(out_of_time,     (now->seat || now->work == WORK_FIX) &&
 WHEN(out_of_calls,    now->seat && spent->calls >= task_limit(state, "maxCalls"))
 WHEN(over_cost_cap,   now->seat && get(state->task, "maxCost") &&
                       state->run->cost >= get_number(state->task, "maxCost", 0))
-WHEN(keeps_the_watch, situation_park(now) &&
+WHEN(waits_out_park,  situation_park(now) &&
                       member_is(state->task, "watching", get_string(now->binding, "provider")))
 WHEN(provider_parked, situation_park(now))
 WHEN(provider_down,   providers_outage(&state->run->providers, now->binding))
@@ -152,7 +152,7 @@ static const struct transition transitions[] = {
 	{ out_of_calls,    STEP_QUARANTINE, "admit",      "cap_calls" },
 	{ over_cost_cap,   STEP_BLOCK,      "admit",      "cap_cost" },
 	{ too_late,        STEP_BLOCK,      "admit",      "until" },
-	{ keeps_the_watch, STEP_PARK,       "admit",      "rate_limited" },
+	{ waits_out_park,  STEP_PARK,       "admit",      "rate_limited" },
 	{ provider_parked, STEP_QUEUE,      "admit",      "rate_limited" },
 	{ provider_down,   STEP_OUTAGE,     "admit",      "provider_down" },
 	{ reserved,        STEP_RESERVE,    "admit",      "reserve" },

@@ -101,7 +101,7 @@ add_item(struct buf *detail, const json_t *item)
 
 /* Reviewers invent their own severities, so every one that is not known to be slight counts. */
 static json_t *
-weighty_findings(const json_t *verdict)
+serious_findings(const json_t *verdict)
 {
 	static const char *const slight[] = { "low", "minor", "info", "nit", "note", "none" };
 	json_t *texts = json_array();
@@ -123,7 +123,7 @@ weighty_findings(const json_t *verdict)
 void
 remarks_put_proof(const struct remarks *remarks, const json_t *evidence, json_t *to)
 {
-	json_auto_t *attention = json_array(), *findings = weighty_findings(remarks->verdict);
+	json_auto_t *attention = json_array(), *findings = serious_findings(remarks->verdict);
 	json_auto_t *partial = json_array();
 
 	if (remarks->partial)

@@ -71,7 +71,7 @@ adopt_edit(struct task_state *state)
 }
 
 static bool
-is_vacant(const struct task_state *state, enum seat seat)
+has_empty_chain(const struct task_state *state, enum seat seat)
 {
 	return task_chain(state, seat) && !json_array_size(task_chain(state, seat));
 }
@@ -91,7 +91,7 @@ static bool
 has_something_to_run(const struct task_state *state, const char *rung)
 {
 	if (seat_for_rung(state, rung))
-		return !is_vacant(state, seat_for_rung(state, rung));
+		return !has_empty_chain(state, seat_for_rung(state, rung));
 	return *get_string_or(state->task, "repair", "") ||
 	    *get_string_or(state->session, "setup", "");
 }

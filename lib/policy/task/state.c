@@ -10,7 +10,7 @@
 #include "policy/task/step.h"
 
 static void
-seat_afresh(struct seating *seating, int hop)
+seating_reset(struct seating *seating, int hop)
 {
 	json_decref(seating->history);
 	*seating = (struct seating){ .hop = hop, .history = json_array() };
@@ -25,12 +25,12 @@ spending_release(struct spending *spent)
 }
 
 static void
-spend_afresh(struct spending *spent)
+spending_reset(struct spending *spent)
 {
 	spending_release(spent);
 	*spent = (struct spending){ .unhealthy = json_array() };
 	for (size_t i = 0; i < SEAT_COUNT; i++)
-		seat_afresh(&spent->seats[i], 0);
+		seating_reset(&spent->seats[i], 0);
 }
 
 static void
@@ -124,7 +124,7 @@ fall_back(struct task_state *state, const json_t *attempt)
 {
 	struct seating *seating = &state->spent.seats[seat_of(attempt)];
 
-	seat_afresh(seating, (int)get_integer(attempt, "hop", seating->hop) + 1);
+	seating_reset(seating, (int)get_integer(attempt, "hop", seating->hop) + 1);
 	state->spent.attempt_head = NULL;
 	if (seat_of(attempt) == SEAT_REVIEWER) {
 		json_array_append(state->spent.unhealthy, get(attempt, "binding"));
@@ -176,7 +176,7 @@ static void
 on_release(struct task_state *state, const json_t *event)
 {
 	state->skipped = state->rejected = state->blocked = false;
-	spend_afresh(&state->spent);
+	spending_reset(&state->spent);
 	state->quarantine = state->reviewer = state->shown.clash = NULL;
 	state->just_released = true;
 	state->shown.red_forgotten = false;
@@ -195,7 +195,7 @@ on_unlanded(struct task_state *state, const json_t *heads)
 {
 	const json_t *landing = state->commit;
 
-	spend_afresh(&state->spent);
+	spending_reset(&state->spent);
 	set_heads(state, heads);
 	json_object_clear(state->proofs);
 	state->shown = (struct shown){
@@ -326,7 +326,7 @@ task_state_init(
 		.last_failure = json_object(),
 		.tally = json_object(),
 		.rungs = json_array() };
-	spend_afresh(&state->spent);
+	spending_reset(&state->spent);
 	remarks_init(&state->remarks);
 	each_item (event, events)
 		fold(state, event);

@@ -59,7 +59,7 @@ park_is_too_long(const struct task_state *state, const json_t *receipt)
 
 /* Whether this call, which found its provider down, is the last try that the limits allow. */
 static bool
-chain_is_dead(const struct task_state *state, const json_t *receipt)
+chain_is_exhausted(const struct task_state *state, const json_t *receipt)
 {
 	const struct seating *seating = &state->spent.seats[seat_of(receipt)];
 	bool reviews = seat_of(receipt) == SEAT_REVIEWER;
@@ -97,7 +97,7 @@ failed_call(const struct task_state *state, const json_t *receipt, const char *f
 	json_t *event = failed_attempt(state, receipt, failure_class, fingerprint);
 
 	copy_members(event, receipt, "exitCode evidence action reason signature");
-	if (is_provider_fault(receipt) || (down && chain_is_dead(state, receipt)))
+	if (is_provider_fault(receipt) || (down && chain_is_exhausted(state, receipt)))
 		put_new(event, "faulted", faulted_providers(state, receipt, down));
 	else if (has_fallback(state, receipt) &&
 	    (down || (timeout && seating->timeouts + 1 >= TIMEOUTS_BEFORE_FALLBACK)))
