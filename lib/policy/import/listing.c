@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,14 +19,11 @@ listing_new(const char *format, bool serial)
 void
 listing_note(json_t *listing, const char *format, ...)
 {
-	char *text;
 	va_list args;
 
 	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		abort();
+	describe_line(get(listing, "notes"), xvformat(format, args));
 	va_end(args);
-	describe_line(get(listing, "notes"), text);
 }
 
 bool
