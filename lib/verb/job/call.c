@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "policy/recover/account.h"
 #include "policy/workspace/unlanded.h"
+#include "sys/data_file.h"
 #include "sys/file.h"
 #include "sys/git_tree.h"
 #include "verb/job/personal.h"
@@ -58,15 +59,13 @@ dispatch_request(const struct job *job, const char *folder)
 	return request;
 }
 
-static bool
-has_blob(const struct job *job, const char *tree, const char *path, const char *blob)
+static char *
+blob_at(const struct job *job, const char *tree, const char *path)
 {
 	auto_free char *name = xformat("%s:%s", tree, path);
 	struct status absent;
-	auto_free char *found =
-	    git_line(&job->store, WORDS("rev-parse", "-q", "--verify", name), &absent);
 
-	return equal(found, blob);
+	return git_line(&job->store, WORDS("rev-parse", "-q", "--verify", name), &absent);
 }
 
 /*
@@ -77,20 +76,18 @@ static bool
 note_unresolved(const struct job *job, const char *tree, json_t *receipt, struct status *status)
 {
 	auto_free char *file = job_task_file(job, "merge");
-	json_auto_t *marked = git_marked_paths(&job->store, job->base, tree, status), *merge = NULL;
-	auto_buf struct buf bytes = { 0 };
-	struct status absent;
+	json_auto_t *marked = git_marked_paths(&job->store, job->base, tree, status);
+	json_auto_t *merge = file_read_list(file);
+	const char *conflicted_tree = json_string_value(json_array_get(merge, 0));
 
-	file_read(file, REQUEST_LIMIT, &bytes, &absent);
-	merge = split_nul_list(&bytes);
 	for (size_t i = 1; i < json_array_size(merge); i++) {
 		const char *path = json_string_value(json_array_get(merge, i));
-		auto_free char *name = xformat("%s:%s", tree, path);
-		auto_free char *blob =
-		    git_line(&job->store, WORDS("rev-parse", "-q", "--verify", name), &absent);
+		auto_free char *now = blob_at(job, tree, path);
+		auto_free char *on_branch = blob_at(job, job->base, path);
+		auto_free char *as_merged = blob_at(job, conflicted_tree, path);
 
 		if (array_holds_string(marked, path) ||
-		    (has_blob(job, job->base, path, blob) && has_blob(job, bytes.data, path, blob)))
+		    (equal(now, on_branch) && equal(now, as_merged)))
 			put_flag(receipt, "unresolved", true);
 	}
 	return marked;

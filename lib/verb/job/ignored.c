@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "policy/workspace/unlanded.h"
-#include "sys/file.h"
+#include "sys/data_file.h"
 #include "sys/folder.h"
 #include "sys/stamps.h"
 #include "sys/workspace/inventory.h"
@@ -108,7 +108,6 @@ doubt_generated_folders(struct snapshot *snapshot, const struct job *job,
 	auto_free char *file = workspace_file(workspace, "generated");
 	json_auto_t *paths = json_object(), *visible = NULL, *sure = json_array();
 	struct git by_project = workspace->git;
-	auto_buf struct buf bytes = { 0 };
 
 	each_item (path, snapshot->ignored)
 		if (is_generated(snapshot->generated, json_string_value(path)))
@@ -130,8 +129,7 @@ doubt_generated_folders(struct snapshot *snapshot, const struct job *job,
 	}
 	json_array_clear(snapshot->generated);
 	json_array_extend(snapshot->generated, sure);
-	add_nul_list(&bytes, sure);
-	return file_write(file, &bytes, status);
+	return file_write_list(file, sure, status);
 }
 
 bool

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "policy/evidence/flakes.h"
+#include "sys/data_file.h"
 #include "sys/file.h"
 #include "sys/turn.h"
 #include "sys/workspace/inventory.h"
@@ -136,14 +137,12 @@ note_generated(const struct job *job, const struct workspace *workspace, struct 
 	auto_free char *file = id ? job_proof_file(job, id, "generated") : NULL;
 	auto_inventory struct inventory inventory = { 0 };
 	json_auto_t *stamps = NULL, *generated = NULL;
-	auto_buf struct buf bytes = { 0 };
 
 	if (!id || !inventory_read(&inventory, workspace))
 		return true;
 	stamps = inventory_additions(&inventory, workspace);
 	generated = summary_of_gate_stamps(stamps);
-	add_nul_list(&bytes, generated);
-	return make_folders(folder, status) && file_write(file, &bytes, status);
+	return make_folders(folder, status) && file_write_list(file, generated, status);
 }
 
 /* Its edits to tracked files were judged with the task's, so only the rest is wanted here. */
@@ -187,11 +186,9 @@ leave_results(const struct job *job, const json_t *checks, struct status *status
 {
 	auto_free char *file = job_file(job, CHECKS_FILE), *earlier = job_file(job, EARLIER_FILE);
 	const char *earlier_folder = get_string(job->request, "earlierFolder");
-	auto_buf struct buf text = { 0 };
 
-	add_json(&text, checks);
 	return (!earlier_folder || file_write_text(earlier, earlier_folder, status)) &&
-	    file_write(file, &text, status);
+	    file_write_json(file, checks, status);
 }
 
 json_t *

@@ -8,6 +8,7 @@
 #include "policy/manifest/leftovers.h"
 #include "policy/path_kind.h"
 #include "policy/workspace/reuse.h"
+#include "sys/data_file.h"
 #include "sys/file.h"
 #include "sys/folder.h"
 #include "sys/git_tree.h"
@@ -90,11 +91,9 @@ write_setup_note(
     const struct workspace *workspace, json_t *note, const char *tree, struct status *status)
 {
 	auto_free char *file = workspace_file(workspace, "setup.json");
-	auto_buf struct buf text = { 0 };
 
 	put_string(note, "tree", tree);
-	add_json(&text, note);
-	return file_write(file, &text, status);
+	return file_write_json(file, note, status);
 }
 
 static json_t *

@@ -5,16 +5,15 @@
 #include "base/text.h"
 #include "filter/operands.h"
 #include "policy/journal/event.h"
+#include "sys/data_file.h"
 #include "sys/file.h"
 
 bool
 result_write(const struct job *job, const json_t *result, struct status *status)
 {
 	auto_free char *file = job_file(job, "result");
-	auto_buf struct buf text = { 0 };
 
-	add_json(&text, result);
-	return file_write(file, &text, status);
+	return file_write_json(file, result, status);
 }
 
 /* Adds a word that --sh has quoted, less its control characters.  Returns what follows, or NULL. */

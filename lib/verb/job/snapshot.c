@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "policy/workspace/unlanded.h"
+#include "sys/data_file.h"
 #include "sys/file.h"
 #include "sys/folder.h"
 #include "sys/stamps.h"
@@ -15,16 +16,6 @@
 #include "sys/workspace/submodules.h"
 #include "verb/job/ignored.h"
 #include "verb/job/ready.h"
-
-static json_t *
-read_list(const char *file)
-{
-	auto_buf struct buf bytes = { 0 };
-	struct status absent;
-
-	file_read(file, REQUEST_LIMIT, &bytes, &absent);
-	return split_nul_list(&bytes);
-}
 
 static bool
 exclude_in_submodule(void *context, const struct submodule *module, struct status *status)
@@ -42,13 +33,11 @@ snapshot_prepare(const struct job *job, const struct workspace *workspace, struc
 	    job_proof_file(job, get_string_or(job->request, "baseProof", ""), "generated");
 	auto_free char *file = workspace_file(workspace, "generated"),
 		       *made_file = workspace_file(workspace, "made");
-	json_auto_t *made = stamps_read(made_file), *by_gate = read_list(of_gate);
+	json_auto_t *made = stamps_read(made_file), *by_gate = file_read_list(of_gate);
 	json_auto_t *generated = summary_of_stamps(made);
-	auto_buf struct buf bytes = { 0 };
 
 	json_array_extend(generated, by_gate);
-	add_nul_list(&bytes, generated);
-	return file_write(file, &bytes, status) &&
+	return file_write_list(file, generated, status) &&
 	    workspace_exclude(
 		workspace, get_string(job->site, "globalIgnore"), generated, status) &&
 	    submodules_visit(workspace, exclude_in_submodule, NULL, status);
@@ -144,12 +133,10 @@ remember(const struct snapshot *snapshot, const struct workspace *workspace, con
 {
 	auto_free char *file = workspace_file(workspace, "snapshot");
 	json_auto_t *list = json_copy(snapshot->ignored);
-	auto_buf struct buf bytes = { 0 };
 
 	push_string(list, snapshot->tree);
 	push_string(list, digest);
-	add_nul_list(&bytes, list);
-	return file_write(file, &bytes, status);
+	return file_write_list(file, list, status);
 }
 
 static bool
@@ -166,13 +153,13 @@ snapshot_recall(struct snapshot *snapshot, const char *tree, const struct worksp
 {
 	auto_free char *file = workspace_file(workspace, "snapshot"),
 		       *generated = workspace_file(workspace, "generated");
-	json_auto_t *list = read_list(file);
+	json_auto_t *list = file_read_list(file);
 	struct digest now = inventory_digest(workspace);
 
 	if (!pop_if_equal(list, now.hex) || !pop_if_equal(list, tree))
 		return false;
 	*snapshot = (struct snapshot){ xstrdup(tree), json_array(), json_incref(list),
-		read_list(generated) };
+		file_read_list(generated) };
 	return true;
 }
 
@@ -187,7 +174,8 @@ snapshot_take(struct snapshot *snapshot, const struct job *job, const struct wor
 	bool has_used_index = ignored_index_was_used(workspace), is_added;
 
 	snapshot_release(snapshot);
-	*snapshot = (struct snapshot){ NULL, json_array(), json_array(), read_list(generated) };
+	*snapshot =
+	    (struct snapshot){ NULL, json_array(), json_array(), file_read_list(generated) };
 	if (!workspace_remove(workspace, "index.lock", status) ||
 	    !(untracked = git_list(&workspace->git,
 		  (struct git_command){ WORDS("ls-files", "-z", "--others", "--exclude-standard") },

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "policy/manifest/scope.h"
+#include "sys/data_file.h"
 #include "sys/file.h"
 #include "sys/git_tree.h"
 #include "verb/job/job.h"
@@ -28,13 +29,9 @@ static bool
 write_list(const struct job *job, const char *name, json_t *list, struct status *status)
 {
 	auto_free char *file = job_file(job, name);
-	auto_buf struct buf bytes = { 0 };
+	json_auto_t *taken = list;
 
-	if (!list)
-		return false;
-	add_nul_list(&bytes, list);
-	json_decref(list);
-	return file_write(file, &bytes, status);
+	return taken && file_write_list(file, taken, status);
 }
 
 json_t *

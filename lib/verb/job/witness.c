@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "policy/runner/junit.h"
+#include "sys/data_file.h"
 #include "sys/file.h"
 #include "sys/stamps.h"
 #include "verb/job/proof_files.h"
@@ -120,10 +121,8 @@ static bool
 write_paths(const char *file, const json_t *set, struct status *status)
 {
 	auto_free char *folder = path_parent(file);
-	auto_buf struct buf list = { 0 };
 
-	add_nul_list(&list, set);
-	return make_folders(folder, status) && file_write(file, &list, status);
+	return make_folders(folder, status) && file_write_list(file, set, status);
 }
 
 bool

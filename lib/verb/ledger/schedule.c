@@ -10,6 +10,7 @@
 #include "policy/journal/event.h"
 #include "policy/run/schedule.h"
 #include "sys/clock.h"
+#include "sys/data_file.h"
 #include "sys/file.h"
 #include "verb/ledger/gather.h"
 
@@ -188,12 +189,11 @@ store_request(const char *state, const json_t *act, struct status *status)
 	auto_free char *as_json = xformat("%s/request", folder),
 		       *as_list = xformat("%s/fields", folder);
 	json_auto_t *kept = json_copy((json_t *)act);
-	auto_buf struct buf text = { 0 }, fields = { 0 };
+	auto_buf struct buf fields = { 0 };
 
 	json_object_del(kept, "events");
-	add_json(&text, kept);
 	add_fields(&fields, kept);
-	return make_folders(folder, status) && file_write(as_json, &text, status) &&
+	return make_folders(folder, status) && file_write_json(as_json, kept, status) &&
 	    file_write(as_list, &fields, status);
 }
 

@@ -4,17 +4,16 @@
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/digest.h"
 #include "base/instant.h"
 #include "policy/seat/binding.h"
 #include "sys/child.h"
 #include "sys/clock.h"
 #include "sys/environment.h"
 #include "sys/file.h"
+#include "sys/random.h"
 
 enum {
 	HEARTBEAT_SECONDS = 60,
@@ -22,6 +21,7 @@ enum {
 	MOST_PROBES = 12,
 	PROBE_TIMEOUT = 60,
 	NAP_MILLISECONDS = 200,
+	NONCE_DIGITS = 32,
 };
 
 void
@@ -135,11 +135,8 @@ parking_wait(
 bool
 parking_wake(const char *wake_file, struct status *status)
 {
-	char noise[16];
-	auto_free char *nonce = NULL;
+	auto_free char *nonce = random_name(NONCE_DIGITS, status);
+	auto_free char *line = nonce ? xformat("%s\n", nonce) : NULL;
 
-	if (getrandom(noise, sizeof(noise), 0) < 0)
-		return broken_errno(status, "cannot make a nonce");
-	nonce = xformat("%.32s\n", digest_bytes(noise, sizeof(noise)).hex);
-	return file_replace(wake_file, nonce, strlen(nonce), status);
+	return line && file_replace(wake_file, line, strlen(line), status);
 }

@@ -1,8 +1,6 @@
 #include "verb/recover/state.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <sys/file.h>
 
 #include "base/document.h"
 #include "base/instant.h"
@@ -11,6 +9,7 @@
 #include "policy/recover/class.h"
 #include "policy/recover/decide.h"
 #include "sys/file.h"
+#include "sys/lock.h"
 
 #define HISTORY "failure-history.jsonl"
 
@@ -107,8 +106,7 @@ recover_state_remember(const json_t *request, const json_t *decision, struct sta
 	if (!make_folders(folder, status))
 		return false;
 	/* The file is replaced, so it is the folder that writers take turns at. */
-	lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	if (lock < 0 || flock(lock, LOCK_EX) != 0)
+	if ((lock = folder_lock(folder, LOCK_EX)) < 0)
 		return broken_errno(status, "cannot lock %s", folder);
 	put_number(record, "iteration", get_number(request, "attempts", 0));
 	put_string(record, "error_class", signature);

@@ -8,8 +8,10 @@
 #include "base/digest.h"
 #include "base/text.h"
 #include "sys/clock.h"
+#include "sys/data_file.h"
 #include "sys/file.h"
 #include "sys/folder.h"
+#include "sys/random.h"
 #include "sys/remote/launch.h"
 #include "sys/remote/pack.h"
 #include "sys/remote/parcel.h"
@@ -18,6 +20,7 @@
 #include "verb/worker/terms.h"
 
 #define RECEIPT_FILE "receipt"
+#define ATTEMPT_DIGITS 16
 
 bool
 job_is_sent(const struct job *job)
@@ -214,11 +217,9 @@ static json_t *
 keep_receipt(const struct job *job, json_t *receipt, const json_t *facts, struct status *status)
 {
 	auto_free char *file = job_file(job, RECEIPT_FILE);
-	auto_buf struct buf text = { 0 };
 
 	copy_members(receipt, facts, "bytesSent");
-	add_json(&text, receipt);
-	return file_write(file, &text, status) ? json_incref(receipt) : NULL;
+	return file_write_json(file, receipt, status) ? json_incref(receipt) : NULL;
 }
 
 json_t *
@@ -238,7 +239,7 @@ job_send(const struct job *job, const char *kind, struct status *status)
 		return bad_input(status, "worker: the site has no worker %lld", number);
 	if (!clock_is_virtual())
 		sleep((unsigned)get_integer(job->request, "workerWait", 0));
-	if (errors >= 0 && (channel.attempt = worker_new_attempt(status)))
+	if (errors >= 0 && (channel.attempt = random_name(ATTEMPT_DIGITS, status)))
 		launcher = start_launcher(worker, &channel, errors, status);
 	close_indirect(&errors);
 	if (launcher >= 0)

@@ -1,10 +1,8 @@
 #include "verb/worker/store.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,6 +11,7 @@
 #include "policy/worker/exchange.h"
 #include "sys/file.h"
 #include "sys/folder.h"
+#include "sys/lock.h"
 #include "sys/remote/pack.h"
 #include "verb/job/site.h"
 #include "verb/worker/terms.h"
@@ -52,24 +51,21 @@ prune(const char *parent, size_t kept)
 	}
 	qsort(order, json_array_size(names), sizeof(json_t *), newest_first);
 	for (size_t i = kept; i < json_array_size(names); i++) {
-		auto_close int lock =
-		    open(get_string(order[i], "path"), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+		auto_close int lock = folder_lock(get_string(order[i], "path"), LOCK_EX | LOCK_NB);
 
-		if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0)
+		if (lock >= 0)
 			remove_tree(get_string(order[i], "path"));
 	}
 }
 
 static int
-lock_folder(const char *path, int how, struct status *status)
+make_and_lock(const char *path, int how, struct status *status)
 {
-	int lock = make_folders(path, status) ? open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+	int lock = make_folders(path, status) ? folder_lock(path, how) : -1;
 
-	if (lock >= 0 && flock(lock, how) == 0)
-		return lock;
-	broken_errno(status, "cannot use %s", path);
-	close_indirect(&lock);
-	return -1;
+	if (lock < 0)
+		broken_errno(status, "cannot use %s", path);
+	return lock;
 }
 
 /* A name from the other machine is hashed, so that it can lead nowhere. */
@@ -85,7 +81,7 @@ use_folder(const char *home, const char *kind, const char *name, size_t kept, in
 {
 	auto_free char *path = folder_for(home, kind, name), *parent = path_parent(path);
 
-	if ((*lock = lock_folder(path, LOCK_SH, status)) < 0)
+	if ((*lock = make_and_lock(path, LOCK_SH, status)) < 0)
 		return NULL;
 	futimens(*lock, NULL);
 	prune(parent, kept);
@@ -125,7 +121,7 @@ store_open(struct store *store, const json_t *message, const char *attempt, stru
 
 	*store = (struct store){ site_private_folder(status), .locks = { -1, -1, -1 } };
 	/* No folder may be pruned between its making and its locking. */
-	if (!store->root || (turn = lock_folder(store->root, LOCK_EX, status)) < 0 ||
+	if (!store->root || (turn = make_and_lock(store->root, LOCK_EX, status)) < 0 ||
 	    !(store->home =
 		    use_folder(store->root, "worker", get_string_or(message, "repository", ""),
 			REPOSITORIES_KEPT, &store->locks[0], status)) ||
@@ -198,7 +194,7 @@ take_turn(const struct store *store, struct status *status)
 {
 	auto_free char *stale = xformat("%s/packed-refs.lock", store->git_dir);
 	auto_free char *half_written = xformat("%s/packed-refs.new", store->git_dir);
-	int turn = lock_folder(store->git_dir, LOCK_EX, status);
+	int turn = make_and_lock(store->git_dir, LOCK_EX, status);
 
 	if (turn >= 0 && unlink(stale) == 0)
 		unlink(half_written);

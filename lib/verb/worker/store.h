@@ -8,8 +8,6 @@
 
 #include "sys/git.h"
 
-#define auto_store __attribute__((cleanup(store_release)))
-
 /* Starts as { 0 }. */
 struct store {
 	char *root; /* of all that this user's jobs keep here */

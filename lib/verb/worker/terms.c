@@ -2,10 +2,7 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/random.h>
 #include <unistd.h>
-
-#include "base/digest.h"
 
 enum {
 	USUAL_QUEUEING = 3600,
@@ -31,16 +28,6 @@ double
 worker_silence(void)
 {
 	return seconds_in("TC_WORKER_SILENCE", USUAL_SILENCE);
-}
-
-char *
-worker_new_attempt(struct status *status)
-{
-	char noise[16];
-
-	if (getrandom(noise, sizeof(noise), 0) < 0)
-		return broken_errno(status, "cannot name an attempt");
-	return xformat("%.16s", digest_bytes(noise, sizeof(noise)).hex);
 }
 
 int

@@ -13,8 +13,6 @@
 double worker_queueing(void);
 double worker_silence(void);
 
-/* A name that no other attempt has, which the caller frees. */
-char *worker_new_attempt(struct status *);
 /* A nameless file on the folder's disk, as a pack may be too large for memory; or -1. */
 int worker_scratch_file(const char *folder, struct status *);
 
