@@ -1,7 +1,6 @@
 #include "verb/job/extra_run.h"
 
 #include "base/text.h"
-#include "sys/git_tree.h"
 #include "verb/job/job.h"
 #include "verb/job/proof_files.h"
 #include "verb/job/prove.h"
@@ -35,23 +34,6 @@ const struct field extra_run_fields[] = {
 	{ "companyFailures", FIELD_COUNT },
 	{ 0 },
 };
-
-/* The tree `code`, with the paths as the tree `tests` has them. */
-static char *
-mixed_tree(const struct job *job, const char *code, const char *tests, const json_t *paths,
-    struct status *status)
-{
-	json_auto_t *changes = git_changes(&job->store, tests, code, status);
-	json_auto_t *wanted = json_object(), *chosen = json_array();
-	auto_free char *scratch = job_file(job, "index");
-
-	each_item (path, paths)
-		put_flag(wanted, json_string_value(path), true);
-	each_item (change, changes)
-		if (get(wanted, get_string(change, "path")))
-			json_array_append(chosen, change);
-	return changes ? git_tree_without(&job->store, code, chosen, scratch, status) : NULL;
-}
 
 /* The site with only the run's checks in its gate.  The task's own check is not among those. */
 static json_t *
@@ -87,7 +69,7 @@ make_extra_run(const struct call *call, const json_t *request, struct status *st
 	if (!span.from || !span.to || !span.head)
 		return bad_input(status, "baseTree is missing: give an act of tc-ledger schedule");
 	if (!job_init(&job, request, status) ||
-	    !(tree = mixed_tree(&job, on_old_code ? span.from : span.to,
+	    !(tree = job_mixed_tree(&job, on_old_code ? span.from : span.to,
 		  on_old_code ? span.to : span.from, get(run, "paths"), status)))
 		return NULL;
 	folder = xformat("%s/%s", get_string(request, "folder"), get_string(run, "name"));

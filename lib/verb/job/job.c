@@ -7,27 +7,6 @@
 #include "sys/file.h"
 #include "sys/git_tree.h"
 
-const struct field site_fields[] = {
-	{ "runId", FIELD_STRING, true },
-	{ "repo", FIELD_STRING, true },
-	{ "gitDir", FIELD_STRING, true },
-	{ "state", FIELD_STRING, true },
-	{ "workspaces", FIELD_STRING, true },
-	{ "boundary", FIELD_STRING },
-	{ "gate", FIELD_OBJECTS },
-	{ "setup", FIELD_STRING },
-	{ "repair", FIELD_STRING },
-	{ "copy", FIELD_STRINGS },
-	{ "writable", FIELD_STRINGS },
-	{ "workers", FIELD_STRINGS },
-	{ "sendCopies", FIELD_FLAG },
-	{ "globalIgnore", FIELD_STRING },
-	{ "hide", FIELD_STRINGS },
-	{ "inSight", FIELD_STRINGS },
-	{ "proofHash", FIELD_STRING },
-	{ 0 },
-};
-
 bool
 job_init(struct job *job, const json_t *request, struct status *status)
 {
@@ -91,6 +70,22 @@ job_escapes(
 	    paths_of_changes(changes, NULL), "literalPaths", true, "foreignPaths", foreign);
 
 	return scopes ? paths_out_of_scope(scopes, request) : NULL;
+}
+
+char *
+job_mixed_tree(const struct job *job, const char *tree, const char *other, const json_t *paths,
+    struct status *status)
+{
+	json_auto_t *changes = git_changes(&job->store, other, tree, status);
+	json_auto_t *wanted = json_object(), *undone = json_array();
+	auto_free char *scratch = job_file(job, "index");
+
+	each_item (path, paths)
+		put_flag(wanted, json_string_value(path), true);
+	each_item (change, changes)
+		if (get(wanted, get_string(change, "path")))
+			json_array_append(undone, change);
+	return changes ? git_tree_without(&job->store, tree, undone, scratch, status) : NULL;
 }
 
 bool

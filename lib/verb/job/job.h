@@ -8,6 +8,7 @@
 
 #include "base/field.h"
 #include "sys/workspace/pool.h"
+#include "verb/job/site.h"
 
 /* The rows that every job has in its field table. */
 /* clang-format off */
@@ -19,8 +20,6 @@
 	{ "taskHead", FIELD_STRING }
 /* clang-format on */
 #define auto_job __attribute__((cleanup(job_release)))
-
-extern const struct field site_fields[];
 
 /* Starts as { 0 }.  It borrows the request. */
 struct job {
@@ -45,6 +44,9 @@ char *job_proof_file(const struct job *, const char *proof_id, const char *name)
 /* Those of the changes, and all `foreign` paths, that the task may not make; or NULL. */
 json_t *job_escapes(
     const struct job *, const json_t *changes, const json_t *foreign, struct status *);
+/* Returns a tree that is `tree` with the `paths` taken from `other`, which the caller frees. */
+char *job_mixed_tree(
+    const struct job *, const char *tree, const char *other, const json_t *paths, struct status *);
 
 /* `pool` is agent, proof or review.  A workspace never moves from one to another. */
 bool job_take_workspace(const struct job *, struct workspace *, const char *pool, struct status *);

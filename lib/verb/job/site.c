@@ -9,7 +9,34 @@
 #include "base/text.h"
 #include "sys/file.h"
 #include "sys/stamps.h"
-#include "verb/job/job.h"
+#include "sys/workspace/pool.h"
+
+/* The settings that a site takes from the request that describes it. */
+/* clang-format off */
+#define SETTING_FIELDS \
+	{ "boundary", FIELD_STRING }, \
+	{ "gate", FIELD_OBJECTS }, \
+	{ "setup", FIELD_STRING }, \
+	{ "repair", FIELD_STRING }, \
+	{ "copy", FIELD_STRINGS }, \
+	{ "writable", FIELD_STRINGS }, \
+	{ "workers", FIELD_STRINGS }, \
+	{ "sendCopies", FIELD_FLAG }
+/* clang-format on */
+
+const struct field site_fields[] = {
+	{ "runId", FIELD_STRING, true },
+	{ "repo", FIELD_STRING, true },
+	{ "gitDir", FIELD_STRING, true },
+	{ "state", FIELD_STRING, true },
+	{ "workspaces", FIELD_STRING, true },
+	SETTING_FIELDS,
+	{ "globalIgnore", FIELD_STRING },
+	{ "hide", FIELD_STRINGS },
+	{ "inSight", FIELD_STRINGS },
+	{ "proofHash", FIELD_STRING },
+	{ 0 },
+};
 
 const struct field site_request_fields[] = {
 	{ "runId", FIELD_STRING },
@@ -17,14 +44,7 @@ const struct field site_request_fields[] = {
 	{ "gitDir", FIELD_STRING },
 	{ "state", FIELD_STRING, true },
 	{ "apart", FIELD_FLAG },
-	{ "boundary", FIELD_STRING },
-	{ "gate", FIELD_OBJECTS },
-	{ "setup", FIELD_STRING },
-	{ "repair", FIELD_STRING },
-	{ "copy", FIELD_STRINGS },
-	{ "writable", FIELD_STRINGS },
-	{ "workers", FIELD_STRINGS },
-	{ "sendCopies", FIELD_FLAG },
+	SETTING_FIELDS,
 	{ 0 },
 };
 

@@ -8,7 +8,7 @@
 	"runId repo gitDir state workspaces boundary gate setup repair copy writable globalIgnore " \
 	"hide inSight proofHash workers sendCopies"
 
-extern const struct field site_request_fields[];
+extern const struct field site_fields[], site_request_fields[];
 
 json_t *site_describe(const struct call *, const json_t *request, struct status *);
 /* Removes the workspaces that no task holds. */

@@ -150,21 +150,6 @@ step_prepare(struct job *job, json_t *receipt, struct status *status)
 	return borrow(job, &workspace, status);
 }
 
-static char *
-tree_in_scope(
-    const struct job *job, const json_t *changes, const json_t *escapes, struct status *status)
-{
-	auto_free char *scratch = job_file(job, "index");
-	json_auto_t *undone = json_array(), *escaped = json_object();
-
-	each_item (path, escapes)
-		put_flag(escaped, json_string_value(path), true);
-	each_item (change, changes)
-		if (get(escaped, get_string(change, "path")))
-			json_array_append(undone, change);
-	return git_tree_without(&job->store, job->tree, undone, scratch, status);
-}
-
 /* Saves the whole workspace, and then puts back what lay outside the scope. */
 static bool
 step_scope(struct job *job, json_t *receipt, struct status *status)
@@ -184,7 +169,7 @@ step_scope(struct job *job, json_t *receipt, struct status *status)
 	    escapes, json_array_size(escapes) ? NULL : get(job->request, "foreignPaths"));
 	if (!snapshot_save(&saved, job, &workspace, &saved_ref, status) ||
 	    (!saved_ref && !(saved_ref = snapshot_hold(job, job->tree, status))) ||
-	    !(kept = tree_in_scope(job, changes, escapes, status)) ||
+	    !(kept = job_mixed_tree(job, job->tree, job->base, escapes, status)) ||
 	    !keep_as_work(job, job->base, kept, status))
 		return false;
 	json_object_update_new(receipt,
