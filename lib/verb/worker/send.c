@@ -16,6 +16,7 @@
 #include "sys/remote/pack.h"
 #include "sys/remote/parcel.h"
 #include "verb/job/site.h"
+#include "verb/park/report.h"
 #include "verb/worker/results.h"
 #include "verb/worker/terms.h"
 
@@ -182,30 +183,17 @@ start_launcher(const char *worker, struct channel *channel, int errors, struct s
 	return pid;
 }
 
-static char *
-last_line_of(const char *file)
-{
-	auto_buf struct buf tail = { 0 };
-	const char *start;
-
-	file_read_tail(file, 300, &tail, &(struct status){ 0 });
-	while (tail.length && strchr("\r\n", tail.data[tail.length - 1]))
-		buf_resize(&tail, tail.length - 1);
-	start = strrchr(buf_string(&tail), '\n');
-	return xstrdup(start ? start + 1 : buf_string(&tail));
-}
-
 static json_t *
 note_loss(const struct job *job, json_t *facts, const char *log, struct status *status)
 {
 	auto_free char *file = xformat("%s/%s", get_string(job->site, "state"),
 	    get_string_or(job->request, "lostFile", "lost"));
-	auto_free char *said = last_line_of(log);
+	json_auto_t *said = report_evidence(NULL, log);
 
 	put_string(facts, "reason", status->message);
 	put_string(facts, "logFile", log);
-	if (*said)
-		put_string(facts, "evidence", said);
+	if (said)
+		put(facts, "evidence", said);
 	if (file_replace_json(file, facts, status))
 		status_locate(
 		    status, "worker %lld lost a job", get_integer(facts, "worker", 0) + 1);
