@@ -6,6 +6,10 @@ seated() {
 	recorded tc-route --on "taskClass=$tc_taskClass" | recorded tc-seat "$@" - ${preset:+--preset "$preset"}
 }
 
+refuse_changed_preset() {
+	refuse 'the preset has changed under the run: give the same command again'
+}
+
 ask_for_reviewer() {
 	seated reviewer "coderBinding:=$tc_coderBinding" "authors:=$tc_authors" \
 		"unhealthyBindings:=$tc_unhealthyBindings" "$@"
@@ -25,8 +29,7 @@ write_prompt() {
 # The binding's env may hold keys, so it stays off the command line.
 collect() {
 	local receipt verdicts=()
-	decided cancellable "$1" call - "site@=$run/settled/site" ${2:+binding@=/dev/fd/3} --sh \
-		<"$request" 3<<<"${2-}" >"$logs/answer"
+	decided job cancellable "$1" call --sh ${2:+binding@=/dev/fd/3} 3<<<"${2-}" >"$logs/answer"
 	# shellcheck source=/dev/null
 	. "$logs/answer" || exit 3
 	receipt=$tc_receipt
@@ -48,7 +51,7 @@ step_work() {
 	local binding
 	need seat hop taskClass baseProof resumed logFile failure
 	capture binding seated chain "seatName=$tc_seat" -r "chain.$tc_hop"
-	[[ $binding ]] || refuse 'the preset has changed under the run: give the same command again'
+	[[ $binding ]] || refuse_changed_preset
 	[[ -f $tc_logFile ]] || tc_logFile=''
 	write_prompt "resumed=$tc_resumed" "logFile=$tc_logFile" failure@=/dev/fd/3 3<<<"${tc_failure:-null}"
 	collect tc-park "$binding"
@@ -61,8 +64,7 @@ step_probe() {
 	[[ $tc_reason == park ]] || wake=$(wake_file "$tc_provider")
 	[[ ${tc_waitSeconds:-0} == 0 ]] ||
 		cancellable tc-park wait "waitSeconds=$tc_waitSeconds" "wakeFile=$wake" >/dev/null || exit 3
-	capture binding seated binding "seatName=$tc_seat" "binding:=$tc_binding" -r binding ||
-		refuse 'the preset has changed under the run: give the same command again'
+	capture binding seated binding "seatName=$tc_seat" "binding:=$tc_binding" -r binding || refuse_changed_preset
 	collect tc-park "$binding"
 }
 
@@ -78,8 +80,7 @@ step_appoint() {
 step_review() {
 	local binding
 	need seat taskClass baseProof coderBinding authors unhealthyBindings
-	capture binding ask_for_reviewer -r binding ||
-		refuse 'the preset has changed under the run: give the same command again'
+	capture binding ask_for_reviewer -r binding || refuse_changed_preset
 	if decided job tc-review diff; then
 		write_prompt "diffFile=$logs/diff"
 		collect tc-review "$binding"

@@ -3,7 +3,7 @@
 
 # about_change VERB [OPERAND...]: a recorded decision on the step's change and its proofs.
 about_change() {
-	recorded tc-profile "$1" - "site@=$run/settled/site" "${@:2}" <"$request"
+	job recorded tc-profile "$@"
 }
 
 # judge VERB [OPERAND...]: the same, with the answer in $logs/VERB, which joins `answers`.
@@ -25,8 +25,7 @@ weigh_evidence() {
 	until judge evidence; do
 		capture reason tc-ledger request "$logs/evidence" -r reason
 		[[ ! $reason ]] || return 0
-		cancellable tc-review try - "site@=$run/settled/site" "asked@=$logs/evidence" <"$request" >/dev/null
-		yes_or_no $?
+		decided job cancellable tc-review try "asked@=$logs/evidence" >/dev/null
 	done
 }
 

@@ -3,8 +3,7 @@
 
 # prove [OPERAND...]: leaves the results in $logs/checks, and the receipt in $logs/proof.
 prove() {
-	cancellable tc-review prove - "site@=$run/settled/site" "$@" <"$request" >"$logs/proof"
-	yes_or_no $?
+	decided job cancellable tc-review prove "$@" >"$logs/proof"
 }
 
 # keep_proof [OPERAND...]: the results become what the proofs of this tree's children are compared with.

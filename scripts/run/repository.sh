@@ -35,9 +35,14 @@ git_is_recent() {
 		sort -V -C <<<$'2.38\n'"$git_version"
 }
 
+# A caller such as a git hook may have pointed these at another repository.
+unset_git_locations() {
+	unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_NAMESPACE
+}
+
 find_repository() {
 	local top
-	unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_NAMESPACE
+	unset_git_locations
 	top=$(checkout_git rev-parse --show-toplevel 2>&1) ||
 		refuse "cannot use $repo: ${top%%$'\n'*}; run inside a checkout, or give -C REPO"
 	prefix=$(checkout_git rev-parse --show-prefix) || exit 3
@@ -107,11 +112,12 @@ write_ref() {
 		broken "cannot write $1; mend the cause, then give the same command again"
 }
 
+trailers_format='%(trailers:key=Tc-Run,valueonly,separator=%x2C) %(trailers:key=Tc-Task,valueonly,separator=%x2C)'
+
 # list_trailers COMMIT: "COMMIT RUN TASK" for each commit of a task up to that one, as JSON strings.
 list_trailers() {
-	checkout_git log --first-parent --no-show-signature \
-		--format='%H %(trailers:key=Tc-Run,valueonly,separator=%x2C) %(trailers:key=Tc-Task,valueonly,separator=%x2C)' \
-		"$first_head..$1" | LC_ALL=C sed -nE 's/^[0-9a-f]+( [A-Za-z0-9_-]+){2}$/"&",/p'
+	checkout_git log --first-parent --no-show-signature --format="%H $trailers_format" "$first_head..$1" |
+		LC_ALL=C sed -nE 's/^[0-9a-f]+( [A-Za-z0-9_-]+){2}$/"&",/p'
 }
 
 # list_commits COMMIT: "COMMIT TREE PARENT PARENT-TREE RUN TASK" from the run's base on.
@@ -122,9 +128,7 @@ list_commits() {
 # describe_commits ARGUMENT...: such a line for each commit that git log would list.
 describe_commits() {
 	local commit tree trailers parent
-	checkout_git log --no-show-signature \
-		--format='%H %T %(trailers:key=Tc-Run,valueonly,separator=%x2C) %(trailers:key=Tc-Task,valueonly,separator=%x2C)' \
-		"$@" -- | while read -r commit tree trailers; do
+	checkout_git log --no-show-signature --format="%H %T $trailers_format" "$@" -- | while read -r commit tree trailers; do
 		parent=$(checkout_git rev-parse "$commit^" "$commit^^{tree}") || exit
 		[[ $trailers =~ ^[A-Za-z0-9_-]+\ [A-Za-z0-9_-]+$ ]] || trailers=''
 		echo "$commit $tree ${parent/$'\n'/ }${trailers:+ $trailers}"

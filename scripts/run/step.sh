@@ -10,7 +10,8 @@ take_step() {
 	case $step in
 	baseline) step_baseline ;;
 	rebaseline) step_rebaseline ;;
-	prepare | repair) step_with_setup ;;
+	# Setup and the plan's repair may take long, so a skip has to be able to end them.
+	prepare | repair) finish_job cancellable tc-park workspace ;;
 	rollback | move) finish_job tc-park workspace ;;
 	code | fix | resolve) step_work ;;
 	collect) collect tc-park ;;
@@ -28,7 +29,7 @@ take_step() {
 	quarantine) step_quarantine ;;
 	look) capture found job tc-park workspace -r workspaceTree ;;
 	vacate) step_vacate ;;
-	warm) cancellable tc-park workspace - "site@=$run/settled/site" <"$request" >/dev/null ;;
+	warm) job cancellable tc-park workspace >/dev/null ;;
 	*) broken "tc-ledger named the step $step, which this tc-run does not know" ;;
 	esac
 	exit
@@ -85,12 +86,6 @@ cancellable() {
 	set -- $?
 	trap '' USR1
 	return "$1"
-}
-
-# Setup and the plan's repair may take long, so a skip has to be able to end them.
-step_with_setup() {
-	decided cancellable tc-park workspace - "site@=$run/settled/site" <"$request" >"$logs/facts"
-	finish "$logs/facts"
 }
 
 step_scope() {

@@ -14,7 +14,7 @@ take_worker() {
 }
 
 command_job() {
-	unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_NAMESPACE
+	unset_git_locations
 	exec tc-park serve
 }
 
