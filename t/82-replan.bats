@@ -49,3 +49,17 @@ load run
 	ends 0
 	is "$(events park.woken .provider), $(calls 'n coder')" 'my "gateway", 2'
 }
+
+@test "an edit to a task that has landed is refused, with advice that fits any kind of plan" {
+	meeting at-work
+	meeting go-on
+	plan '.tasks = [task("a"), (task("b") + {blockedBy: ["a"]})]'
+	agent b.coder 'echo >"$AGENTS/log/at-work"; read -r <"$AGENTS/log/go-on"; echo b >src/b'
+	go_on
+	read -r <"$AGENTS/log/at-work"
+	plan '.tasks[0].prompt = "Anew."'
+	echo >"$AGENTS/log/go-on"
+	ends 0
+	has "$(jq -r 'select(.step == "replan").reason' "$JOURNAL")" \
+		'a has landed, and cannot be reworded: put it back as it was, and give new work an id, item or section'
+}

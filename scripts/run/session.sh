@@ -67,7 +67,8 @@ read_plan_again() {
 	[[ $tc_runId == "$run_id" ]] || refuse "the plan now names the run $tc_runId"
 	capture rewritten tc-ledger standing -j "$journal" taskHashes@=<(echo "$tc_taskHashes") \
 		maskedTaskHashes@=<(echo "${tc_maskedTaskHashes:-null}") -r rewritten.0
-	[[ ! $rewritten ]] || refuse "$rewritten has landed, and cannot be reworded: give new work a new id"
+	[[ ! $rewritten ]] || refuse "$rewritten has landed, and cannot be reworded:" \
+		'put it back as it was, and give new work an id, item or section of its own'
 	task_ids=$tc_taskIds
 	plan_list task_classes settings taskClasses
 	check_seats
