@@ -1,4 +1,6 @@
-# Completion for tc-run and the filters.  A filter's verbs and fields come from its --help.
+# Bash completion for tc-run and the filters.  Verbs, options and fields are read from each
+# program's --help.  This file is sourced into the user's shell, so every name that it defines
+# starts with _trustcore_.
 
 _trustcore_offer() {
 	mapfile -t COMPREPLY < <(compgen -W "$1" -- "${COMP_WORDS[COMP_CWORD]}")
@@ -18,7 +20,8 @@ _trustcore_filter() {
 	[[ ${COMPREPLY[0]-} != *= ]] || compopt -o nospace 2>/dev/null || :
 }
 
-# After a command comes a run, and after that a task.  Anywhere else, --help has the words.
+# Prints the words that may come next: runs after a command that takes one, and tasks after a run.
+# Anywhere else it prints the commands and options from --help.
 _trustcore_operands() {
 	local about_runs=' status log diff skip release wake stop reject rebase pr clean '
 	if [[ ${COMP_WORDS[COMP_CWORD]} == -* || $about_runs != *" ${COMP_WORDS[1]} "* ]] || ((COMP_CWORD == 1)); then
@@ -31,7 +34,8 @@ _trustcore_operands() {
 	fi 2>/dev/null
 }
 
-# Only plain names, as compgen expands what it is given.
+# Prints the values of one JSON field. compgen expands the words that it is given, so only names
+# without special characters are passed on.
 _trustcore_names() {
 	grep -oE "\"$1\":\"[A-Za-z0-9_-]+\"" | cut -d '"' -f 4
 }

@@ -1,8 +1,9 @@
 # shellcheck shell=bash
-# trustcore's filters for Loki Mode.  Source this before the final `if` of run.sh.
-# While its four flags are unset it changes nothing.  See tc-loki(7).
+# Connects trustcore's filters to Loki Mode.  Source this file before the final `if` of Loki's
+# run.sh.  It changes nothing while the four LOKI_ flags of tc-loki(7) are unset.  It shares Loki's
+# shell, so its private names start with _tc_.
 
-# The filters that were installed, or built, with this file.
+# Use the filters that were installed or built together with this file.
 _tc_bin=$(realpath -- "${BASH_SOURCE[0]}")
 case $_tc_bin in
 */share/trustcore/*) _tc_bin=${_tc_bin%/share/trustcore/*}/bin ;;
@@ -13,7 +14,7 @@ _tc_folder() {
 	printf '%s\n' "${LOKI_DIR:-${TARGET_DIR:-.}/.loki}"
 }
 
-# A filter sees Loki's settings whether or not they were exported.
+# Runs a filter with all of Loki's LOKI_ variables, whether or not Loki exported them.
 _tc_filter() (
 	LOKI_DIR=$(_tc_folder)
 	export "${!LOKI_@}"
@@ -21,7 +22,8 @@ _tc_filter() (
 	exec "$@"
 )
 
-# Renames Loki's function NAME to _tc_original_NAME, unless it is ours already.
+# Copies Loki's function NAME to _tc_original_NAME.  If this file has been sourced before, NAME is
+# already our replacement, and is not copied.
 _tc_keep_original() {
 	local definition
 	definition=$(declare -f "$1") && [[ $definition != *_tc_original_* ]] || return 0
@@ -32,12 +34,13 @@ _tc_defers_to() {
 	[[ ${LOKI_RECOVERY_POLICY-} != 1 ]] && declare -F "$1" >/dev/null
 }
 
-# _tc_read VERB LOG FIELD [key=value]...
+# _tc_read VERB LOG FIELD [key=value]...: prints one field of tc-recover's answer about the log.
 _tc_read() {
 	[[ -f $2 ]] && _tc_filter tc-recover "$1" "outputFile=$2" "cli=${PROVIDER_NAME-}" "${@:4}" -r "$3" 2>/dev/null
 }
 
-# Loki never asks what to do, and asks for a class in a subshell.  A file is the one way to stop it.
+# Loki asks only for the class of an error, and does so in a subshell, where `exit` would not stop
+# it.  So a permanent failure stops Loki through its STOP file.
 _tc_stop_if_permanent() {
 	local reason
 	reason=$(_tc_read decide "$1" reason exitCode=1) && [[ $reason == permanent:* ]] || return 0

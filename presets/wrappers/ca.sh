@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
-# Cursor.  Written from its documentation, and tested only against a stand-in.
+# The wrapper for Cursor's CLI: see tc-wrapper(7).  It is written from Cursor's documentation, and
+# tested only against a stand-in.
 # shellcheck source=common.sh
 . "$(dirname "$(readlink -f "$0")")/common.sh"
 
-# The documented prompt is an argument, but Linux allows one no more than 128 KiB.
+# Cursor documents the prompt as an argument, but Linux limits an argument to 128 KiB.  A longer
+# prompt goes on standard input.
 cat >"$scratch/prompt"
 if (($(wc -c <"$scratch/prompt") < 131000)); then
 	prompt=(-- "$(<"$scratch/prompt")")

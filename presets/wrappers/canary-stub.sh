@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
 # A scripted stand-in for an agent, which calls no model.  It obeys these lines of a prompt:
 #
-#	canary: SEAT write PATH TEXT	that seat writes the line TEXT to the file
-#	canary: SEAT limit SECONDS	its first call is rate-limited for so long; not a reviewer's
-#	canary: SEAT say TEXT		its final message has the line TEXT
-#	canary: SEAT ask TEXT		it asks that and does no more, unless it is resumed
+#	canary: SEAT write PATH TEXT	The seat writes the line TEXT to the file.
+#	canary: SEAT limit SECONDS	The seat's first call is rate-limited for that long.
+#	canary: SEAT say TEXT		The seat's final message has the line TEXT.
+#	canary: SEAT ask TEXT		The seat asks the question and stops, unless it is resumed.
 #
-# A reviewer passes everything, and a planner plans one task.  A coder with nothing to write or say
-# adds a line to a file in scope.
+# A reviewer passes everything, and a planner plans one task.  A reviewer cannot be given
+# `limit`, because it cannot write the file that marks the first call.  A coder with nothing to
+# write or say adds a line to a file in its scope.
 set -eu
 
 prompt=$(tr -d '\r')

@@ -1,20 +1,22 @@
 #!/usr/bin/env bash
-# Codex.  Its key is CODEX_API_KEY: it does not send OPENAI_API_KEY.
+# The wrapper for Codex: see tc-wrapper(7).  Codex takes an API key from CODEX_API_KEY, and does not
+# send OPENAI_API_KEY.
 # shellcheck source=common.sh
 . "$(dirname "$(readlink -f "$0")")/common.sh"
 
-# It gives a limit's end in local time, with no zone.
+# Codex prints the end of a rate limit in local time, without naming the zone.
 export TZ=UTC
 
 own=${CODEX_HOME:-$HOME/.codex}
-# A refresh token is good for one use, so a new one that cannot be saved is the login lost.
+# A refresh token works only once.  If Codex cannot save the new token, the user is logged out.
 if [[ -f $own/auth.json && ! ${CODEX_API_KEY-} ]] && ! true 2>/dev/null >>"$own/auth.json"; then
 	echo "codex.sh: a refreshed login could not be saved: add $(readlink -f "$own/auth.json") to the binding's writable" >&2
 	exit 78
 fi
 
-# Its events count the tokens of a whole thread, and only its transcript tells of its allowances.
-# transcript THREAD: keeps the lines with those counts, or fails if there is no such thread.
+# transcript THREAD: copies the thread's latest token counts to $scratch/transcript, or fails if
+# there is no such thread.  Codex's events count the tokens of the whole thread, not of one call,
+# and only its transcript says how much of each usage allowance is left.
 transcript() {
 	local files=("$own"/sessions/*/*/*/rollout-*-"$1".jsonl)
 	[[ -f ${files[0]} ]] || return
@@ -35,14 +37,14 @@ if reviewing; then
 	echo "$verdict_schema" >"$scratch/schema.json"
 	mode=(--output-schema "$scratch/schema.json")
 fi
-# Its own sandbox cannot start inside Landlock, so where ours is in force it is the only one.
+# Codex's own sandbox cannot start inside Landlock, so it is turned off whenever ours is in force.
 [[ ${TC_BOUNDARY:-none} == none ]] || sandbox=(-s danger-full-access)
 
 set -- codex codex exec ${TC_MODEL:+-m "$TC_MODEL"} --disable unbounded_connection_retries --json \
 	--skip-git-repo-check -c approval_policy=never "${sandbox[@]}" "${mode[@]}"
 if resuming && transcript "$TC_SESSION"; then
 	tokens_before=$(tc-recover classify "transcriptFile=$scratch/transcript" -r tokens)
-	# Without -C it would work in the folder that the thread began in.
+	# Without -C, Codex would work in the folder that the thread began in.
 	resume "$@" -C "$PWD" resume "$TC_SESSION" -
 fi
 settle "$@" -

@@ -1,11 +1,13 @@
 # shellcheck shell=bash
-# What the shipped wrappers share.  The contract is in tc-wrapper(7).
+# Functions that the shipped wrappers share.  A wrapper sources this file, builds its CLI's command
+# line, and ends by calling `settle`.  This file owns the folder `scratch`, which is removed on
+# exit.  The contract with the caller is in tc-wrapper(7).
 set -u
 
 scratch=$(mktemp -d) || exit 1
 trap 'rm -rf "$scratch"' EXIT
 stopped=''
-# A wrapper sets this if its CLI has no cap of its own, but tells its cost as it goes.
+# A wrapper sets this to a limit in dollars if its CLI reports cost as it runs but cannot limit it.
 cost_cap=''
 
 # shellcheck disable=SC2034 # for the CLIs that can hold a reviewer to it
@@ -15,7 +17,8 @@ verdict_schema='{"type":"object","additionalProperties":false,"required":["verdi
 "properties":{"severity":{"type":"string","enum":["high","medium","low"]},
 "path":{"type":["string","null"]},"message":{"type":"string"}}}}}}'
 
-# A reviewer, a planner and a probe only read, and none takes up an earlier conversation.
+# Succeeds for the seats that may only read: a reviewer, a planner and a probe.  These seats never
+# resume an earlier conversation.
 reading() {
 	[[ ${TC_READ_ONLY-} == 1 ]] || probing
 }
@@ -32,15 +35,16 @@ resuming() {
 	[[ ${TC_SESSION-} ]] && ! reading
 }
 
-# Adds to `facts` what the CLI tells only in its own files.  A wrapper may redefine it.
+# A wrapper redefines this to add to `facts` what its CLI records only in its own files.
 add_facts() {
 	:
 }
 
-# call CLI COMMAND...: runs the command, logs it as it goes, and leaves `facts` for tc-recover.
+# call CLI COMMAND...: runs the command and logs its output as it comes.  Sets `facts` to the
+# operands that describe the call to tc-recover.
 call() {
 	local files=("stdoutFile=$scratch/stdout" "stderrFile=$scratch/stderr") status
-	# At a deadline the CLI is signalled too, and what it has spent is still wanted.
+	# At a timeout the CLI gets SIGTERM too.  The wrapper stays alive to report what was spent.
 	trap 'stopped=1' TERM
 	tc-recover follow "${files[@]}" ${cost_cap:+"maxCost=$cost_cap"} -- "${@:2}"
 	status=$?
@@ -49,14 +53,15 @@ call() {
 	add_facts
 }
 
-# settle CLI COMMAND...: runs the command, and ends as the contract asks.
+# settle CLI COMMAND...: runs the command, reports its result, and exits as the contract requires.
 settle() {
 	call "$@"
 	tc-recover settle "${facts[@]}"
 	exit
 }
 
-# Whether the call failed at no cost, for a cause that may lie in the conversation.
+# Succeeds if the call failed without spending anything, and the resumed conversation may be the
+# cause.
 could_not_resume() {
 	local tc_failureClass tc_costUsd tc_tokens
 	[[ ! $stopped && ${facts[1]} != exitCode=0 ]] || return
@@ -64,7 +69,8 @@ could_not_resume() {
 	[[ ${tc_failureClass-} =~ ^(none|bad_request|context_overflow)$ && ${tc_tokens:-0} == 0 && ${tc_costUsd:-0} == 0 ]]
 }
 
-# resume CLI COMMAND...: as settle, but if the conversation is gone it returns, with the prompt unread.
+# resume CLI COMMAND...: works like `settle`, unless the conversation cannot be resumed.  In that
+# case it returns with the prompt back on standard input, so that the wrapper can start a new one.
 resume() {
 	cat >"$scratch/input"
 	call "$@" <"$scratch/input"

@@ -1,7 +1,10 @@
 # shellcheck shell=bash
-# Agent calls: who is called, what they are told, and what is made of a failure.
+# The steps that call an agent.  Each chooses a binding, writes the prompt and has a filter make the
+# call.  If the call fails, tc-recover and tc-park decide what follows.  These functions run in a
+# step's process: see step.sh.
 
-# seated VERB OPERAND...: asks tc-seat, for the model and tier that tc-route chooses.
+# seated VERB OPERAND...: asks tc-route for the model and tier that suit the step's task class, and
+# passes them to that verb of tc-seat.
 seated() {
 	recorded tc-route --on "taskClass=$tc_taskClass" | recorded tc-seat "$@" - ${preset:+--preset "$preset"}
 }
@@ -15,7 +18,8 @@ ask_for_reviewer() {
 		"unhealthyBindings:=$tc_unhealthyBindings" "$@"
 }
 
-# The lists can be long, so they stay off the command line.
+# write_prompt [OPERAND...]: writes $logs/prompt.  The lists can be too long for a command line, so
+# they are passed on file descriptors.
 write_prompt() {
 	need hint claim account accounts attention provenBy
 	LOKI_DIR=$run/loki/$tc_baseProof tc-profile brief "repo=$run" >"$logs/brief" &&
@@ -25,8 +29,9 @@ write_prompt() {
 			5<<<"${tc_attention:-[]}" 6<<<"${tc_provenBy:-[]}" >"$logs/prompt" || exit 3
 }
 
-# collect PROGRAM [BINDING]: makes the call, or takes the result of one that was cut off.
-# The binding's env may hold keys, so it stays off the command line.
+# collect PROGRAM [BINDING]: calls the agent and journals the receipt.  With no binding it only
+# picks up the result of a call that an earlier session started.  The binding's env may hold keys,
+# so the binding is kept off the command line.
 collect() {
 	local receipt verdicts=()
 	decided job cancellable "$1" call --sh ${2:+binding@=/dev/fd/3} 3<<<"${2-}" >"$logs/answer"
@@ -37,7 +42,8 @@ collect() {
 	finish /dev/stdin "${verdicts[@]}" <<<"$receipt"
 }
 
-# judge_failure RECOVERY PARKING: sets `verdicts` to what tc-recover and tc-park answer.
+# judge_failure RECOVERY PARKING: gives these two requests to tc-recover and tc-park, and sets
+# `verdicts` to their answers, as operands for the receipt.
 judge_failure() {
 	LOKI_RECOVERY_MAX_ATTEMPTS=$max_attempts ask recorded tc-recover decide --on - \
 		"backoffSeconds=$backoff_seconds" <<<"$1"
@@ -57,7 +63,8 @@ step_work() {
 	collect tc-park "$binding"
 }
 
-# A park waits on the provider's wake file, so the probe of a park leaves that alone.
+# A wake file wakes only one waiter.  While a provider is parked, the park step has to be that
+# waiter, so a probe that is made for a park does not watch the file.
 step_probe() {
 	local binding wake=''
 	need provider binding seat taskClass waitSeconds reason
@@ -68,6 +75,7 @@ step_probe() {
 	collect tc-park "$binding"
 }
 
+# Chooses the reviewer.  The step fails if no binding is left that may review.
 step_appoint() {
 	need taskClass coderBinding authors unhealthyBindings
 	if ask ask_for_reviewer; then

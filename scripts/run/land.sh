@@ -1,6 +1,7 @@
 # shellcheck shell=bash
-# Landing the first task of the queue.  Its tree has been proved; it becomes a commit on the
-# branch's head, and the branch moves only if it is still at that head.
+# Landing the task at the front of the merge queue, whose tree has already been proved.  The
+# checkpoint step commits that tree on top of the branch's head.  The commit step then moves the
+# branch to the new commit, but only if the head has not changed since the proof.
 
 step_checkpoint() {
 	local candidate

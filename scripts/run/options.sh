@@ -1,6 +1,8 @@
 # shellcheck shell=bash
-# The command line.
+# Parsing the command line. parse_options sets `action`, `operands` and a variable for each option,
+# which is empty if the option was not given.  A mistake exits with status 2.
 
+# Prints the comment that opens tc-run.
 usage() {
 	local line
 	while read -r line && [[ $line ]]; do
@@ -10,7 +12,7 @@ usage() {
 
 command_names=(status list log diff wake release skip stop reject rebase pr clean plan replay doctor job)
 
-# The commands that an option goes with, where not with all.
+# The commands that accept each option.  An option that is not listed is accepted by all of them.
 declare -gA option_commands=(
 	[-n]=run [--land]=run [--push]='run pr' [--run-id]=run [--base]='run pr' [--until]=run
 	[--reserve]=run [--by-section]=run [-o]=plan [--set]=replay [--markdown]=status [-f]=log
@@ -47,7 +49,7 @@ parse_options() {
 	take_options
 }
 
-# --notify is taken first, so that it hears of a mistake in any other.
+# --notify is handled first, so that a mistake in any other option is sent to its command.
 take_options() {
 	local i
 	for i in "${!given[@]}"; do
@@ -113,7 +115,7 @@ take_option() {
 	esac
 }
 
-# A time of day that has passed is tomorrow's.
+# A time of day that has already passed today means that time tomorrow.
 take_until() {
 	local seconds
 	seconds=$(date -d "$1" +%s 2>/dev/null) ||
@@ -124,7 +126,7 @@ take_until() {
 	until=$(date -u -d "@$seconds" +%FT%TZ) || exit 3
 }
 
-# After -m every operand is a path, unless a command that takes -m came first.
+# Sets `action`.  With -m, every operand is a path, unless a command that takes -m came before it.
 choose_action() {
 	local word=${operands[0]-} advice
 	action=run
@@ -142,7 +144,8 @@ choose_action() {
 	fi
 }
 
-# A command that is taken for a new path would start a run, and a run costs money.
+# With -m, a misplaced or misspelt command would be read as the path of a new file.  That would
+# start a run and cost money, so a path that looks like a command and does not exist is refused.
 check_first_path() {
 	local advice
 	[[ $1 && ! -e $repo/$1 ]] || return 0
@@ -167,7 +170,7 @@ check_options() {
 	done
 }
 
-# quoted WORD...: as a person could type them again.
+# quoted WORD...: prints the words with shell quoting, so that a person can paste them.
 quoted() {
 	local word line=''
 	for word; do
@@ -177,8 +180,8 @@ quoted() {
 	printf '%s\n' "$line"
 }
 
-# This run's command, from any folder.  --notify is left out, as it often holds a secret, and
-# --until, as it is for one night.
+# Prints a command that resumes this run from any folder.  It leaves out --notify, which often holds
+# a secret, and --until, which applies to one session only.
 same_command() {
 	local words=(tc-run -C "$repo" ${preset:+--preset "$preset"} ${state:+--state "$state"})
 	words+=(${jobs:+-j "$jobs"} "${worker_options[@]}" ${send_copies:+--send-copies})

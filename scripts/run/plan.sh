@@ -1,5 +1,7 @@
 # shellcheck shell=bash
-# Having an agent write a plan.  It can only read the checkout, and nothing in its plan is run.
+# `tc-run plan`: an agent writes a plan from a goal or a specification.  The agent can only read the
+# checkout, and no command in its plan is run here.  Its answers and its log go to a temporary
+# folder, which is kept only if no plan comes of them.
 
 command_plan() {
 	local subject last_try=() try=1 hop=0 cost
@@ -11,7 +13,7 @@ command_plan() {
 	boundary=$tc_boundary kept=''
 	scratch=$(mktemp -d -t tc-plan-XXXXXX) || exit 3
 	trap '[[ $kept ]] || rm -rf -- "$scratch"' EXIT
-	# A specification may be a pipe, and each try needs it.
+	# The specification may be a pipe, and every try has to read it, so it is copied.
 	[[ $message ]] || cat -- "${operands[0]}" >"$scratch/spec" || exit 2
 	if [[ $message ]]; then subject=goal=$message; else subject=specFile=$scratch/spec; fi
 	until call_planner && take_draft; do :; done
@@ -25,7 +27,7 @@ check_subject() {
 		refuse "${operands[0]} is not a file that can be read: give a specification, or -m 'what to achieve'"
 }
 
-# These are taken by several commands, so the command line lets them through.
+# The parser accepts these options for every command, but they mean nothing to `plan`.
 check_unused() {
 	local unused=(${gate_command:+--gate} ${jobs:+-j} ${proofs:+--proofs} ${notify:+--notify})
 	((!${#unused[@]})) || refuse "${unused[0]} goes with a run, not with plan: give it when you run the plan"
@@ -41,14 +43,16 @@ check_output() {
 		refuse "-o: cannot write $output: give a file in a folder of yours"
 }
 
-# Sets `binding` and `provider` for this hop, or to nothing past the last.
+# Sets `binding` and `provider` to entry number `hop` of the planner's fallback chain.  Both are
+# empty when the chain has no such entry.
 find_planner() {
 	read_fields binding provider < <(tc-route --on taskClass=planning |
 		tc-seat chain - seatName=planner ${preset:+--preset "$preset"} -z -r "chain.$hop,chain.$hop.provider")
 	[[ ${binding-} ]] || ((hop)) || exit 2
 }
 
-# Leaves the final message in `answer_file`.  It fails where the next binding is to be tried.
+# Calls the planner, and leaves its final message in `answer_file`.  Returns 1 if the provider is
+# down, so that the caller tries the next binding.
 call_planner() {
 	local binding provider
 	find_planner
@@ -66,7 +70,7 @@ call_planner() {
 	return 1
 }
 
-# It fails where the planner is to be asked again.
+# Checks the planner's answer.  Returns 1 if the answer is not a valid plan and a retry is allowed.
 take_draft() {
 	ask tc-manifest draft "messageFile=$answer_file" "try=$try" "maxCost=$max_cost" "costUsd=$cost" && return
 	[[ $tc_retry == true ]] || give_up "the planner gave no plan that could be used ($tc_mistake)"

@@ -1,19 +1,22 @@
 # shellcheck shell=bash
-# Proofs: the gate on a task's tree, and on a commit of the branch.
+# The steps that run a proof, which is setup and then the gate, on a task's tree or on a commit of
+# the branch.  The results are kept under $run/loki, by the proof's id.
 
 # prove [OPERAND...]: leaves the results in $logs/checks, and the receipt in $logs/proof.
 prove() {
 	decided job cancellable tc-review prove "$@" >"$logs/proof"
 }
 
-# keep_proof [OPERAND...]: the results become what the proofs of this tree's children are compared with.
+# keep_proof [OPERAND...]: stores the results as this tree's baseline.  The proof of a change on top
+# of this tree is compared with that baseline.
 keep_proof() {
 	LOKI_DIR=$run/loki/$tc_proofId tc-profile baseline "repo=$run" "revision=$tc_movedTree" \
 		"gate@=$run/settled/gate" "checks@=$logs/checks" "$@" >/dev/null || exit 3
 }
 
-# Each answer is part of the receipt.  A red that is to be proved again has no outcome, and the
-# scheduler starts that proof as a step of its own.
+# Proves the task's tree, unless that proof is already known, and compares it with the parent's
+# proof.  Every filter's answer goes into the receipt.  If a failure needs a second proof to rule
+# out a flaky test, the receipt has no outcome, and the scheduler starts that proof as a new step.
 step_gate() {
 	local answers=()
 	need known proofId proofFolder parentProof ontoTree movedTree
@@ -33,8 +36,9 @@ step_gate() {
 	finish "$logs/verdict" "${answers[@]}"
 }
 
-# prove_commit [OPERAND...]: a commit of the branch.  Only what fails twice is excused later, so
-# after a red `second` holds the operand for a second proof's results, and `answers` its flakes.
+# prove_commit [OPERAND...]: proves a commit of the branch.  Later tasks are excused only the
+# failures that happen twice, so a red proof may be repeated.  In that case `second` is set to the
+# operand that names the second results, and `answers` to the operands that list the flaky tests.
 # shellcheck disable=SC2120 # baseline.sh gives operands
 prove_commit() {
 	local first=$folder
@@ -49,7 +53,7 @@ prove_commit() {
 	second=("earlierChecks@=$logs/checks") answers=("flaky:=$tc_flaky" "knownFlaky:=$tc_knownFlaky")
 }
 
-# A commit that no task has proved under this gate, such as one that a person has made.
+# Proves a commit that no task has proved under the current gate, such as one that a person made.
 step_rebaseline() {
 	local second answers
 	need proofId movedTree

@@ -1,6 +1,9 @@
 # shellcheck shell=bash
-# Pull requests, through gh.  There is one for each of `names`, a branch that is pushed at the
-# commit `tips[NAME]`.  Each goes into the one before it, and the first into `trunk`.
+# `tc-run pr`: pushing the run's work, and opening or updating pull requests through gh.
+#
+# `names` lists the branches to push, each of which gets one pull request, and `tips[NAME]` is the
+# commit to push to each.  The first pull request targets `trunk`.  With --stack there is a branch
+# for each task, and each later pull request targets the branch before it.
 
 command_pr() {
 	local -A theirs=() tips=() urls=() old_bases=()
@@ -49,14 +52,15 @@ choose_trunk() {
 		say "the remote's $trunk lacks commits from before the run, so the pull request has those too"
 }
 
-# propose NAME COMMIT
+# propose NAME COMMIT: adds the branch to `names`, unless the remote's trunk already has the commit.
 propose() {
 	! is_ancestor "$2" "${theirs[$trunk]}" || return 0
 	[[ ${tips[$1]-} ]] || names+=("$1")
 	tips[$1]=$2
 }
 
-# A person's commit goes with the next task's, or with the last.
+# Proposes a branch for each task.  A commit that a person made goes into the pull request of the
+# next task, or of the last task if none follows it.
 list_stack() {
 	local commits commit of_run task
 	commits=$(list_commits "$head") || exit 3
@@ -70,7 +74,8 @@ in_checkout() (
 	cd "$repo" && GH_PROMPT_DISABLED=1 GH_PAGER='' exec "$@" 8>&- 9>&-
 )
 
-# Sets `urls` and `old_bases` for those that are open, and drops those that were merged as they are.
+# Sets `urls` and `old_bases` for the branches that have an open pull request.  A branch whose pull
+# request was merged at its current tip is dropped from `names`.
 find_pull_requests() {
 	local name found left=()
 	for name in "${names[@]}"; do
@@ -86,7 +91,8 @@ find_pull_requests() {
 	names=("${left[@]}")
 }
 
-# base_of NAME: where a person has pointed the first, it stays.
+# base_of NAME: prints the branch that this pull request should target.  If a person has changed the
+# target of the first pull request, that choice is kept unless --base is given.
 base_of() {
 	local each before=$trunk
 	[[ $base || ${old_bases[$1]-tc-stack/} == tc-stack/* ]] || before=${old_bases[$1]}
@@ -97,7 +103,9 @@ base_of() {
 	printf '%s\n' "$before"
 }
 
-# GitHub takes a pull request for merged once its base holds its head, as it may in a new order.
+# GitHub marks a pull request as merged as soon as its base contains its head, which can happen when
+# reordered branches are pushed.  So each pull request whose base will change is first pointed at
+# the trunk.
 unstack_moved() {
 	local name
 	for name in "${names[@]}"; do
@@ -122,7 +130,7 @@ say_how_to_open() {
 	say "$1, so none was opened or updated; tc-run status $run_id --markdown prints a description"
 }
 
-# describe_pull_request NAME: GitHub takes 65,536 characters.
+# describe_pull_request NAME: prints the body, cut to fit GitHub's limit of 65,536 characters.
 describe_pull_request() {
 	local about=(show) text
 	[[ ! $stack ]] || about=(why "${1##*/}")
@@ -131,8 +139,9 @@ describe_pull_request() {
 	printf '%s\n' "$text"
 }
 
-# edit_pull_request NAME BASE.  Before 2.82, gh pr edit asks for classic projects, which
-# GitHub has done away with, so the same is then asked of its REST API.
+# edit_pull_request NAME BASE: updates the base and the body.  Before version 2.82, `gh pr edit`
+# fails because it queries classic projects, which GitHub has removed.  The REST API is the
+# fallback.
 edit_pull_request() {
 	local body host owner repository number
 	body=$(describe_pull_request "$1") || exit

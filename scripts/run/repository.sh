@@ -1,7 +1,9 @@
 # shellcheck shell=bash
-# The user's repository: finding it, calling git on it, and the run's refs.
+# The user's repository: finding it, running git in it, and reading and writing the run's refs.  Git
+# always runs with hooks turned off, and nothing here changes the user's files or index.
 
-# Git runs a filter in the workspace, outside the boundary.
+# Git runs clean and smudge filters in the workspace, outside the sandbox.  A filter that names a
+# file of the repository by a relative path would run whatever an agent wrote there.
 check_filters() {
 	local entry word words user_filters
 	mapfile -t -d '' user_filters < <(checkout_git config -z --get-regexp '^filter\.')
@@ -14,7 +16,8 @@ check_filters() {
 	done
 }
 
-# From git 2.54 a hook may also be a setting, and every git that we start has each turned off.
+# Since git 2.54 a hook can also be defined in the configuration, where core.hooksPath does not
+# affect it.  This disables each such hook, through the environment, for every git that we start.
 turn_off_hooks() {
 	local setting count=${GIT_CONFIG_COUNT:-0}
 	while IFS= read -r -d '' setting; do
@@ -23,13 +26,14 @@ turn_off_hooks() {
 	done < <(checkout_git config -z --name-only --get-regexp '^hook\..*\.event$')
 }
 
-# In the user's checkout, with the user's settings, but no hook.  A caller may set `launcher`.
+# Runs git in the user's checkout, with the user's settings but without hooks.  A caller may set the
+# array `launcher` to a command that git is run through.
 checkout_git() {
 	"${launcher[@]}" git -C "$repo" --no-optional-locks -c core.hooksPath=/dev/null -c core.fsmonitor=false \
 		-c gc.auto=0 -c maintenance.auto=false "$@"
 }
 
-# Sets `git_version`, and says whether it has `merge-tree --write-tree`.
+# Sets `git_version`, and succeeds if that version has `merge-tree --write-tree`.
 git_is_recent() {
 	git_version=$(git --version 2>/dev/null) && git_version=${git_version#git version } &&
 		sort -V -C <<<$'2.38\n'"$git_version"
@@ -51,7 +55,8 @@ find_repository() {
 	turn_off_hooks
 }
 
-# Sets `runs`, the folder of this repository's runs.  A namesake gets one with a hash.
+# Sets `runs` to the folder that holds this repository's runs.  If another repository of the same
+# name already uses that folder, a hash is added to the name.
 find_runs() {
 	local owner sum
 	runs=${XDG_STATE_HOME:-$HOME/.local/state}/trustcore/${repo##*/}
@@ -69,7 +74,7 @@ name_run() {
 	branch=tc/$run_id
 }
 
-# Sets `apart`: whether the run's workspaces live apart from its folder, as they do by default.
+# Sets `apart` to true if the workspaces are kept outside the run's folder, which is the default.
 place_workspaces() {
 	apart=false
 	[[ $state && $state != "$(realpath -m -- "${XDG_STATE_HOME:-$HOME/.local/state}")"/trustcore/* ]] || apart=true
@@ -79,7 +84,8 @@ drain_workspaces() {
 	decided tc-park drain "state=$run" "apart=$apart"
 }
 
-# The first thing that makes the checkout dirty.  The run's own files may lie in it.
+# Prints the first path that makes the checkout dirty.  The plan, the preset and the run's folder
+# may be inside the checkout, and do not count.
 first_dirt() {
 	local own spec=() dirt
 	for own in "$plan" "$preset" "$run"; do
@@ -90,7 +96,8 @@ first_dirt() {
 	printf '%s\n' "${dirt:3}"
 }
 
-# Sets `head` and `head_tree` from the branch, or to nothing, and `checked_out` to where it is in use.
+# Sets `head` and `head_tree` from the run's branch, and `checked_out` to the work tree that has the
+# branch checked out.  Each is empty if there is none.
 read_branch() {
 	local name
 	name=$(checkout_git for-each-ref --format='%(objectname) %(tree) %(refname) %(worktreepath)' \
@@ -105,7 +112,8 @@ refuse_if_checked_out() {
 		refuse "$branch is checked out in $checked_out: switch away from it, then give the same command again"
 }
 
-# write_ref REF NEW [OLD].  Only this run writes its refs, so a lock on one is stale.
+# write_ref REF NEW [OLD]: only this run writes its refs, so a lock file on one of them was left by
+# a process that died, and is safe to remove.
 write_ref() {
 	local update=(checkout_git -c core.fsync=committed update-ref --no-deref -m "tc-run $run_id" "$@")
 	"${update[@]}" 2>/dev/null || { rm -f -- "$git_dir/$1.lock" && "${update[@]}"; } ||
@@ -114,18 +122,20 @@ write_ref() {
 
 trailers_format='%(trailers:key=Tc-Run,valueonly,separator=%x2C) %(trailers:key=Tc-Task,valueonly,separator=%x2C)'
 
-# list_trailers COMMIT: "COMMIT RUN TASK" for each commit of a task up to that one, as JSON strings.
+# list_trailers COMMIT: prints "COMMIT RUN TASK" for each task's commit between the run's base and
+# COMMIT.  Each line is a JSON string followed by a comma.
 list_trailers() {
 	checkout_git log --first-parent --no-show-signature --format="%H $trailers_format" "$first_head..$1" |
 		LC_ALL=C sed -nE 's/^[0-9a-f]+( [A-Za-z0-9_-]+){2}$/"&",/p'
 }
 
-# list_commits COMMIT: "COMMIT TREE PARENT PARENT-TREE RUN TASK" from the run's base on.
+# list_commits COMMIT: describes each commit after the run's base up to COMMIT, oldest first.
 list_commits() {
 	describe_commits --first-parent --reverse "$first_head..$1"
 }
 
-# describe_commits ARGUMENT...: such a line for each commit that git log would list.
+# describe_commits ARGUMENT...: prints "COMMIT TREE PARENT PARENT-TREE RUN TASK" for each commit
+# that git log lists with these arguments.  RUN and TASK are left out if no task made the commit.
 describe_commits() {
 	local commit tree trailers parent
 	checkout_git log --no-show-signature --format="%H %T $trailers_format" "$@" -- | while read -r commit tree trailers; do
@@ -143,20 +153,22 @@ tree_of() {
 	checkout_git rev-parse "$1^{tree}"
 }
 
-# picked_tree BASE COMMIT: the tree that git cherry-pick would make there.  A conflict is status 1.
+# picked_tree BASE COMMIT: prints the tree that cherry-picking COMMIT onto BASE would give.  Returns
+# 1 on a conflict.
 picked_tree() {
 	local ours
 	ours=$(checkout_git commit-tree -p "$2^" -m Ours "$1^{tree}") || return 3
 	checkout_git merge-tree --write-tree "$ours" "$2"
 }
 
-# has_change BASE COMMIT: whether its files are as that commit would leave them.
+# has_change BASE COMMIT: succeeds if cherry-picking COMMIT onto BASE would change nothing.
 has_change() {
 	[[ $(picked_tree "$1" "$2") == "$(tree_of "$1")" ]]
 }
 
-# has_merged BASE COMMIT: as it is, or squashed with all before it.  Later commits may have
-# changed the same lines, so the squash is sought among the first to touch one of its files.
+# has_merged BASE COMMIT: succeeds if BASE contains COMMIT, or a squash of COMMIT and its ancestors.
+# Later commits of BASE may have changed the same lines again, so the squash is looked for among the
+# first 20 commits that touch one of the changed files.
 has_merged() {
 	local file each
 	! is_ancestor "$2" "$1" || return 0
@@ -167,28 +179,30 @@ has_merged() {
 	return 1
 }
 
-# To look at the run's own branch is not to merge it.
+# A user who has checked out the run's own branch, or a detached HEAD, has not merged anything.
 is_on_another_branch() {
 	local current
 	current=$(checkout_git symbolic-ref -q HEAD) && [[ $current != "refs/heads/$branch" ]]
 }
 
-# is_merged COMMIT: into the checkout's branch.
+# is_merged COMMIT: succeeds if the commit has been merged into the checkout's branch.
 is_merged() {
 	is_on_another_branch && has_merged HEAD "$1"
 }
 
-# is_proved COMMIT: whether the gate has seen that tip.  A person may have added to the branch.
+# is_proved COMMIT: succeeds if this is the last tip of the branch that the gate ran on.  A person
+# may have added commits since.
 is_proved() {
 	[[ $(tc-ledger standing -j "$journal" -r provedHead) == "$1" ]]
 }
 
-# commit_named OPTION REF
+# commit_named OPTION REF: prints the commit that REF names, or refuses the option's value.
 commit_named() {
 	checkout_git rev-parse -q --verify --end-of-options "$2^{commit}" || refuse "$1: $repo has no commit named $2"
 }
 
-# discover_gate OPERAND...: tc-profile gate, on the files that a new run starts from.
+# discover_gate OPERAND...: runs `tc-profile gate` on the files that the run starts from.  For a new
+# run with --base, those files are first checked out into a temporary folder.
 discover_gate() (
 	[[ $base && $started == false ]] || exec tc-profile gate "repo=$repo" "$@"
 	copy=$(mktemp -d) || exit 3
@@ -208,8 +222,8 @@ signs_commits() {
 	[[ $(checkout_git config --type=bool commit.gpgSign) == true ]]
 }
 
-# commit_tree ARGUMENT...: git commit-tree, which by itself pays no heed to commit.gpgSign.
-# Nobody is there to be asked for a passphrase, so a signer gets no terminal and no display.
+# commit_tree ARGUMENT...: runs git commit-tree, and signs if commit.gpgSign is set, which that
+# command ignores.  Nobody is there to type a passphrase, so the signer gets no terminal or display.
 commit_tree() {
 	local sign=() launcher=()
 	if signs_commits; then
@@ -220,7 +234,7 @@ commit_tree() {
 	checkout_git -c core.fsync=committed commit-tree "${sign[@]}" "$@"
 }
 
-# It signs the empty tree, and keeps the result out of the repository.
+# Checks that signing works unattended.  The trial commit goes to a temporary object directory.
 check_signer() {
 	local objects tree problem status=0
 	signs_commits || return 0

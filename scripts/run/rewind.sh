@@ -1,8 +1,10 @@
 # shellcheck shell=bash
-# reject and rebase take commits off the run's branch, and the next session lands them again.
+# `tc-run reject` and `tc-run rebase`.  Both rewind the run's branch, and the next session proves
+# and lands again the tasks that were taken off and are still wanted.
 #
-# Both tips go under refs, then run.rewound is journalled, then the branch moves.  If we die
-# before the event nothing has happened, and if after it, finish_rewind does the rest.
+# The order of writes makes this safe against a crash.  First the old and the new tip are saved
+# under refs, then run.rewound is journalled, and then the branch moves.  A crash before the event
+# leaves the run unchanged.  After the event, finish_rewind moves the branch in the next command.
 
 command_reject() {
 	local commit
@@ -20,7 +22,8 @@ command_reject() {
 	describe_rewind
 }
 
-# checkout_has COMMIT: by a merge or a squash, or by a cherry-pick.
+# checkout_has COMMIT: succeeds if the checkout's branch has the commit's change, whether it was
+# merged, squashed or cherry-picked.
 checkout_has() {
 	is_merged "$1" || is_merged "$tip" ||
 		{ is_on_another_branch && has_change HEAD "$1" && ! has_change "$first_head" "$1"; }
@@ -47,7 +50,8 @@ command_rebase() {
 	describe_rewind
 }
 
-# Sets `absorbed`: the commits of the tasks that an earlier rebase found in its new base.
+# Sets `absorbed` to the commits of the landed tasks that are no longer between the run's base and
+# its tip, because an earlier rebase found their changes in its new base.
 list_absorbed() {
 	local commits each
 	standing_list commits landedCommits
@@ -56,7 +60,8 @@ list_absorbed() {
 	done
 }
 
-# list_missing COMMIT: the run's commits whose changes it lacks.  It may have them all squashed.
+# list_missing COMMIT: prints the run's commits whose changes COMMIT lacks.  Nothing is missing from
+# the branch if COMMIT has all of it as one squash.
 list_missing() {
 	local each
 	for each in "${absorbed[@]}"; do
@@ -66,7 +71,8 @@ list_missing() {
 	checkout_git rev-list --right-only --cherry-pick "$1...$tip" "^$first_head"
 }
 
-# name_undone BASE: a person who has reverted a task does not want it back unasked.
+# name_undone BASE: tells the user of each task that BASE took in and later reverted.  Such a task
+# is not landed again, because somebody removed it on purpose.
 name_undone() {
 	local commits each tree of_task
 	standing_list commits landedCommits
@@ -80,7 +86,8 @@ name_undone() {
 	done
 }
 
-# Sets `tip`.  A branch that has been merged and deleted is where the run left it.
+# Locks the run, and sets `tip` to the branch's head.  If the branch has been merged and deleted,
+# `tip` is the last head that the journal records.
 begin_rewind() {
 	[[ ${held-} ]] || ! is_running || refuse "$run_id is going: end it with tc-run stop $run_id, and then $action"
 	hold_run
@@ -93,7 +100,8 @@ begin_rewind() {
 		refuse "$branch no longer holds ${last_head:0:12}, where the run left it: put it back"
 }
 
-# rewind OPERAND...: those of tc-ledger rewind.  Returns 1 if there is nothing to take off.
+# rewind OPERAND...: rewinds the branch as `tc-ledger rewind` decides from these operands.  Returns
+# 1 if there is nothing to take off.
 rewind() {
 	local commits commit new_head new_tree
 	commits=$([[ ! ${absorbed-} ]] || describe_commits --no-walk=unsorted "${absorbed[@]}" && list_commits "$tip") ||
@@ -118,7 +126,8 @@ describe_rewind() {
 	say "$(how_to_carry_on)"
 }
 
-# carry_over COMMIT: puts a person's commit on `new_head`, as git cherry-pick would.
+# carry_over COMMIT: cherry-picks a commit that a person made onto `new_head`, and updates
+# `new_head`.
 carry_over() {
 	local tree name email date parents parent options=(-p "$new_head") subject
 	read_fields name email date parents subject < <(checkout_git log -1 -z --no-show-signature \
@@ -139,7 +148,8 @@ carry_over() {
 	say "carried over ${1:0:12} ($subject), which is no task's, as ${new_head:0:12}"
 }
 
-# leave_off COMMIT SUBJECT: only if it is safe on a branch that no run writes.
+# leave_off COMMIT SUBJECT: drops a person's commit that conflicts.  It refuses unless the commit is
+# also on a branch outside tc/, where no run can lose it.
 leave_off() {
 	local keeper
 	keeper=$(checkout_git for-each-ref --contains "$1" --format='%(refname:lstrip=2)' refs/heads | grep -v '^tc/')
@@ -148,7 +158,8 @@ leave_off() {
 	say "left off ${1:0:12} ($2), which conflicts; it is on ${keeper%%$'\n'*}, to cherry-pick after the run"
 }
 
-# Reads the branch, after moving it if the journal is ahead of it.  It needs the run's standing.
+# Reads the branch.  If the journal records a rewind that the branch does not show yet, the branch
+# is moved first.  The answer of `tc-ledger standing` has to be in the tc_* variables.
 finish_rewind() {
 	read_branch || exit 3
 	[[ $tc_rewound == true && $head != "$tc_branchHead" ]] || return 0

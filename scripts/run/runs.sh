@@ -1,7 +1,9 @@
 # shellcheck shell=bash
-# Finding the run and the task that a command is about.
+# Finding the run and the task that a command refers to, and reading how they stand.  Only open_run
+# and enter_repository can change the run, by finishing a rewind that was interrupted.
 
-# Sets `folders` to those of this repository's runs, or to the one that --state names.
+# Sets `folders` to the folders of this repository's runs.  With --state, or inside a task's
+# workspace, it holds only that run's folder.
 list_runs() {
 	local around
 	around=$(link_to_here) around=${around%/tasks/*/workspace*}
@@ -10,7 +12,8 @@ list_runs() {
 	folders=(${state:+"$state"} ${runs:+"$runs"/*})
 }
 
-# The working directory by way of the task's link, if it is in a task's workspace.
+# Inside a task's workspace, prints the link in the run's folder that leads to the workspace.
+# Anywhere else, prints the working directory.
 link_to_here() {
 	local folder=$PWD
 	until [[ ! $folder || (${folder##*/} == workspace && -L ${folder%/*}/borrower) ]]; do
@@ -19,7 +22,8 @@ link_to_here() {
 	[[ $folder ]] && readlink -- "${folder%/*}/borrower" || printf '%s\n' "$PWD"
 }
 
-# Sets `run` and `journal`: the run that the operands name, else one that is going, else the latest.
+# Sets `run` and `journal`.  It prefers the run that the operands name, then the only run that is
+# going, and then the run whose journal was written last.
 choose_run() {
 	local named=${operands[0]-} each latest='' going=()
 	((${#operands[@]} <= 2)) || refuse "$action takes a run and a task at most"
@@ -35,7 +39,7 @@ choose_run() {
 	run=$latest journal=$latest/journal.ndjson id=''
 }
 
-# As choose_run, with how it stands in tc_*, its `tasks`, and `id` if a task is named.
+# Chooses the run, and reads its standing into tc_*.  Sets `id` if the operands name a task.
 find_run() {
 	local known
 	choose_run
@@ -55,18 +59,19 @@ read_run() {
 	[[ ! -s $run/settled/command ]] || resume_command=$(<"$run/settled/command")
 }
 
-# remember NAME TEXT: for later commands.
+# remember NAME TEXT: stores the text in the run's folder for later commands.
 remember() {
 	(umask 077 && mkdir -p -- "$run/settled") || exit 3
 	settle "$@"
 }
 
-# refuse_name KIND NAME KNOWN...
+# refuse_name KIND NAME KNOWN...: refuses an unknown name, and suggests a known one that is close.
 refuse_name() {
 	refuse "there is no $1 named $2: $(did_you_mean "${@:2}" || echo 'see tc-run list, and tc-run status')"
 }
 
-# As find_run, in the run's repository, with any rewind finished and the branch read.
+# Works like find_run, and then finds the run's repository, finishes any interrupted rewind and
+# reads the branch.
 open_run() {
 	find_run
 	enter_repository
@@ -89,12 +94,12 @@ take_only_task() {
 	((${#tasks[@]} != 1)) || id=${id:-${tasks[0]}}
 }
 
-# standing_list VARIABLE FIELD
+# standing_list VARIABLE FIELD: reads a list of `tc-ledger standing` into an array.
 standing_list() {
 	mapfile -t -d '' "$1" < <(tc-ledger standing -j "$journal" -z -r "$2")
 }
 
-# stands_as FIELD: whether the task is in that list.
+# stands_as FIELD: succeeds if the task `id` is in that list of `tc-ledger standing`.
 stands_as() {
 	local tasks
 	standing_list tasks "$1"

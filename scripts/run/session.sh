@@ -1,9 +1,10 @@
 # shellcheck shell=bash
-# A session is a loop: tell tc-ledger schedule what is running, do as it says, and wait for a step
-# to end.  It runs on a tether and can be killed at any instant, so it cleans up after its
-# predecessor and never after itself.
+# A session is a loop: it tells `tc-ledger schedule` which steps are running, carries out the
+# answer, and waits for a step to end.  It runs under `tc-park tether`, which ends it and all its
+# children when the supervisor dies.  It can be killed at any instant, so it cleans up at its start,
+# after the previous session, and never at its end.
 
-# What the supervisor hands over.
+# The supervisor passes these variables to the session on standard input.
 session_variables=(
 	repo git_dir run run_id journal branch apart started first_head last_head plan_source settings
 	task_ids gate setup candidates limits max_attempts backoff_seconds allow_red_base preset seats
@@ -48,7 +49,8 @@ plan_has_changed() {
 	[[ -e $plan && ($plan -nt $run/settled/plan-time || $plan -ot $run/settled/plan-time) ]]
 }
 
-# If the plan cannot be taken as it is now, the last good plan holds.
+# Reads a plan that was edited during the session.  If the new plan is refused, the reason is
+# journalled and the last good plan stays in force.
 replan() {
 	local refusal
 	note_plan_time
@@ -76,13 +78,14 @@ read_plan_again() {
 	append_for_run step.ended step=replan outcome=passed "seats:=$seats" taskIds@=<(echo "$task_ids")
 }
 
-# A run of the same name may have left work under the refs that this one will write.
+# An earlier run of the same name may have left work under the refs that this run will write.  Each
+# such ref is copied to a name that ends in its commit.
 keep_earlier_work() {
 	checkout_git for-each-ref --format='update %(refname)-%(objectname:short=12) %(objectname)' \
 		"refs/tc/$run_id/*/work" | checkout_git update-ref --stdin || exit 3
 }
 
-# Sets `proof_hash`.
+# Writes the site, which tells every job where and how to run, and sets `proof_hash` from it.
 write_site() {
 	local site
 	capture site tc-park site - "repo=$repo" "gitDir=$git_dir" "state=$run" "apart=$apart" \
@@ -92,14 +95,16 @@ write_site() {
 	capture proof_hash tc-ledger request "$run/settled/site" -r proofHash
 }
 
-# settle NAME TEXT: the journal masks secrets, so what a run needs whole is kept here.
+# settle NAME TEXT: stores the text in $run/settled, readable by the user alone.  The journal masks
+# secrets, so a value that the run needs exactly cannot be read back from there.
 settle() {
 	(umask 077 && printf %s "$2" >"$run/settled/new" &&
 		mv -- "$run/settled/new" "$run/settled/$1") || exit 3
 }
 
-# Each step writes its name and status to `endings` as it ends.  So does a command that has
-# journalled something for the scheduler to act on.
+# Starts the scheduler as a coprocess, and opens the FIFO `endings`, on which the session waits.
+# Each step writes its name and exit status there as it ends.  A command such as `tc-run skip` also
+# writes a line, so that the scheduler reads what that command has journalled.
 start_scheduler() {
 	trap '' USR1
 	rm -f -- "$run/endings" && mkfifo -m 600 -- "$run/endings" || exit 3
@@ -121,7 +126,8 @@ opening_question() {
 		"{\"branchHead\":\"$start\",\"branchTree\":\"$tree\",\"proofHash\":\"$proof_hash\",\"hasSetup\":$has_setup,\"seats\":$seats}"
 }
 
-# The last act of an answer is to ask again, to wait or to end.
+# Carries out the acts of one answer, whose last act is `again`, `wait` or `end`.  Returns 0 when
+# the scheduler is to be asked again.
 do_as_told() {
 	local act name line step folder result parked code
 	while read_fields act name line step folder result parked code <&"$answers"; do
@@ -143,15 +149,18 @@ do_as_told() {
 	return 1
 }
 
-# The scheduler says so until the step has ended, and a second signal could cut its last word short.
+# The scheduler repeats `cancel` until the step has ended.  The step is signalled only once, because
+# a second signal could interrupt it while it reports its end.
 cancel_step() {
 	local mark=$TMPDIR/cancel.${pids[$name]}
 	[[ -e $mark ]] || { : >"$mark" && kill -USR1 "${pids[$name]}" 2>/dev/null; }
 }
 
+# Waits until a step ends, a command writes to `endings`, or the plan's file changes.
 await_step() {
 	local name status tree first='' rest
-	# Only one byte is waited for, so that the time cannot run out in the middle of a line.
+	# The timeout applies to the first byte only, so that it cannot expire in the middle of a
+	# line.
 	until read -r -N 1 -t 5 -u "$endings" first || [[ $first ]]; do
 		! plan_has_changed || return 0
 		for name in "${!pids[@]}"; do

@@ -1,5 +1,7 @@
 # shellcheck shell=bash
-# Handing the branch over: --land, --push and pr.
+# Handing the run's branch over: --land, --push, and the pushing that `tc-run pr` does. --land only
+# ever fast-forwards a clean checkout, and a push never overwrites a commit that the run's branch
+# has not held.
 
 land_branch() {
 	local dirt refusal
@@ -56,7 +58,8 @@ read_remote() {
 	done <<<"$listing"
 }
 
-# push_with_lease COMMIT:BRANCH...: overwrites only what the run's own branch holds, or once held.
+# push_with_lease COMMIT:BRANCH...: force-pushes each commit.  It refuses if the remote branch has a
+# commit that the run's branch does not hold now and did not hold before a rewind.
 push_with_lease() {
 	local each name old leases=()
 	for each; do
@@ -70,7 +73,8 @@ push_with_lease() {
 	remote_git push -q --no-follow-tags "${leases[@]}" -- "$remote" "${@/:/:refs/heads/}" >&2 || exit 3
 }
 
-# remember_trunk REF: the branch that the run starts from is where its pull request goes.
+# remember_trunk REF: stores the branch that the run starts from, which its pull request will
+# target.
 remember_trunk() {
 	remember trunk "$(checkout_git rev-parse --abbrev-ref --verify -q --end-of-options "$1")"
 }

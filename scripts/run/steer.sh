@@ -1,7 +1,9 @@
 # shellcheck shell=bash
-# What a person tells a run, whether or not it is going: wake, release, skip and stop; and clean.
+# The commands wake, release, skip, stop and clean.  Wake, release and skip leave a file or a
+# journal event, so they work whether or not a session is running.  Clean takes the run's lock, and
+# so refuses while a session is running.
 
-# A session that waits for its steps is made to read the journal again.
+# Makes a running session read the journal again.  If none is running, says how to start one.
 nudge_session() {
 	is_running || { say "$(how_to_carry_on)" && return; }
 	[[ ! -p $run/endings ]] || echo 'session:nudge 0' 1<>"$run/endings"
@@ -19,7 +21,7 @@ command_wake() {
 	is_running || say "$(how_to_carry_on)"
 }
 
-# A task that was skipped is released only by name.
+# With no task named, this releases the quarantined tasks.  A skipped task has to be named.
 command_release() {
 	local held_back=() task
 	find_run
@@ -56,12 +58,13 @@ command_stop() {
 	say "stopped $run_id; $(how_to_carry_on)"
 }
 
-# Agents and tests leave folders that cannot be written, as Go's module cache is.
+# Agents and tests may leave read-only folders, such as Go's module cache, which rm cannot empty.
 remove() {
 	rm -rf -- "$@" 2>/dev/null || { chmod -R u+rwX -- "$@" 2>/dev/null; rm -rf -- "$@"; } || exit 3
 }
 
-# The journal stays, with the agents' accounts, and so does all that has not landed.
+# Removes the logs and refs of landed tasks.  The journal, which has the agents' accounts, is kept,
+# and so is all work that has not landed.
 command_clean() {
 	local landed task
 	open_run

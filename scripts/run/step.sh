@@ -1,6 +1,7 @@
 # shellcheck shell=bash
-# One step, in a process of its own.  The scheduler has journalled its intent, and has left its
-# request in its folder `logs`.  The step does what that asks, and journals the receipt.
+# Taking one step, in a process of its own.  The scheduler has already journalled the step's intent,
+# and has left its request in the step's folder, `logs`.  The step does what the request asks and
+# journals a receipt.  However it exits, it then reports its status to the session.
 
 take_step() {
 	local logs=$run/$folder request=$run/$folder/request id='' task='' found=''
@@ -10,7 +11,7 @@ take_step() {
 	case $step in
 	baseline) step_baseline ;;
 	rebaseline) step_rebaseline ;;
-	# Setup and the plan's repair may take long, so a skip has to be able to end them.
+	# Setup and the plan's repair may take long, so `tc-run skip` has to be able to cancel them.
 	prepare | repair) finish_job cancellable tc-park workspace ;;
 	rollback | move) finish_job tc-park workspace ;;
 	code | fix | resolve) step_work ;;
@@ -35,7 +36,8 @@ take_step() {
 	exit
 }
 
-# A job that a worker lost is no failure of ours: the scheduler starts it again.
+# Reports the step's end to the session.  If a worker lost the job, the loss is journalled and the
+# step does not count as failed, because the scheduler will start the job again.
 end_step() {
 	local status=$?
 	trap '' USR1
@@ -46,7 +48,7 @@ end_step() {
 	echo "$name $status $found" >&"$endings"
 }
 
-# need FIELD...: sets tc_FIELD to each of those of the request.
+# need FIELD...: sets tc_FIELD to each named field of the request, or to nothing if it is absent.
 need() {
 	local field value
 	for field; do
@@ -57,26 +59,30 @@ need() {
 	done <"$run/$folder/fields" || exit 3
 }
 
-# job PROGRAM VERB [OPERAND...]: gives it the request.
+# job COMMAND...: runs a filter's verb with the step's request and the run's site.  The command may
+# start with `cancellable` or `recorded`.
 job() {
 	"$@" - "site@=$run/settled/site" <"$request"
 }
 
-# finish [FILE...] [OPERAND...]: journals the receipt, with those facts.
+# finish [FILE...] [OPERAND...]: journals the step's receipt, with the facts from the JSON files and
+# the operands.  If `stored_in` names a file, the journalled line is written there.
 finish() {
 	tc-ledger finish -j "$journal" "$request" "$@" >"${stored_in:-/dev/null}" || exit 3
 }
 
-# finish_job PROGRAM VERB: the job's answer is all the facts.
+# finish_job COMMAND...: runs the job, and journals its answer as the receipt.
 finish_job() {
 	decided job "$@" >"$logs/facts"
 	finish "$logs/facts"
 }
 
-# cancellable COMMAND...: if the scheduler cancels the step, it ends here, with no receipt.
+# cancellable COMMAND...: runs the command so that the scheduler can cancel it with SIGUSR1.  A
+# cancelled step exits here, and journals no receipt.
 cancellable() {
 	local tether on=(tc-park tether --)
-	# A worker's job ends when its input closes, and an ssh that other jobs share has to live on.
+	# A job on a worker needs no tether, because it ends when its input closes.  A tether would
+	# also kill an ssh connection that other jobs share.
 	[[ ! ${workers[*]} || $step == @(park|prepare) ]] || on=()
 	"${on[@]}" "$@" <&0 &
 	tether=$!

@@ -1,10 +1,11 @@
 # shellcheck shell=bash
-# The process that the user started.  It holds the run, keeps the session on a tether so that
-# nothing outlives it, and has the last word.
+# The process that the user started.  It locks the run, starts the session under `tc-park tether` so
+# that no child outlives it, and journals and reports how the run ended.
 #
-# Descriptors: 9 locks the run, and no other process has it, so death frees it at once.
-# 8 is shared with all that we start, so the next tc-run can wait until the last is gone.
-# 7 keeps the progress display going.
+# File descriptor 9 locks the run.  No other process has it, so the lock is free as soon as this
+# process dies.  Descriptor 8 is a second lock that every child inherits, so the next tc-run can
+# wait until the last child is gone.  Descriptor 7 is a pipe to the progress display, which exits
+# when the pipe is closed.
 
 command_run() {
 	git_is_recent || refuse "this needs git 2.38 or later${git_version:+, not $git_version}: install a newer one"
@@ -22,13 +23,15 @@ command_run() {
 	supervise 9>&-
 }
 
-# Any filter may refuse the run, so what is said is kept until it is known whether one has.
+# --notify has to be told why a run was refused, and any filter may print that reason.  So standard
+# error goes to a file until the run has either started or been refused.
 watch_for_refusal() {
 	said=$(mktemp) && exec {real_stderr}>&2 2>"$said" || exit 3
 	trap 'end_watch $?' EXIT
 }
 
-# end_watch STATUS
+# end_watch STATUS: restores standard error and prints what was held back.  For a status of 2 or 3,
+# the last line also goes to the --notify command.
 end_watch() {
 	local reasons=([2]=refused [3]=broken) last notice
 	[[ $said ]] || return 0
@@ -69,7 +72,8 @@ refuse_if_dropped() {
 			"put it back, unticked, and give the same command again; or give it up with tc-run skip $run_id TASK"
 }
 
-# Every item is ticked, but a run of this plan may have work that waits to land again.
+# Exits when the plan has no open item.  It refuses instead if a run of this plan has a task that
+# was taken off the branch and is waiting to land again.
 end_with_no_item() {
 	local folders each
 	list_runs
@@ -113,7 +117,9 @@ supervise() {
 	return "$status"
 }
 
-# Sets `display`.  The journal has the command too, but only after the baseline, and masked.
+# Prepares the run's folder and starts the progress display, whose process id goes in `display`.
+# The resume command is stored as a file, because the journal gets it only after the baseline, and
+# with its secrets masked.
 open_session() {
 	local journal_bytes
 	: >>"$journal" && rm -rf -- "$run/results" && mkdir -- "$run/results" || exit 3
@@ -135,13 +141,13 @@ run_session() {
 	tc-park tether -- "$BASH" "$self" --session 7>&- >&2 < <(declare -p "${session_variables[@]}") &
 	tether=$!
 	[[ ! $stopped_by ]] || kill -TERM "$tether"
-	# A signal ends the wait, but not yet the session.
+	# A trapped signal interrupts `wait` before the session has ended, so we wait again.
 	until wait "$tether"; status=$?; ! kill -0 "$tether" 2>/dev/null; do :; done
 	tether=''
 	return "${stopped_by:-$((status > 3 ? 3 : status))}"
 }
 
-# deliver STATUS: --land and --push.  Returns the run's status.
+# deliver STATUS: carries out --land and --push, and returns the run's exit status.
 deliver() {
 	local status=$1
 	[[ $head || ! $finished_at ]] || return 0
@@ -154,7 +160,8 @@ deliver() {
 	return "$status"
 }
 
-# This also marks every step that is still open as cut off through no fault of its task's.
+# end_run STATUS: journals run.ended.  That event also marks each step that is still open as
+# interrupted, so that the step does not count against its task.
 end_run() {
 	local outcome=failed reason=stopped
 	case $1 in
@@ -167,7 +174,8 @@ end_run() {
 	announce "$stored"
 }
 
-# In the order of the waves, and then the tasks that were added while the run was going.
+# Adds the tasks' result files to `results`, in the order of the plan's waves.  Tasks that were
+# added during the session come last.
 list_results() {
 	local task planned
 	read -r -a planned <<<"${waves[*]}"

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Other machines, as the command line knows them.  See tc-worker(7).
+# The --worker option, `tc-run job`, and what a run and `doctor` say about workers.  Jobs are sent
+# to workers by the filters, not from here.  See tc-worker(7).
 
 # take_worker [N/]COMMAND
 take_worker() {
@@ -28,14 +29,15 @@ describe_workers() {
 		say "workers get none of the plan's copy files: give --send-copies if they need them"
 }
 
-# Each worker's own doctor knows its boundary and its CLIs.  It is asked outside any repository.
+# Checks each worker's version, and then runs `doctor` there, since only the worker can tell which
+# sandbox and CLIs it has. --as-worker leaves out the checks that need a repository.
 doctor_workers() {
 	local i launch version line ours
 	ours=$(tc-run --version)
 	for i in "${!workers[@]}"; do
 		launch=${workers[i]}
 		[[ $launch != local ]] || launch=''
-		# A login or an engine may say something before the answer, or after it.
+		# A login script or a batch system may print other text before or after the version.
 		version=$(timeout 120 bash --norc -c "$launch tc-run --version" 2>&1 </dev/null)
 		[[ ! $version =~ tc-run\ \(trustcore\)\ [^[:space:]]+ ]] || version=${BASH_REMATCH[0]}
 		version=${version##*$'\n'}
