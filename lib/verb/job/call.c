@@ -47,7 +47,7 @@ dispatch_request(const struct job *job, const char *folder)
 	json_t *request = job_confinement(job, false);
 
 	copy_members(request, job->request, "binding taskId attempt sessionId");
-	/* A wrapper is told whole millionths of a dollar, and a run may have less left. */
+	/* The cap is rounded to millionths of a dollar, and a cap of zero would be refused. */
 	if (get(job->request, "maxCost"))
 		put_number(request, "maxCost", fmax(get_number(job->request, "maxCost", 0), 1e-6));
 	put(request, "seatName", get(job->request, "seat"));
@@ -69,8 +69,10 @@ blob_at(const struct job *job, const char *tree, const char *path)
 }
 
 /*
- * Where git can leave no marker, as in a binary file, it leaves the branch's side, and to keep
- * that would drop the task's change.  `merge` is the conflicted tree, and then its conflicts.
+ * Marks the receipt `unresolved` if a conflict is left in the tree.  Git cannot put conflict
+ * markers in some files, such as binary ones, and leaves the branch's version instead.  Keeping
+ * that version would drop the task's change, so it counts as unresolved too.  The task's file
+ * `merge` lists the conflicted tree, followed by the paths that conflict.
  */
 static bool
 note_unresolved(const struct job *job, const char *tree, json_t *receipt, struct status *status)
@@ -146,7 +148,7 @@ put_account(json_t *receipt, const struct job *job)
 	json_object_update_new(receipt, account_read(buf_string(&message), message.length));
 }
 
-/* `result` is NULL for a call that left none. */
+/* `result` is NULL if the call was interrupted before it wrote a result. */
 static json_t *
 answer_for(const struct job *job, const json_t *result, struct status *status)
 {
@@ -169,7 +171,7 @@ answer_for(const struct job *job, const json_t *result, struct status *status)
 	return json_incref(answer);
 }
 
-/* Takes the receipt that a worker gave, which is NULL after a failure. */
+/* Takes ownership of the worker's receipt, which is NULL if the job failed. */
 static json_t *
 answer_for_worker(const struct job *job, json_t *receipt)
 {

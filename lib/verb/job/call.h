@@ -1,9 +1,10 @@
 /*
- * Agent calls as jobs.  The prompt is in the job's folder, and a call's result goes there first,
- * so that one which finished just before a crash is collected afterwards and not paid for again.
+ * Agent calls as jobs.  The caller leaves the prompt in the job's folder.  The call's result is
+ * written there before anything else is done with it, so a call that finished just before a crash
+ * can be collected by the next session and is not paid for twice.
  *
- * The answer has the call's `receipt`.  If it failed, `recovery` and `parking` are the requests
- * that tc-recover and tc-park decide on.
+ * The answer, which the caller owns, has the call's `receipt`.  If the call failed, the answer also
+ * has `recovery` and `parking`, the requests to give to tc-recover and tc-park.
  */
 #ifndef TC_JOB_CALL_H
 #define TC_JOB_CALL_H
@@ -14,10 +15,12 @@
 
 extern const struct field call_fields[];
 
-/* A coder, a fixer or a resolver, in the task's workspace; or `collect` or `probe`, for any seat.
+/*
+ * Calls a coder, a fixer or a resolver in the task's workspace.  It also takes the steps `collect`
+ * and `probe`, for any seat.
  */
 json_t *call_worker(const struct call *, const json_t *request, struct status *);
-/* A reviewer, in a clean checkout that has the instruction files of the base. */
+/* Calls a reviewer in a clean checkout, whose instruction files are those of the task's base. */
 json_t *call_reviewer(const struct call *, const json_t *request, struct status *);
 
 #endif

@@ -35,7 +35,10 @@ const struct field extra_run_fields[] = {
 	{ 0 },
 };
 
-/* The site with only the run's checks in its gate.  The task's own check is not among those. */
+/*
+ * Returns a copy of the site whose gate has only the checks that the run names.  The task's own
+ * check is not part of the gate, so a run of that check alone has an empty gate.
+ */
 static json_t *
 site_for_run(const struct job *job, const json_t *run)
 {

@@ -48,7 +48,10 @@ new_files(const struct workspace *workspace)
 	return files;
 }
 
-/* Only the index is read, with our settings.  One that cannot be holds nothing. */
+/*
+ * Returns the set of paths in the agent's index, or NULL if that cannot be read.  Git reads the
+ * index with our settings, and nothing else from the agent's .git.
+ */
 static json_t *
 added_by_agent(const struct workspace *workspace)
 {
@@ -100,7 +103,10 @@ ignored_untrack(const struct workspace *workspace, struct status *status)
 	return ours && update_index(workspace, "--force-remove", gone, status);
 }
 
-/* Only the project's own rules can say that a file in such a folder is of no worth. */
+/*
+ * We hide a folder that setup or the gate fills, but the agent may have put real work in it.  So a
+ * folder stays in the `generated` list only if the project itself ignores the new files in it.
+ */
 static bool
 doubt_generated_folders(struct snapshot *snapshot, const struct job *job,
     const struct workspace *workspace, struct status *status)
@@ -154,7 +160,7 @@ ignored_sort_out(struct snapshot *snapshot, const struct job *job,
 	    doubt_generated_folders(snapshot, job, workspace, status);
 }
 
-/* A task may give up its workspace more than once. */
+/* A task may give up a workspace more than once, and each time gets a new folder. */
 static char *
 folder_for_ignored(const struct job *job)
 {
@@ -169,7 +175,10 @@ folder_for_ignored(const struct job *job)
 	return folder;
 }
 
-/* Its settings and hooks are left behind, so that a person can safely run git on the rest. */
+/*
+ * Keeps the history of the agent's .git.  Its configuration and hooks are left behind, so that a
+ * person can safely run git on what is kept.
+ */
 static bool
 keep_own_commits(const struct workspace *workspace, const char *folder, struct status *status)
 {

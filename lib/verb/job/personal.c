@@ -20,7 +20,10 @@ read_plain_file(const char *path, struct buf *bytes)
 	    file_read(path, LONGEST_FILE, bytes, &ignored);
 }
 
-/* The workspace's own folder keeps what was lent, so a call that was cut off gives it back too. */
+/*
+ * A second copy of each file goes in the workspace's home.  It records what was lent, so the files
+ * can be taken back even after a call that was interrupted.
+ */
 bool
 personal_files_lend(const struct job *job, const struct workspace *workspace, struct status *status)
 {

@@ -1,7 +1,7 @@
 /*
- * A person's own instruction files, such as CLAUDE.local.md, which lie in the checkout and
- * which git ignores.  A working seat has copies for the length of its call.  No proof and no
- * reviewer has them.
+ * The user's personal instruction files, such as CLAUDE.local.md, which are in the checkout but are
+ * ignored by git.  An agent that edits code gets copies of them for the duration of its call.
+ * Proofs and reviewers never get them.
  */
 #ifndef TC_JOB_PERSONAL_H
 #define TC_JOB_PERSONAL_H
@@ -9,7 +9,7 @@
 #include "verb/job/job.h"
 
 bool personal_files_lend(const struct job *, const struct workspace *, struct status *);
-/* One that the agent has changed stays, as any ignored file that it wrote does. */
+/* Removes the copies.  A copy that the agent changed stays, like any ignored file that it wrote. */
 bool personal_files_take_back(const struct workspace *, struct status *);
 
 #endif

@@ -1,24 +1,27 @@
-/* What a proof leaves for those who judge it, and which change they judge. */
+/* The files that a proof leaves for tc-profile to judge, and the change that is judged. */
 #ifndef TC_PROOF_FILES_H
 #define TC_PROOF_FILES_H
 
 #include "base/json.h"
 
-/* In the job's folder.  The results are written last, so a proof that has them is whole. */
+/* These are in the job's folder.  CHECKS_FILE is written last, so it marks a complete proof. */
 #define CHECKS_FILE "checks"
-#define EARLIER_FILE "earlier" /* of a retry: the folder of the proof before it */
+#define EARLIER_FILE "earlier" /* in a retry, names the folder of the previous proof */
 #define SETUP_OPENED_FILE "setup-opened"
-/* Beside the proof's record: all that its checks opened. */
+/* This is beside the proof's record, and lists every file that the checks opened. */
 #define OPENED_FILE "opened"
 
-/* Everything is lent from the request, and may be NULL. */
+/* The strings are borrowed from the request, and any of them may be NULL. */
 struct change_span {
-	const char *from, *to; /* trees */
-	const char *head;      /* the last commit below them */
+	const char *from, *to; /* the trees before and after the change */
+	const char *head;      /* the latest commit that both trees are based on */
 	const char *parent_proof;
 };
 
-/* That of a gate's place in the queue, else of the task on its own base. */
+/*
+ * If the request has `ontoTree`, returns the change as it is stacked in the merge queue.  Otherwise
+ * returns the task's change on its own base.
+ */
 struct change_span span_of_change(const json_t *request);
 
 #endif

@@ -43,7 +43,10 @@ lies_in_any(const char *path, const json_t *folders)
 	return false;
 }
 
-/* A hidden path that the gate looked for: a file if there is one, as that says most. */
+/*
+ * Returns a path in the hidden checkout that the gate tried to use, or NULL.  A regular file is
+ * preferred to a folder, because it tells the user more.
+ */
 static char *
 sought_in_checkout(const struct job *job, const struct lookups *lookups, bool green)
 {
@@ -73,7 +76,7 @@ runs_repair(const struct job *job)
 	return get_flag(job->request, "repaired") && !says_nothing(get_string(job->site, "repair"));
 }
 
-/* Results are judged from their file alone, so each says how it came about. */
+/* The results are later judged from their file alone, so each one records how it was run. */
 static void
 mark_checks(json_t *answer, const char *circumstance, bool holds)
 {
@@ -128,7 +131,10 @@ run_checks_in_turn(const struct job *job, const struct workspace *workspace,
 	return answer;
 }
 
-/* An agent that runs the gate will make these too, and they are no work of its own. */
+/*
+ * Records the files that the gate created.  An agent that runs the gate will create the same files,
+ * and they must not be taken for its work.
+ */
 static bool
 note_generated(const struct job *job, const struct workspace *workspace, struct status *status)
 {
@@ -145,7 +151,10 @@ note_generated(const struct job *job, const struct workspace *workspace, struct 
 	return make_folders(folder, status) && file_write_list(file, generated, status);
 }
 
-/* Its edits to tracked files were judged with the task's, so only the rest is wanted here. */
+/*
+ * The repair's edits to tracked files are already part of the task's tree.  The proof needs only
+ * its other effects, so any new edit is undone.
+ */
 static bool
 run_repair(const struct job *job, const struct workspace *workspace, const json_t *confinement,
     struct status *status)
@@ -203,7 +212,7 @@ prove(const struct call *call, const json_t *request, struct status *status)
 	(void)call;
 	if (!job_init(&job, request, status))
 		return NULL;
-	/* With no task, it is a commit of the branch that is proved. */
+	/* A request with no task proves a commit that is already on the branch. */
 	commit = get(request, "taskId")
 	    ? job_hold(&job, onto, get_string(request, "movedTree"), NULL, status)
 	    : xstrdup(onto);

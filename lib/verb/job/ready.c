@@ -76,7 +76,10 @@ summary_of_gate_stamps(const json_t *stamps)
 	return summary_of(stamps, false);
 }
 
-/* It says what the last setup here ran on.  It is absent while the workspace is being changed. */
+/*
+ * The note records which command and tree the last setup ran with.  It is removed while the
+ * workspace is being changed, so a workspace that a crash left half made is never reused.
+ */
 static json_t *
 read_setup_note(const struct workspace *workspace)
 {
@@ -138,7 +141,7 @@ setup_holds_for(
 		changes);
 }
 
-/* Into an empty workspace, where no link can lead a copy astray. */
+/* The workspace is still empty, so no symbolic link of the tree can redirect a copy. */
 static bool
 copy_from_checkout(const struct job *job, const struct workspace *workspace, struct status *status)
 {
@@ -154,7 +157,11 @@ copy_from_checkout(const struct job *job, const struct workspace *workspace, str
 	return true;
 }
 
-/* A checkout would undo such an edit, so a later proof would lack what a fresh clone has. */
+/*
+ * Handles a setup that edited tracked files.  A proof keeps the edits, as a fresh clone would, but
+ * its setup cannot be reused, because the next checkout would undo them.  For an agent the edits
+ * are undone, so that they do not become part of its work.
+ */
 static bool
 settle_setup_edits(
     const struct workspace *workspace, struct readying *readying, struct status *status)
@@ -177,7 +184,7 @@ run_setup(const struct job *job, const struct workspace *workspace, struct ready
 	bool went_on = true;
 
 	lookups_init(&lookups, workspace->path, workspace->path);
-	/* With workers, a workspace here is only for undoing edits and for a person to look at. */
+	/* With workers, a local workspace serves only to undo edits and to be inspected. */
 	readying->setup_ran =
 	    readying->purpose != FOR_REVIEW && get(job->site, "setup") && !job_is_sent(job);
 	if (readying->setup_ran) {

@@ -16,7 +16,10 @@ result_write(const struct job *job, const json_t *result, struct status *status)
 	return file_write_json(file, result, status);
 }
 
-/* Adds a word that --sh has quoted, less its control characters.  Returns what follows, or NULL. */
+/*
+ * Adds the value of one word as --sh quotes it, without its control characters.  Returns the start
+ * of the next line, or NULL if the word is incomplete.
+ */
 static const char *
 unquote(struct buf *value, const char *text)
 {
@@ -36,7 +39,7 @@ unquote(struct buf *value, const char *text)
 	return text && *text == '\n' ? text + 1 : NULL;
 }
 
-/* In version 1 of the run's folder it holds assignments for a shell. */
+/* In version 1 of the run's folder, the file holds shell assignments instead of JSON. */
 static json_t *
 from_assignments(const char *text)
 {

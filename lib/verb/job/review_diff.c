@@ -1,6 +1,7 @@
 /*
- * The diff that a reviewer is given.  It is never cut.  Where it would be too large, lockfiles and
- * generated files stand as a name and a size; and if that is not enough, there is no review.
+ * Writing the diff that a reviewer is given.  The diff is never truncated.  If it is too large,
+ * lockfiles and generated files are shown only by name and size.  If it is still too large, there
+ * is no review.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -17,11 +18,11 @@
 enum {
 	/* Git takes tens of bytes of memory for each line that it compares. */
 	LARGEST_COMPARED = 16 << 20,
-	/* Git calls a file binary for a NUL among so many bytes at its start. */
+	/* Git treats a file as binary if it has a NUL within this many bytes of its start. */
 	SNIFFED_BYTES = 8000,
 };
 
-/* Gives each change its `oldSize` and `newSize`, and drops the folders. */
+/* Returns the task's changes to files, each with its `oldSize` and `newSize`. */
 static json_t *
 sized_changes(const struct job *job, struct status *status)
 {
@@ -80,7 +81,7 @@ is_only_renamed(const json_t *files, const json_t *file)
 	return false;
 }
 
-/* Told from the sizes alone, so that git is not asked to compare what could never be shown. */
+/* Decides from the sizes alone, so that git never has to compare files too large to be shown. */
 static bool
 cannot_fit(const struct job *job, const json_t *files, const json_t *by_name)
 {
@@ -101,7 +102,10 @@ cannot_fit(const struct job *job, const json_t *files, const json_t *by_name)
 	return at_least > LARGEST_DIFF;
 }
 
-/* The set of those that are lockfiles, or that the base's own attributes call generated. */
+/*
+ * Returns the set of files that are lockfiles or are marked as generated.  Only the base's
+ * attributes count, so a task cannot hide a file by marking it.
+ */
 static json_t *
 files_to_name(const struct job *job, const json_t *files, struct status *status)
 {
@@ -184,7 +188,7 @@ write_review_diff(const struct call *call, const json_t *request, struct status 
 		make_diff(&job, files, by_name, &diff, status)))
 		return NULL;
 	status->code = diff.length || !json_array_size(files) ? EXIT_YES : EXIT_NO;
-	/* It is the log of a review that could not be had. */
+	/* If the diff is too large, the file lists the sizes, as the failed review's log. */
 	each_item (each, diff.length ? NULL : files)
 		buf_printf(&diff, "%10lld bytes, from %lld: %s\n", get_integer(each, "newSize", 0),
 		    get_integer(each, "oldSize", 0), get_string(each, "path"));

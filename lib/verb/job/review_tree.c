@@ -9,7 +9,7 @@
 
 #define LINK_ENTRY "120000 blob "
 
-/* From each symbolic link of the base to its blob; or NULL. */
+/* Returns an object that maps each symbolic link of the base to its blob, or NULL on failure. */
 static json_t *
 links_of_base(const struct job *job, struct status *status)
 {
@@ -28,7 +28,7 @@ links_of_base(const struct job *job, struct status *status)
 	return links;
 }
 
-/* Adds the path that `rest` has below the link's target, if that lies inside the tree. */
+/* Adds the path TARGET/REST, resolved from the link's folder, unless it is outside the tree. */
 static void
 add_target(json_t *targets, const char *link, const char *target, const char *rest)
 {
@@ -56,7 +56,10 @@ is_obeyed(const char *path, const json_t *targets)
 	return is_instruction_file(path);
 }
 
-/* What is left of an obeyed path after this link on its way; NULL if none passes through it. */
+/*
+ * If the path of an instruction file or a known target goes through this link, returns the part of
+ * that path after the link.  Otherwise returns NULL.
+ */
 static const char *
 obeyed_below(const char *link, const json_t *targets)
 {
@@ -68,7 +71,10 @@ obeyed_below(const char *link, const json_t *targets)
 	return NULL;
 }
 
-/* Where the base's instruction files lead, through any number of links; or NULL. */
+/*
+ * Returns the paths that the base's instruction files point to, through any number of symbolic
+ * links, or NULL on failure.
+ */
 static json_t *
 targets_of_links(const struct job *job, struct status *status)
 {

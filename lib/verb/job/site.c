@@ -48,7 +48,7 @@ const struct field site_request_fields[] = {
 	{ 0 },
 };
 
-/* Anyone could have made it first, or left a link there. */
+/* The parent is shared, so another user could have created the folder or put a link there. */
 char *
 site_private_folder(struct status *status)
 {
@@ -66,7 +66,10 @@ site_private_folder(struct status *status)
 	return realpath(folder, NULL);
 }
 
-/* Some tools hide whatever lies below a folder whose name starts with a dot, as ~/.local does. */
+/*
+ * Workspaces are normally kept apart from the run's folder, which is under ~/.local, because some
+ * tools ignore every file below a folder whose name starts with a dot.
+ */
 static char *
 place_of_workspaces(const json_t *request, struct status *status)
 {
@@ -126,7 +129,7 @@ site_copies_hash(const json_t *site)
 	return xstrdup(digest_json(plain).hex);
 }
 
-/* Two proofs of one tree are the same proof if this is the same. */
+/* A proof of a tree can be reused for as long as this hash stays the same. */
 static void
 put_proof_hash(json_t *site)
 {
@@ -138,7 +141,7 @@ put_proof_hash(json_t *site)
 	put_new(site, "proofHash", json_stringn(digest_json(plain).hex, DIGEST_LENGTH / 4));
 }
 
-/* Every work tree of the repository holds files that a fresh clone would not have. */
+/* Every work tree is hidden from proofs, since it may hold files that a fresh clone lacks. */
 static bool
 put_hidden(json_t *site, const struct git *git, bool apart, struct status *status)
 {
@@ -194,7 +197,10 @@ add_listed(json_t *list, const struct git *git, const char *const *words, struct
 	return paths;
 }
 
-/* A tracked file has to come from the tree, or a proof would get back one that a task removed. */
+/*
+ * Drops tracked files from `copy`.  Those have to come from the tree, or a proof would get back a
+ * file that the task removed.
+ */
 static bool
 keep_untracked_copies(json_t *site, const struct git *git, struct status *status)
 {

@@ -43,7 +43,7 @@ snapshot_prepare(const struct job *job, const struct workspace *workspace, struc
 	    submodules_visit(workspace, exclude_in_submodule, NULL, status);
 }
 
-/* What one snapshot gathers on its way. */
+/* The state of a snapshot while it is being taken. */
 struct taking {
 	struct snapshot *snapshot;
 	struct buf pathspecs;
@@ -67,14 +67,17 @@ note_submodule(void *context, const struct submodule *module, struct status *sta
 		auto_free char *path = xformat("%s/%s", module->path, json_string_value(edit));
 
 		push_string(taking->snapshot->foreign, path);
-		/* Its removal cannot land, so neither may the other half of that. */
+		/*
+		 * The removal of a submodule cannot land, so the edit to .gitmodules must not
+		 * either.
+		 */
 		if (equal(json_string_value(edit), "."))
 			push_string(taking->snapshot->foreign, ".gitmodules");
 	}
 	return edits;
 }
 
-/* An agent may make one to think in, as Claude Code does under .claude/worktrees. */
+/* An agent may add a work tree for its own use, as Claude Code does under .claude/worktrees. */
 static bool
 is_own_worktree(const struct workspace *workspace, const char *folder)
 {
@@ -89,7 +92,7 @@ is_own_worktree(const struct workspace *workspace, const char *folder)
 	    starts_with(buf_string(&text), expected);
 }
 
-/* Git lists a repository that it finds as a folder, where it lists all else file by file. */
+/* Git lists untracked files one by one, so a name that ends in a slash is a nested repository. */
 static void
 note_repositories(struct taking *taking, const struct workspace *workspace, const json_t *untracked)
 {
@@ -107,7 +110,7 @@ note_repositories(struct taking *taking, const struct workspace *workspace, cons
 	}
 }
 
-/* A name that git cannot hold, such as .GIT, is as good as ignored. */
+/* A path that git refuses to track, such as .GIT, is treated as if it were ignored. */
 static bool
 add_all(const struct workspace *workspace, const struct buf *pathspecs, struct status *status)
 {
@@ -126,7 +129,10 @@ add_all(const struct workspace *workspace, const struct buf *pathspecs, struct s
 	return false;
 }
 
-/* The ignored files, the tree, and last the digest, so that a list that was cut short is void. */
+/*
+ * Stores the snapshot for snapshot_recall().  The digest comes last, so a truncated file never
+ * matches the workspace.
+ */
 static bool
 remember(const struct snapshot *snapshot, const struct workspace *workspace, const char *digest,
     struct status *status)
@@ -183,7 +189,7 @@ snapshot_take(struct snapshot *snapshot, const struct job *job, const struct wor
 		return false;
 	buf_add(&taking.pathspecs, ".", sizeof("."));
 	note_repositories(&taking, workspace, untracked);
-	/* A change to .gitignore may have brought a copy into git's sight. */
+	/* A `copy` file is never work, even if the task stopped .gitignore from ignoring it. */
 	each_item (path, untracked)
 		if (is_copy(get(job->site, "copy"), json_string_value(path)))
 			leave_out(&taking, json_string_value(path));
@@ -209,7 +215,7 @@ snapshot_hold(const struct job *job, const char *tree, struct status *status)
 	return commit ? job_ref(job, name) : NULL;
 }
 
-/* Its files are saved in the outer repository. */
+/* Saves the files of an edited submodule in the outer repository, and then resets it. */
 static bool
 put_back_submodule(void *context, const struct submodule *module, struct status *status)
 {

@@ -1,4 +1,7 @@
-/* Telling a task's work from all else in its workspace, and keeping both. */
+/*
+ * A snapshot separates a task's work, which becomes a git tree, from everything else in its
+ * workspace.  The functions here also save both under refs before anything is undone.
+ */
 #ifndef TC_SNAPSHOT_H
 #define TC_SNAPSHOT_H
 
@@ -6,29 +9,30 @@
 
 #define auto_snapshot __attribute__((cleanup(snapshot_release)))
 
-/* Starts as { 0 }. */
+/* Initialise it to { 0 }. It owns its members, of which the last three are arrays of paths. */
 struct snapshot {
-	char *tree;      /* the work, committed or not */
-	json_t *foreign; /* an array: what changed in submodules, and nested repositories */
-	json_t *ignored; /* an array: the files written since it was made ready that are not work */
-	json_t *generated; /* an array: what setup and the gate make */
+	char *tree;        /* the task's work, whether or not the agent committed it */
+	json_t *foreign;   /* changes inside submodules, and nested repositories */
+	json_t *ignored;   /* newly written files that do not count as work */
+	json_t *generated; /* what setup and the gate create */
 };
 
-/* Has git ignore what setup made, and what the gate made in the base's proof. */
+/* Makes git ignore what setup created, and what the gate created in the proof of the base. */
 bool snapshot_prepare(const struct job *, const struct workspace *, struct status *);
-/* Leaves our index describing exactly the tree.  Nested repositories are never entered. */
+/* Afterwards our index matches the snapshot's tree.  Nested repositories are never entered. */
 bool snapshot_take(
     struct snapshot *, const struct job *, const struct workspace *, struct status *);
-/* Gives the last snapshot again, if it was of that tree and nothing has been touched since. */
+/* Restores the last snapshot, if it was of `tree` and the workspace has not changed since. */
 bool snapshot_recall(struct snapshot *, const char *tree, const struct workspace *);
 /*
- * As snapshot_take(), with the files of nested repositories as ordinary ones and their history
- * among the job's logs, and with submodules saved and put back.  A tree that is not the task's is
- * kept under a ref, whose name `saved_ref` gets and the caller frees.
+ * Works like snapshot_take(), but leaves nothing `foreign`.  The files of a nested repository
+ * become ordinary files, and its .git moves to the job's folder.  An edited submodule is saved and
+ * then reset.  If the resulting tree differs from the task's, it is kept under a ref, and
+ * `saved_ref` is set to that ref's name, which the caller frees.
  */
 bool snapshot_save(struct snapshot *, const struct job *, const struct workspace *,
     char **saved_ref, struct status *);
-/* Keeps a tree that is about to be undone under a ref, whose name the caller frees. */
+/* Keeps a tree under a ref before it is undone.  Returns the ref's name, which the caller frees. */
 char *snapshot_hold(const struct job *, const char *tree, struct status *);
 void snapshot_release(struct snapshot *);
 

@@ -41,7 +41,7 @@ is_whole(const struct workspace *workspace)
 	return workspace_has(workspace, "ready") && workspace_git_is_whole(workspace);
 }
 
-/* Nothing that is in it is lost, and the next task may have it. */
+/* Saves everything in the task's workspace, and returns the workspace to the pool. */
 static bool
 vacate(const struct job *job, char **saved_ref, struct status *status)
 {
@@ -57,7 +57,7 @@ vacate(const struct job *job, char **saved_ref, struct status *status)
 	return !workspace.path || pool_give_back(&workspace, link, status);
 }
 
-/* An agent may be able to mend a setup that fails.  It counts in the proof. */
+/* A failed setup is not an error here, since the agent may fix it.  The proof runs setup again. */
 static bool
 borrow(const struct job *job, struct workspace *workspace, struct status *status)
 {
@@ -150,7 +150,7 @@ step_prepare(struct job *job, json_t *receipt, struct status *status)
 	return borrow(job, &workspace, status);
 }
 
-/* Saves the whole workspace, and then puts back what lay outside the scope. */
+/* Saves the whole workspace, and then undoes the changes that are outside the task's scope. */
 static bool
 step_scope(struct job *job, json_t *receipt, struct status *status)
 {
@@ -178,7 +178,9 @@ step_scope(struct job *job, json_t *receipt, struct status *status)
 	return workspace_check_out(&workspace, kept, status);
 }
 
-/* The plan's repair is work like any other.  With none, this rung is only the cold proof after it.
+/*
+ * Runs the plan's repair command, whose edits become part of the task's work.  If the plan has
+ * none, this rung of the ladder consists only of the proof that follows, with a fresh setup.
  */
 static bool
 step_repair(struct job *job, json_t *receipt, struct status *status)
@@ -202,7 +204,7 @@ step_repair(struct job *job, json_t *receipt, struct status *status)
 	return true;
 }
 
-/* The next job that needs a workspace gets one at the task's tree. */
+/* The task's next job that needs a workspace will get a new one, at the task's tree. */
 static bool
 step_vacate(struct job *job, json_t *receipt, struct status *status)
 {
@@ -214,7 +216,7 @@ step_vacate(struct job *job, json_t *receipt, struct status *status)
 	return true;
 }
 
-/* The work follows its diff onto the head, conflict markers and all, for the resolver. */
+/* Moves the task onto the branch's head.  Its tree keeps any conflict markers, for the resolver. */
 static bool
 step_move(struct job *job, json_t *receipt, struct status *status)
 {
@@ -247,7 +249,7 @@ step_quarantine(struct job *job, json_t *receipt, struct status *status)
 	    task_workspace_open(job, &workspace, status);
 }
 
-/* A person may have been in the workspace while the task lay idle. */
+/* A person may have edited the workspace while the task was idle. */
 static bool
 step_look(struct job *job, json_t *receipt, struct status *status)
 {

@@ -1,6 +1,7 @@
 /*
- * A task's own workspace, which tasks/TASK/workspace leads to while the task has one.  Between
- * jobs our index of it describes exactly the task's tree.
+ * The workspace that a task's agents work in.  While the task has one, the link
+ * tasks/TASK/workspace in the run's folder points to it.  Between jobs, our index of the workspace
+ * matches the task's tree exactly.  The caller releases the workspace, and owns every result.
  */
 #ifndef TC_TASK_WORKSPACE_H
 #define TC_TASK_WORKSPACE_H
@@ -14,17 +15,22 @@
 
 extern const struct field workspace_fields[];
 
-/* `tc-park workspace`: the steps that need the task's workspace and no agent. */
+/* `tc-park workspace`: takes one of the steps that need a workspace but no agent. */
 json_t *workspace_step(const struct call *, const json_t *request, struct status *);
 
-/* Whether the task has one; it may have been damaged. */
+/* Whether the task has a workspace.  The workspace that is found may be damaged. */
 bool task_workspace_find(const struct job *, struct workspace *);
-/* It holds the task's tree.  With the request's `restore`, all else in it is saved and undone. */
+/*
+ * Opens the task's workspace, or makes one at the task's tree if it is missing or damaged.  If the
+ * request has `restore`, any edit beyond the task's tree is saved under a ref and undone.
+ */
 bool task_workspace_open(const struct job *, struct workspace *, struct status *);
-/* Has a worker do a job on the task's tree.  A workspace here would fall behind, so it is given up.
+/*
+ * Sends a job on the task's tree to a worker.  The local workspace is given up first, because it
+ * would become out of date.
  */
 json_t *task_send_job(const struct job *, const char *kind, struct status *);
-/* Takes a snapshot, and makes that the task's work. */
+/* Takes a snapshot, and points the task's ref `work` at its tree. */
 bool task_workspace_note(
     const struct job *, const struct workspace *, struct snapshot *, struct status *);
 

@@ -24,7 +24,7 @@ const struct field trees_fields[] = {
 	{ 0 },
 };
 
-/* Takes the list, which may be NULL after a failure. */
+/* Takes ownership of the list.  A NULL list means that making it failed, and fails here too. */
 static bool
 write_list(const struct job *job, const char *name, json_t *list, struct status *status)
 {
@@ -57,7 +57,9 @@ list_changes(const struct call *call, const json_t *request, struct status *stat
 	    : NULL;
 }
 
-/* `attributes` may be NULL.  In any style but diff3, lines that both sides add are kept only once.
+/*
+ * `attributes` is the file that asks for a union merge, or NULL.  A union merge needs the diff3
+ * style, because in any other style git keeps only one copy of a line that both sides add.
  */
 static int
 merge_commits(const struct job *job, const char *attributes, const char *ahead, const char *own,
@@ -108,7 +110,7 @@ may_keep_both(const struct job *job, const struct buf *merged)
 	return json_array_size(conflicts);
 }
 
-/* Git merges commits, so each tree gets one whose parent is the task's base. */
+/* Git merges commits, not trees, so each tree is first committed on the task's base. */
 static int
 merge(const struct job *job, struct buf *merged, struct status *status)
 {
@@ -131,7 +133,7 @@ merge(const struct job *job, struct buf *merged, struct status *status)
 	    : -1;
 }
 
-/* A rename among those ahead can carry an edit out of the task's scope. */
+/* If a task ahead in the queue renamed a file, the merge may move an edit out of the scope. */
 static json_t *
 carried_out_of_scope(const struct job *job, const char *moved, struct status *status)
 {

@@ -1,4 +1,6 @@
-/* Jobs on a task's trees alone, which need no workspace. */
+/*
+ * Jobs that work only on a task's git trees, and need no workspace.  The caller owns each answer.
+ */
 #ifndef TC_TREES_H
 #define TC_TREES_H
 
@@ -9,14 +11,18 @@
 extern const struct field trees_fields[];
 
 /*
- * Leaves the files `changed` and `added` in the job's folder, as lists of paths with NULs between.
- * They are of `movedTree` against `ontoTree`, and then `marked` has those with conflict markers;
- * or else of the task's tree against its base.
+ * Writes the NUL-separated lists of paths `changed`, `added` and `marked` in the job's folder.  If
+ * the request has `ontoTree`, they compare `movedTree` with it, and `marked` lists the files that
+ * gain conflict markers.  Otherwise they compare the task's tree with its base, and `marked` is
+ * empty.
  */
 json_t *list_changes(const struct call *, const json_t *request, struct status *);
-/* Puts the task's change on top of `ontoTree`.  The status is EXIT_NO if it will not go there. */
+/*
+ * Merges the task's change onto `ontoTree`.  The status is EXIT_NO if it conflicts, or if the
+ * merged change reaches outside the task's scope.
+ */
 json_t *stack_change(const struct call *, const json_t *request, struct status *);
-/* Leaves the file `diff` for a reviewer.  The status is EXIT_NO if it is too large for one. */
+/* Writes the file `diff` for a reviewer.  The status is EXIT_NO if the diff is too large. */
 json_t *write_review_diff(const struct call *, const json_t *request, struct status *);
 
 #endif

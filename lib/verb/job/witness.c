@@ -11,7 +11,7 @@
 #include "verb/job/proof_files.h"
 #include "verb/job/ready.h"
 
-/* NULL unless it is a regular file. */
+/* Returns NULL unless the path is a regular file. */
 static json_t *
 stamp_of(const char *path)
 {
@@ -59,7 +59,7 @@ keep_beside_log(json_t *result, const char *member, const char *ending, const st
 	return file_write(file, bytes, status);
 }
 
-/* One that was there before, or that a link leads to from elsewhere, is not this check's. */
+/* A report is ignored if the check did not write it, or if it is a link to another folder. */
 static bool
 keep_report(const struct proof_witness *witness, json_t *result, struct status *status)
 {

@@ -1,6 +1,7 @@
 /*
- * What a proof notes of each check beside its output: the files that it opened, and the JUnit XML
- * that it wrote.  They are left beside its log, and named as `openedFile` and `reportFile`.
+ * A proof records two things about each check besides its output: the files that the check opened,
+ * and the JUnit XML report that it wrote.  Both are stored beside the check's log, and the check's
+ * result names them as `openedFile` and `reportFile`.
  */
 #ifndef TC_WITNESS_H
 #define TC_WITNESS_H
@@ -11,21 +12,24 @@
 
 #define auto_witness __attribute__((cleanup(witness_release)))
 
-/* Starts as { 0 }. */
+/* Initialise it to { 0 }. It owns all its members. */
 struct proof_witness {
 	struct witness hooks;
 	struct lookups lookups;
 	char *root;
 	json_t *all_opened;
-	/* Of the check that is running. */
+	/* These describe the report of the check that is running. */
 	char *report, *report_folder;
 	json_t *report_stamp;
 };
 
-/* `checkout` is a folder in which every look-up is noted too, or NULL. */
+/* If `checkout` is not NULL, every path that a check looks up in that folder is recorded too. */
 void witness_init(struct proof_witness *, const char *workspace, const char *checkout);
 void witness_release(struct proof_witness *);
-/* After the checks: leaves what setup opened, and what they all did.  See proof_files.h. */
+/*
+ * Call this after the last check.  It writes the lists of the files that setup opened and that the
+ * checks opened, under the names in proof_files.h.
+ */
 bool witness_keep_opened(
     const struct proof_witness *, const struct job *, const struct workspace *, struct status *);
 

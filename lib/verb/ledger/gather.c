@@ -73,7 +73,10 @@ read_journal(const struct call *call, json_t *request, struct journal_query *que
 	return true;
 }
 
-/* "KEY":"VALUE" as every line of ours has it; only the key, if it may be spelt in several ways. */
+/*
+ * Returns the text "KEY":"VALUE", by which lines can be selected without parsing them.  If JSON
+ * could escape the value in more than one way, only the key is returned.
+ */
 static char *
 needle_for(const json_t *request, const char *key)
 {
@@ -153,7 +156,7 @@ ledger_gather_task(const struct call *call, json_t *request, struct status *stat
 		return bad_input(status, "taskId is missing: expected a string");
 	if (json_array_size(get(request, "blockedBy")))
 		query.any[needles++] = "\"commit\"";
-	/* A replay may be asked what a cap would have changed. */
+	/* A replay with --set may add a cost cap, and then needs the costs too. */
 	if (get(request, "maxCost") || json_array_size(call->changes))
 		query.any[needles++] = "\"costUsd\":";
 	put_new(request, "events", json_array());

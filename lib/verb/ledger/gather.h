@@ -1,20 +1,22 @@
 /*
- * Gathering from the journal.  Each function checks the whole chain, leaves what its verb
- * needs in the request under a name that is not recorded, and notes in `upTo` how far it
- * read.  So each serves as both `gather` and `recall`, and a replayed decision is worked
- * out from the journal's own events again.  The verb's input is INPUT_JOURNAL.
+ * Reading from the journal what a verb of tc-ledger needs in order to decide.
+ *
+ * Each ledger_gather_ function verifies the hash chain, adds its findings to the request, and sets
+ * `upTo` to the last event that it read.  A recorded decision keeps `upTo` but not the findings, so
+ * a replay reads the same events again.  The same function therefore serves as the verb's `gather`
+ * and as its `recall`.  The verb's input has to be INPUT_JOURNAL.
  */
 #ifndef TC_LEDGER_GATHER_H
 #define TC_LEDGER_GATHER_H
 
 #include "filter/filter.h"
 
-/* The rows that each such verb has in its field table. */
+/* The rows that every verb which reads the journal has in its field table. */
 /* clang-format off */
 #define JOURNAL_FIELDS \
 	{ "journal", FIELD_STRING, .option = "-j" }, \
 	{ "upTo", FIELD_COUNT }
-/* What a task's own steps depend on, in a line of `tc-manifest tasks`. */
+/* The fields of a line of `tc-manifest tasks` that a task's steps depend on. */
 #define TASK_FIELDS \
 	{ "taskHash", FIELD_STRING }, \
 	{ "maskedTaskHash", FIELD_STRING }, \
@@ -32,17 +34,23 @@
 
 extern const struct field limit_fields[];
 
-/* `tally`: of every identity, or of the request's. */
+/* These add `tally`, which counts attempts for every failure identity, or only the request's. */
 bool ledger_gather_tally(const struct call *, json_t *request, struct status *);
 bool ledger_gather_identity(const struct call *, json_t *request, struct status *);
-/* `events`: the task's own, and those of its run that bear on it. */
+/* Adds `events`: the task's own events, and the events of its run that affect it. */
 bool ledger_gather_task(const struct call *, json_t *request, struct status *);
-/* `events`: those that say how the run and each of its tasks stand. */
+/* Adds `events`: the events that determine the state of the run and of each task. */
 bool ledger_gather_run(const struct call *, json_t *request, struct status *);
 
-/* The journal that a request names, or "-"; NULL if standard input cannot be it. */
+/*
+ * Returns the journal's path, which is borrowed, or "-" for standard input.  Fails if no journal is
+ * named and standard input is a terminal or carries the requests.
+ */
 const char *ledger_journal(const struct call *, const json_t *request, struct status *);
-/* A decision names no journal if it read the one that it stands in, so that one may be moved. */
+/*
+ * Sets the request's `journal` for recording.  The field is removed if the decision is recorded in
+ * the journal that it read, so that the file can be moved and still be replayed.
+ */
 void ledger_note_journal(const struct call *, json_t *request, const char *path);
 
 #endif

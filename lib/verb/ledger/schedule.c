@@ -63,7 +63,7 @@ const struct field schedule_fields[] = {
 static struct run run;
 static struct journal_follower *follower; /* NULL while there is no plan */
 
-/* A prompt may be long, and only what bears on the schedule is kept of each line. */
+/* A prompt may be long, so only the fields that scheduling needs are kept from each line. */
 static json_t *
 read_tasks(const char *path, struct status *status)
 {
@@ -78,7 +78,7 @@ read_tasks(const char *path, struct status *status)
 	return json_incref(tasks);
 }
 
-/* `old` is the run as the last plan had it, if this one comes in the middle of a session. */
+/* When the plan changes during a session, `old` is the run's state under the previous plan. */
 static bool
 start_afresh(const char *journal, json_t *request, const struct run *old, struct status *status)
 {
@@ -168,7 +168,7 @@ ledger_schedule(const json_t *request, struct status *status)
 	return schedule_decide(&run, request, status);
 }
 
-/* Names and values with a NUL after each, which a shell reads with no process and no parsing. */
+/* Adds each name and value followed by a NUL, a form that the shell can read with builtins. */
 static void
 add_fields(struct buf *text, const json_t *act)
 {
@@ -232,7 +232,7 @@ add_facts(json_t *receipt, const json_t *facts)
 			put(receipt, key, value);
 }
 
-/* A job that failed has said why, and has left an error or nothing in place of its facts. */
+/* A job that failed has already printed why, and its file is empty or holds an `error`. */
 static bool
 add_facts_from(json_t *receipt, const char *path, struct status *status)
 {

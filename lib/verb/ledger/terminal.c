@@ -161,7 +161,7 @@ terminal_summary(const struct call *call, const json_t *request, struct status *
 	return wants_json(call, request) ? json_incref(lines) : print_canvas(&canvas);
 }
 
-/* A notice goes out whatever state the journal is in, so only what can be read of it counts. */
+/* A notice has to be sent even if the journal is damaged, so errors in reading are ignored. */
 json_t *
 terminal_tell(const struct call *call, const json_t *request, struct status *status)
 {

@@ -1,6 +1,7 @@
 /*
- * A run's progress.  The footer is drawn below the cursor, which then goes back above it,
- * so a message that another process writes meanwhile is never drawn over.
+ * The live display of a run's progress.  After the footer is drawn, the cursor goes back above it.
+ * A message that another process writes in the meantime therefore lands above the next footer, and
+ * is not erased.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -31,8 +32,8 @@ enum {
 
 struct follower {
 	const char *path;
-	off_t from;   /* lines that end before this are old news */
-	off_t offset; /* of the first line not yet taken */
+	off_t from;   /* events before this offset are read but not shown */
+	off_t offset; /* where the first unread line starts */
 	int name_width;
 	bool has_footer, footer_is_up;
 	struct overview overview;
@@ -72,7 +73,7 @@ take_line(struct follower *follower, struct canvas *canvas, const char *line, si
 	draw_progress_line(canvas, event, &follower->name_width);
 }
 
-/* An unfinished line is read afresh each time, since a writer may set a torn one aside. */
+/* An unfinished last line is read again each time, because the next writer may remove it. */
 static void
 take_new_lines(struct follower *follower, struct canvas *canvas)
 {
@@ -91,7 +92,10 @@ take_new_lines(struct follower *follower, struct canvas *canvas)
 	}
 }
 
-/* A line that starts before the tail is not shown, since a key that is cut cannot be masked. */
+/*
+ * A line that starts before the bytes that are read is not shown.  The cut could fall inside a key,
+ * which would then not be recognised and masked.
+ */
 static void
 add_last_line(struct buf *out, const char *folder)
 {
@@ -137,7 +141,7 @@ add_footer(struct follower *follower, struct canvas *canvas)
 	json_auto_t *last_lines = NULL;
 	int lines = 0;
 
-	/* A job in the background leaves the screen to the shell. */
+	/* A background job draws no footer, because the shell is using the terminal. */
 	if (!overview->run_count || !overview->runs[overview->run_count - 1].in_session ||
 	    follower->offset <= follower->from || (foreground >= 0 && foreground != getpgrp()))
 		return;
@@ -167,7 +171,7 @@ refresh(struct follower *follower, bool is_last)
 	write_all(STDOUT_FILENO, buf_string(&canvas.text), canvas.text.length);
 }
 
-/* Whether there may be more to come. */
+/* Reads and discards what is waiting.  Returns false at the end of the input, or on an error. */
 static bool
 drain(const struct pollfd *source)
 {
@@ -192,7 +196,7 @@ terminal_follow(const struct call *call, const json_t *request, struct status *s
 		return bad_input(status, "no journal to follow: give -j FILE");
 	signal(SIGPIPE, SIG_IGN);
 	do {
-		/* Without a watch, as before the file exists, it is looked at once a second. */
+		/* The watch fails until the journal exists, so until then we poll once a second. */
 		watching = watching || inotify_add_watch(watch, follower.path, IN_MODIFY) >= 0;
 		refresh(&follower, false);
 		sources[0].revents = sources[1].revents = 0;

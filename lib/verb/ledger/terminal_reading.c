@@ -61,7 +61,7 @@ refuse_task(const struct reading *reading, struct status *status)
 	auto_buf struct buf names = { 0 };
 	auto_free char *meant = NULL;
 
-	/* The damage may be why it is missing, and is the worse news. */
+	/* Damage to the journal may be why the task is missing, so that error is kept. */
 	if (status->code)
 		return false;
 	for (size_t i = 0; i < reading->overview.run_count; i++)
@@ -99,7 +99,7 @@ read_task(struct reading *reading, const struct call *call, const json_t *reques
 	reading->events = json_array();
 	if (!read_journal(reading, journal_after_task(call, request, status), request, status))
 		return false;
-	/* Where several runs share a journal, the last that has the task is meant. */
+	/* If several runs share the journal, use the latest run that has the task. */
 	for (size_t i = overview->run_count; i-- > 0;) {
 		const struct run_view *run = &overview->runs[i];
 		long long number = get_integer(run->task_numbers, reading->task, -1);

@@ -1,4 +1,7 @@
-/* One reading of a journal, for a verb that shows it. */
+/*
+ * Reading a whole journal into an overview, for the verbs that show it to people.  A damaged
+ * journal is read as far as possible.
+ */
 #ifndef TC_TERMINAL_READING_H
 #define TC_TERMINAL_READING_H
 
@@ -7,17 +10,23 @@
 
 #define auto_reading __attribute__((cleanup(reading_release)))
 
-/* It starts as { 0 }. */
+/* Initialise it to { 0 }. It owns every member but `task`. */
 struct reading {
 	struct overview overview;
 	char *folder;
-	const char *task; /* whose events to keep, or NULL */
+	const char *task; /* the task whose events go in `events`, or NULL */
 	json_t *events;
 };
 
-/* False if there is nothing to show.  Damage with something to show is only in the status. */
+/*
+ * Fails only if an error leaves nothing to show.  If the journal is damaged but a run could be
+ * read, this returns true and leaves the error in the status.
+ */
 bool read_journal(struct reading *, const char *path, const json_t *request, struct status *);
-/* For the arguments TASK [JOURNAL].  The reading's events are then that task's. */
+/*
+ * Reads the journal for a verb whose arguments are TASK [JOURNAL], and keeps that task's events.
+ * The subject points into the reading.
+ */
 bool read_task(struct reading *, const struct call *, const json_t *request, struct subject *,
     struct status *);
 void reading_release(struct reading *);

@@ -61,7 +61,7 @@ gather_file(const struct call *call, json_t *request, struct status *status)
 		return bad_input(status, "no plan: name its file, or pipe it in with no \"-\"");
 	if (!file_read(path ? path : "-", REQUEST_LIMIT, &text, status))
 		return false;
-	/* It is only a copy of what was piped in, and its name means nothing. */
+	/* The file is a temporary copy of a piped plan, so its name says nothing about the plan. */
 	if (member_is(request, "planPath", "-"))
 		path = slash = NULL;
 	if (!gather_text(&text, path, request, status))

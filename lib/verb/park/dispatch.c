@@ -56,7 +56,10 @@ const struct field dispatch_fields[] = {
 	{ 0 },
 };
 
-/* A relative path is from our folder, or else the installed presets; never from the workspace. */
+/*
+ * A relative path is resolved against our working directory, and then against the installed
+ * presets.  It is never resolved against the workspace, which an agent can write.
+ */
 static json_t *
 program_path(const char *name)
 {
@@ -103,7 +106,7 @@ is_read_only(const json_t *request, const struct child *child)
 	return child->observer || among(get_string(request, "seatName"), "probe planner");
 }
 
-/* In whole millionths of a dollar, so that it prints plainly. */
+/* The result is rounded to millionths of a dollar, so that it prints without rounding noise. */
 static double
 cost_left(const json_t *request, const json_t *result)
 {
@@ -140,7 +143,7 @@ contract_environment(
 	return env;
 }
 
-/* Over the calls that a park divides, cost, tokens and time add up. */
+/* Makes one call.  Its cost, tokens and time are added to those of earlier calls in `result`. */
 static bool
 call_once(const json_t *request, struct child child, json_t *result, struct status *status)
 {
@@ -206,7 +209,10 @@ call_and_park(const struct call *call, const json_t *request, const struct child
 	return false;
 }
 
-/* Under Landlock a protected file would stop the CLI from making new ones beside it. */
+/*
+ * The CLI's settings are protected only under bubblewrap.  Under Landlock, protecting a file would
+ * also stop the CLI from creating files in the same folder.
+ */
 static bool
 open_boundary(struct boundary *boundary, const json_t *request, const struct child *child,
     struct status *status)

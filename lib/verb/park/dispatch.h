@@ -1,4 +1,7 @@
-/* Calling a wrapper by its contract, inside the boundary, and again after each park. */
+/*
+ * Calling an agent's wrapper inside the sandbox, by the contract in tc-wrapper(7).  After a rate
+ * limit it waits and calls again, unless the request has `once`.
+ */
 #ifndef TC_DISPATCH_H
 #define TC_DISPATCH_H
 
@@ -12,9 +15,9 @@
 extern const struct field dispatch_fields[];
 
 /*
- * Prints the events of any park, and returns the last line, {kind:"result", ...}, with a status
- * of EXIT_NO unless the wrapper ended with 0.  With an observer the workspace is read-only,
- * and where no boundary can make it so, nothing is run.
+ * Prints the events of each park as they happen, and returns a new {kind:"result", ...} object.
+ * The status is EXIT_NO unless the wrapper exited with 0.  With an observer the workspace is
+ * read-only, and if no sandbox is available to enforce that, the wrapper is not run.
  */
 json_t *dispatch(const struct call *, const json_t *request, struct observer *, struct status *);
 

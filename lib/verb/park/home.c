@@ -19,7 +19,7 @@ homes_of(const char *wrapper)
 	return cli ? cli->homes : &none;
 }
 
-/* A variable as the wrapper will see it, if that names a folder. */
+/* Returns the variable as the wrapper will see it, or NULL unless it is an absolute path. */
 static const char *
 folder_in(const json_t *binding, const char *name)
 {
@@ -28,7 +28,7 @@ folder_in(const json_t *binding, const char *name)
 	return starts_with(value, "/") ? value : NULL;
 }
 
-/* It ends in /.  NULL if there is no home folder to find it by. */
+/* Returns the folder's path with a trailing slash, or NULL if it depends on an unset HOME. */
 static char *
 place_of(const struct cli_home *home, const json_t *binding)
 {
@@ -59,7 +59,7 @@ home_writable(const char *wrapper, const json_t *binding)
 	return writable;
 }
 
-/* What we may not make, the agent may not either, so that is no failure. */
+/* If we are not allowed to create the path, neither is the agent, so that counts as success. */
 static bool
 make_if_missing(const char *path)
 {

@@ -51,7 +51,7 @@ announce(const struct call *call, const json_t *request, const struct park *park
 	return call_emit(call, request, event, status);
 }
 
-/* Of all who wait on one file, only one rename can succeed. */
+/* Several processes may wait on one file, but only one of them can succeed in renaming it. */
 static bool
 take_nonce(const char *wake_file)
 {
@@ -80,7 +80,10 @@ probe_succeeds(const json_t *command)
 	return child_run(&child, &result, &ignored) && result.exit_code == 0 && !result.timed_out;
 }
 
-/* Never for long: the wall clock jumps when a laptop wakes, and a nonce may come at any time. */
+/*
+ * Sleeps only briefly, because the wall clock jumps when a laptop resumes, and the wake file may be
+ * written at any time.
+ */
 static void
 nap(double until)
 {

@@ -1,11 +1,14 @@
-/* Waiting out a rate limit: until its reset, a nonce in the wake file, or a probe that succeeds. */
+/*
+ * Waiting out a rate limit.  The wait ends when the limit resets, when a nonce is written to the
+ * wake file, or when the probe command succeeds.  Each nonce wakes exactly one waiter.
+ */
 #ifndef TC_PARKING_H
 #define TC_PARKING_H
 
 #include "filter/filter.h"
 #include "policy/journal/event.h"
 
-/* The rows of a field table that say whose park it is and how it may end. */
+/* The field table's rows that identify the parked task and say how the wait may end. */
 /* clang-format off */
 #define PARKING_FIELDS \
 	{ "runId", FIELD_STRING }, \
@@ -28,9 +31,12 @@ struct park {
 	long long count;
 };
 
-/* Lets the request's `now`, if it has one, be the clock. */
+/* If the request has `now`, starts the virtual clock at that time. */
 void parking_start_clock(const json_t *request);
-/* Prints each event as it happens; `parked` in the request leaves out the first. */
+/*
+ * Waits, and prints the events park.parked, park.heartbeat and park.woken as they happen.  If the
+ * request has `parked`, the caller has already journalled park.parked, and it is not printed.
+ */
 bool parking_wait(const struct call *, const json_t *request, struct park, struct status *);
 bool parking_wake(const char *wake_file, struct status *);
 

@@ -19,7 +19,7 @@ enum {
 
 #define MOST_TOKENS 1e15
 
-/* The agent could have left a pipe or a link there, or anything at all in it. */
+/* The agent could have replaced the file with a FIFO or a link, so only a regular file is read. */
 json_t *
 report_take(const char *path, struct status *status)
 {
@@ -57,7 +57,7 @@ report_evidence(const json_t *report, const char *log)
 	return string_from_buf(&masked);
 }
 
-/* It is recorded, and a wrapper will put it on a command line. */
+/* The id is journalled and later put on a command line, so it must not look like an option. */
 static bool
 is_session_id(const json_t *value)
 {

@@ -1,14 +1,23 @@
-/* What a wrapper wrote to TC_RESULT.  The agent can write there too, so none of it is trusted. */
+/*
+ * Reading the report that a wrapper writes to the file TC_RESULT.  The agent can write that file
+ * too, so every value is checked before it is used.  The caller owns each result.
+ */
 #ifndef TC_PARK_REPORT_H
 #define TC_PARK_REPORT_H
 
 #include "base/json.h"
 
-/* Reads and removes the file.  Rubbish leaves a warning in the status. */
+/* Reads and removes the file.  If its content is invalid, the status's message has a warning. */
 json_t *report_take(const char *path, struct status *);
-/* Adds its cost and tokens to a result's, and replaces that one's `sessionId` and `allowances`. */
+/*
+ * Adds the report's cost and tokens to the totals in `result`, and replaces the `sessionId` and
+ * `allowances` there with the report's.
+ */
 void report_add_usage(json_t *result, const json_t *report);
-/* The wrapper's own evidence, else the last line of its log; or NULL. */
+/*
+ * Returns the report's `evidence`, or else the last line of the log, with secrets masked.  Returns
+ * NULL if there is neither.  `report` may be NULL.
+ */
 json_t *report_evidence(const json_t *report, const char *log);
 
 #endif

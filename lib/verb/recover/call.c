@@ -18,7 +18,10 @@ const struct field user_pattern_fields[] = {
 	{ 0 },
 };
 
-/* A zone file is named by its place in tzdata, or else by the rule on its last line. */
+/*
+ * Returns the zone's name if the file is part of tzdata, or else the POSIX TZ rule that is the last
+ * line of a zone file.
+ */
 static char *
 zone_of_file(const char *path)
 {
@@ -43,7 +46,7 @@ gather_zone(json_t *request)
 
 	tz = tz ? tz + (*tz == ':') : "/etc/localtime";
 	zone = *tz == '/' ? zone_of_file(tz) : xstrdup(tz);
-	/* The CLI's libc took an unknown zone for UTC too. */
+	/* libc treats an unknown zone as UTC, so the CLI printed its times in UTC. */
 	put_string(request, "tz", zone_known(zone) ? zone : "UTC");
 }
 
@@ -92,7 +95,7 @@ recover_call_gather(json_t *request, struct status *status)
 	    gather_patterns(request, path, status);
 }
 
-/* It is written in place, since a sandbox may have left only the file itself writable. */
+/* The file is written in place, since the sandbox may not allow creating a file beside it. */
 bool
 recover_call_report(const json_t *failure, struct status *status)
 {

@@ -19,7 +19,7 @@
 enum {
 	GRACE_SECONDS = 10,
 	CHUNK = 64 * 1024,
-	/* A pipe holds 1 MiB at most; more comes only from what the CLI left running. */
+	/* A pipe holds at most 1 MiB.  Any more comes from a process that the CLI left running. */
 	LAST_CHUNKS = 16,
 };
 
@@ -31,16 +31,16 @@ const struct field follow_fields[] = {
 	{ 0 },
 };
 
-/* The arrays are for the CLI's standard output and error. */
+/* In both arrays, index 0 is for the CLI's standard output and index 1 for its standard error. */
 struct follower {
 	pid_t pid;
 	int pipes[2], files[2];
 	int write_error;
-	struct buf line; /* what has come of the next line of standard output */
+	struct buf line; /* the incomplete last line of standard output */
 	struct ending ending;
 	struct commentary log;
 	double grace, max_cost;
-	double deadline; /* for the next signal */
+	double deadline; /* when the CLI is next to be signalled */
 	bool was_ended;
 };
 
@@ -58,7 +58,7 @@ set_deadline(struct follower *follower, const json_t *event)
 
 	if (follower->was_ended)
 		return;
-	/* A CLI may yet mend what it only calls an error, and be silent meanwhile. */
+	/* A CLI may still recover after an `error` event, and print nothing while it retries. */
 	if (ending->finished && !member_is(event, "type", "error")) {
 		follower->deadline = fmin(follower->deadline, clock_elapsed() + follower->grace);
 	} else if (get_number(ending->usage, "costUsd", -1) >= follower->max_cost) {
@@ -98,7 +98,7 @@ take_output(struct follower *follower, const char *bytes, const char *end)
 	}
 }
 
-/* Takes what is in a pipe now, and returns whether there was any. */
+/* Reads what is in a pipe without blocking, and returns whether there was anything. */
 static bool
 pump(struct follower *follower, size_t stream)
 {
@@ -129,7 +129,10 @@ end_cli(struct follower *follower)
 	follower->deadline = clock_elapsed() + follower->grace;
 }
 
-/* Until the CLI is gone, and not until its pipes close: it may have left a server running. */
+/*
+ * Returns the CLI's exit status.  It waits for the process and not for the end of its pipes,
+ * because the CLI may have left a server running that holds them open.
+ */
 static int
 attend(struct follower *follower, int signals)
 {

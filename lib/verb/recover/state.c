@@ -33,7 +33,7 @@ is_record(const json_t *record)
 	    (!get(record, "schema_version") || get_integer(record, "schema_version", 0) == 1);
 }
 
-/* The last good records, oldest first. */
+/* Returns up to `most` of the latest valid records, oldest first. */
 static json_t *
 read_history(const char *path, size_t most)
 {
@@ -105,7 +105,7 @@ recover_state_remember(const json_t *request, const json_t *decision, struct sta
 
 	if (!make_folders(folder, status))
 		return false;
-	/* The file is replaced, so it is the folder that writers take turns at. */
+	/* The file is replaced by a rename, which would lose a lock on it, so lock its folder. */
 	if ((lock = folder_lock(folder, LOCK_EX)) < 0)
 		return broken_errno(status, "cannot lock %s", folder);
 	put_number(record, "iteration", get_number(request, "attempts", 0));

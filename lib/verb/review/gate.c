@@ -45,7 +45,7 @@ add_check(json_t *checks, const char *name, const char *command)
 		    json_pack("{so so}", "name", string_new(name), "cmd", string_new(command)));
 }
 
-/* Running nothing must never pass for green. */
+/* Choosing no check at all is an error, because an empty gate would count as green. */
 static json_t *
 chosen_checks(const json_t *request, struct status *status)
 {
@@ -53,7 +53,7 @@ chosen_checks(const json_t *request, struct status *status)
 	const json_t *only = get(request, "only");
 
 	json_array_extend(all, get(request, "gate"));
-	/* A task's line has a `check` for its gate, which a lone command leaves out. */
+	/* A task's line may have its own `check`, which is not run if `cmd` is given. */
 	if (get(request, "cmd"))
 		add_check(all, get_string_or(request, "name", "test"), get_string(request, "cmd"));
 	else
@@ -103,7 +103,7 @@ run_check(const json_t *check, const struct boundary *boundary, struct gate_sett
 		setting.witness->before(setting.witness, check, boundary, env);
 	if (!child_run(&child, &result, status))
 		return NULL;
-	/* One that answers its TERM with 0 has not passed. */
+	/* A check that timed out has failed, even if it exited with 0 on SIGTERM. */
 	if (result.timed_out && result.exit_code == 0)
 		result.exit_code = 124;
 	answer = json_pack("{sO si sb so so so}", "name", get(check, "name"), "exitCode",
@@ -114,7 +114,10 @@ run_check(const json_t *check, const struct boundary *boundary, struct gate_sett
 	return json_incref(answer);
 }
 
-/* Each check may use what the one before it built.  `guard` is NULL if nothing is to be undone. */
+/*
+ * New files are removed only at the end, so a check can use what an earlier one built.  `guard` is
+ * NULL if nothing has to be undone.
+ */
 static json_t *
 run_checks(const json_t *checks, const struct boundary *boundary, struct gate_setting setting,
     const char *logs, struct tree_guard *guard, struct status *status)

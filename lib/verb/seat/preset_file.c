@@ -27,7 +27,7 @@ is_on_path(const char *program, const char *folders)
 	for (const char *folder; (folder = strsep(&rest, ":"));) {
 		auto_free char *path = xformat("%s/%s", folder, program);
 
-		/* A wrapper starts in another folder, where a relative entry finds nothing. */
+		/* A relative entry is skipped, because the wrapper will run in another folder. */
 		if (*folder == '/' && is_executable(path))
 			return true;
 	}
@@ -52,7 +52,10 @@ shipped_file(const char *name)
 	return xformat("%s/%s", folder, name);
 }
 
-/* A bare word is a shipped preset before it is a file, so that a checkout cannot stand in. */
+/*
+ * For a name with no slash, a shipped preset wins over a file of that name, so that a file in the
+ * checkout cannot replace it.
+ */
 static char *
 find_preset(const char *name, struct status *status)
 {

@@ -1,19 +1,23 @@
-/* Finding and reading presets, and the wrappers and programs that they name. */
+/*
+ * Finding and reading presets, and locating the wrappers and programs that they name.  Nothing is
+ * run or written here.
+ */
 #ifndef TC_PRESET_FILE_H
 #define TC_PRESET_FILE_H
 
 #include "base/json.h"
 
 /*
- * Leaves the request's `preset`, which was a name, a file, absent or the preset itself,
- * as a preset of the right shape with a `name`, and its wrappers' files in `wrapperPaths`.
+ * The request's `preset` may be a shipped preset's name, a file, an object, or absent.  This
+ * replaces it with the preset as a checked object, and adds `wrapperPaths`, which maps each wrapper
+ * to its file.
  */
 bool preset_gather(json_t *request, struct status *);
-/* The first of the usual presets whose CLIs are installed, or NULL. */
+/* Returns the name of the default preset for the CLIs that are installed, or NULL if none is. */
 const char *preset_default(void);
 
 bool is_executable(const char *path);
-/* Whether a program is in one of a list of folders like PATH, which may be NULL. */
+/* Whether the program is in one of the `folders`, which has the form of PATH and may be NULL. */
 bool is_on_path(const char *program, const char *folders);
 
 #endif

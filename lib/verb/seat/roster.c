@@ -10,7 +10,7 @@
 #include "policy/seat/reviewer.h"
 #include "verb/seat/preset_file.h"
 
-/* The seats of a run, and whose route each takes. */
+/* The seats of a run, each with the member of `routes` that chooses its model. */
 static const struct {
 	const char *name;
 	const char *route;
@@ -22,7 +22,7 @@ static const struct {
 	{ "resolver", "fixer" },
 };
 
-/* A variable as the binding's wrapper would see it. */
+/* Returns an environment variable as the binding's wrapper would see it. */
 static const char *
 variable(const json_t *binding, const char *name)
 {
@@ -41,7 +41,7 @@ preset_clis(void)
 	return lines;
 }
 
-/* A missing CLI is an engine that is down, which only matters if the chain has no other. */
+/* A missing CLI is treated like an outage, so it is an error only if the whole chain is missing. */
 static bool
 check_installed(const json_t *chain, const char *seat, struct status *status)
 {
@@ -88,7 +88,10 @@ chains_by_seat(const json_t *request, struct status *status)
 	return json_incref(seats);
 }
 
-/* Of every binding in the preset, since any of them may be asked to review. */
+/*
+ * Returns the names of the variables that are set and that make a CLI bill by use.  Every binding
+ * in the preset counts, since any of them may be asked to review.
+ */
 static json_t *
 metered_keys(const json_t *request)
 {

@@ -1,12 +1,19 @@
-/* Whether a preset can do a run on this machine, asked before anything is spent. */
+/*
+ * Checking, before a run spends anything, that a preset can be used on this machine.  The caller
+ * owns each result.
+ */
 #ifndef TC_ROSTER_H
 #define TC_ROSTER_H
 
 #include "base/json.h"
 
-/* Takes a request that preset_gather() has filled in, with `routes`. */
+/*
+ * Returns the chain of bindings for each seat, or fails if a wrapper, a CLI or a required
+ * independent reviewer is missing.  The request needs `routes`, and has to have been through
+ * preset_gather().
+ */
 json_t *preset_roster(const json_t *request, struct status *);
-/* {cli, installed} for each CLI that has a shipped wrapper. */
+/* Returns an array with {cli, installed} for each CLI that has a shipped wrapper. */
 json_t *preset_clis(void);
 
 #endif

@@ -17,7 +17,7 @@ enum {
 	MOST_REFS = 16
 };
 
-/* What has come so far.  Files wait in a folder of their own. */
+/* What has been received so far.  Files stay in `folder` until the receipt has been checked. */
 struct delivery {
 	const struct job *job;
 	char *folder;
@@ -75,7 +75,10 @@ take_all(struct channel *channel, struct delivery *delivery, struct status *stat
 	return NULL;
 }
 
-/* The tree of each ref, if all are in order and the receipt's work is among them. */
+/*
+ * Returns the tree of each ref that the worker sent.  Fails if a ref is not one that a job may set,
+ * or if the receipt names a tree that was not sent.
+ */
 static json_t *
 trees_sent(const struct job *job, const json_t *refs, const json_t *receipt, struct status *status)
 {
@@ -100,7 +103,7 @@ trees_sent(const struct job *job, const json_t *refs, const json_t *receipt, str
 	    : broken(status, "its receipt names work that it did not send");
 }
 
-/* Only the tree of each commit is taken, and it is held here as a job of our own would hold it. */
+/* Only the tree of each commit is used.  It is committed again here, as a local job would do. */
 static bool
 hold_work(const struct job *job, const json_t *refs, const json_t *receipt, struct status *status)
 {
@@ -116,7 +119,10 @@ hold_work(const struct job *job, const json_t *refs, const json_t *receipt, stru
 	return trees;
 }
 
-/* An earlier job's ignored files may hold links, so these never join them. */
+/*
+ * Each attempt's ignored files get a new folder.  An earlier job's folder may hold symbolic links,
+ * which could redirect a file that was written into it.
+ */
 static char *
 place_for(const struct job *job, const char *attempt, const char *path)
 {

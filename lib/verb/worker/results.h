@@ -1,4 +1,7 @@
-/* Taking what a worker sends back: its progress as it comes, and the rest once it is whole. */
+/*
+ * Receiving what a worker sends back.  The agent's log is written as it arrives.  Files and git
+ * objects are put in place only after the whole receipt has arrived and has been checked.
+ */
 #ifndef TC_WORKER_RESULTS_H
 #define TC_WORKER_RESULTS_H
 
@@ -7,8 +10,8 @@
 #include "verb/job/job.h"
 
 /*
- * Returns the receipt, with the job's files in their places and its work under the task's refs.
- * `spent` gets what the call cost, even if its work is refused.
+ * Returns a new receipt, after moving the job's files into place and storing its work under the
+ * task's refs.  The call's cost and tokens are copied to `spent` even if its work is refused.
  */
 json_t *results_receive(
     struct channel *, const struct job *, const struct job_kind *, json_t *spent, struct status *);

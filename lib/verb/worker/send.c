@@ -38,7 +38,7 @@ job_sent_receipt(const struct job *job)
 	return file_read_json(file, &absent);
 }
 
-/* Git sends what is new in a commit, so the job's tree gets one on the commit that it lies on. */
+/* A pack is made from commits, so the job's tree is committed on top of its base. */
 static json_t *
 commits_needed(const struct job *job, struct status *status)
 {
@@ -120,7 +120,9 @@ send_objects(struct channel *channel, const struct job *job, const json_t *commi
 	    channel_send(channel, json_pack("{ss}", "kind", "pack"), pack, status);
 }
 
-/* `facts` gets what the journal should know beside a failure's message. */
+/*
+ * Sends the job and receives its results.  `facts` collects what is journalled if the job is lost.
+ */
 static json_t *
 converse(struct channel *channel, const struct job *job, const struct job_kind *kind, json_t *facts,
     struct status *status)
@@ -132,13 +134,16 @@ converse(struct channel *channel, const struct job *job, const struct job_kind *
 	json_auto_t *commits = commits_needed(job, status), *greeting = NULL;
 	json_t *message = commits ? job_message(job, kind->name, commits, with_copies) : NULL;
 
-	/* Nothing is kept from this machine itself. */
+	/* The local worker is this machine, so it gets the binding with its keys. */
 	if (equal(json_string_value(worker), LOCAL_WORKER))
 		copy_members(get(message, "request"), job->request, "binding");
 	if (!message || !channel_send(channel, message, -1, status) ||
 	    !(greeting = channel_receive(channel, status)))
 		return NULL;
-	/* The job now ends when its input closes, and an ssh may be carrying other jobs too. */
+	/*
+	 * From here on the job ends when its input closes, so the launcher need not be signalled.
+	 * It may be an ssh whose connection other jobs share.
+	 */
 	launch_end_with_us(0);
 	if (!member_is(greeting, "kind", "greeting") ||
 	    !member_is(greeting, "version", TC_VERSION)) {
@@ -159,7 +164,7 @@ converse(struct channel *channel, const struct job *job, const struct job_kind *
 	return results_receive(channel, job, kind, facts, status);
 }
 
-/* Unlike dash, bash becomes a simple command, so that the launcher itself is our child. */
+/* Unlike dash, bash execs a simple command, so the launcher itself becomes our child. */
 static pid_t
 start_launcher(const char *worker, struct channel *channel, int errors, struct status *status)
 {
@@ -173,7 +178,10 @@ start_launcher(const char *worker, struct channel *channel, int errors, struct s
 		    (int[]){ to[0], from[1], errors }, IN_OWN_GROUP, status);
 	else
 		broken_errno(status, "cannot make a pipe");
-	/* A job that waits in an engine's queue would not notice that its input has closed. */
+	/*
+	 * A job that is still queued cannot see its input close, so pass SIGTERM on to the
+	 * launcher.
+	 */
 	launch_end_with_us(pid > 0 ? pid : 0);
 	close_indirect(&to[0]);
 	close_indirect(&from[1]);

@@ -18,15 +18,18 @@
 #include "verb/worker/store.h"
 #include "verb/worker/terms.h"
 
-/* One job.  A child does its work, so that this process is always free to mind the line. */
+/*
+ * The state of one job.  A child process does the work, so that this process can always keep up the
+ * exchange of messages with tc-run.
+ */
 struct service {
 	struct channel channel;
 	struct store store;
 	const struct job_kind *kind;
 	json_t *message, *request;
 	int pack_in, pack_out;
-	int last_message; /* the child leaves it in this file */
-	int log;          /* the agent's, as far as it has been sent; or -1 */
+	int last_message; /* a file in which the child leaves its receipt or its failure */
+	int log;          /* the agent's log, positioned after what was sent, or -1 */
 };
 
 static char *
@@ -54,7 +57,7 @@ run_verb(
 	return parsed ? parsed : broken(status, "%s %s gave no answer", program, verb);
 }
 
-/* The task's next job may run elsewhere, so it gives up its workspace at once. */
+/* The task's next job may run on another worker, so its workspace is given up at once. */
 static bool
 vacate(struct service *service, const json_t *answer, struct status *status)
 {
@@ -130,7 +133,10 @@ send_progress(struct channel *channel, void *context, struct status *status)
 	return channel_send(channel, json_pack("{ss}", "kind", "progress"), service->log, status);
 }
 
-/* The job ends with the line: at its end, or when the other end has been silent for too long. */
+/*
+ * Runs the job in a child, and returns the child's last message.  The job is killed if the channel
+ * closes, or if tc-run has been silent for too long.
+ */
 static json_t *
 mind_child(struct service *service, struct status *status)
 {
@@ -160,7 +166,7 @@ mind_child(struct service *service, struct status *status)
 	return unexpected ? json_incref(unexpected) : broken(status, "the job was killed");
 }
 
-/* What the run needs comes first, as what there is no room for is left out. */
+/* The most important files come first, because files beyond the size limit are left out. */
 static json_t *
 names_to_send(const struct service *service)
 {
@@ -205,7 +211,7 @@ send_results(struct service *service, struct status *status)
 	    &service->channel, json_pack("{ss}", "kind", "pack"), service->pack_out, status);
 }
 
-/* The pack comes last. */
+/* Receives the job's files, and then the pack, which ends the input. */
 static bool
 take_inputs(struct service *service, struct status *status)
 {
@@ -222,7 +228,10 @@ take_inputs(struct service *service, struct status *status)
 	}
 }
 
-/* Any boundary will do, but none only if the run has none either. */
+/*
+ * The worker may use a different sandbox from the run's.  It may go without one only if the run has
+ * none either.
+ */
 static bool
 accept_job(struct service *service, struct status *status)
 {

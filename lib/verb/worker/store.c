@@ -33,7 +33,7 @@ newest_first(const void *a, const void *b)
 	    (get_number(first, "used", 0) > get_number(second, "used", 0));
 }
 
-/* Removes the folders in `parent` that are not in use, but for the `kept` that were used last. */
+/* Removes the folders in `parent` that are not locked, except for the `kept` most recently used. */
 static void
 prune(const char *parent, size_t kept)
 {
@@ -68,7 +68,7 @@ make_and_lock(const char *path, int how, struct status *status)
 	return lock;
 }
 
-/* A name from the other machine is hashed, so that it can lead nowhere. */
+/* The name comes from another machine, and is hashed so that it cannot point outside `home`. */
 static char *
 folder_for(const char *home, const char *kind, const char *name)
 {
@@ -88,7 +88,7 @@ use_folder(const char *home, const char *kind, const char *name, size_t kept, in
 	return xstrdup(path);
 }
 
-/* One that a killed job left half made is begun again. */
+/* A repository that a killed job left half made is removed and made again. */
 static bool
 make_repository(const struct store *store, const json_t *message, struct status *status)
 {
@@ -120,7 +120,7 @@ store_open(struct store *store, const json_t *message, const char *attempt, stru
 	auto_close int turn = -1;
 
 	*store = (struct store){ site_private_folder(status), .locks = { -1, -1, -1 } };
-	/* No folder may be pruned between its making and its locking. */
+	/* This lock stops another job from pruning a folder between its creation and its lock. */
 	if (!store->root || (turn = make_and_lock(store->root, LOCK_EX, status)) < 0 ||
 	    !(store->home =
 		    use_folder(store->root, "worker", get_string_or(message, "repository", ""),
@@ -150,7 +150,7 @@ store_release(struct store *store)
 		free(owned[i]);
 }
 
-/* Each ref's name, and its commit; the newest first. */
+/* Returns an object from each ref's name to its commit, with the newest commit first. */
 static json_t *
 refs_below(const struct store *store, const char *prefix, struct status *status)
 {
@@ -188,7 +188,10 @@ update_refs(const struct store *store, const struct buf *commands, struct status
 		status) == 0;
 }
 
-/* Jobs take turns at removing refs, so a lock of git's that is there now is a killed job's. */
+/*
+ * Locks the repository for deleting refs.  Every job takes this lock first, so a lock file of git's
+ * that exists now was left by a killed job, and is removed.
+ */
 static int
 take_turn(const struct store *store, struct status *status)
 {
@@ -233,7 +236,7 @@ note_sent(const struct store *store, const json_t *commits, struct status *statu
 		    status));
 }
 
-/* Another job may have brought the same ones first. */
+/* The rename fails harmlessly if another job has already stored the same files. */
 static bool
 keep_copies(const struct store *store, struct status *status)
 {
