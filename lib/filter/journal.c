@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,6 +11,7 @@
 #include "policy/journal/chain.h"
 #include "policy/journal/event.h"
 #include "sys/file.h"
+#include "sys/lock.h"
 
 #define auto_position __attribute__((cleanup(position_release)))
 

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,6 +13,7 @@
 #include "policy/journal/event.h"
 #include "sys/clock.h"
 #include "sys/file.h"
+#include "sys/lock.h"
 
 enum {
 	FIRST_LOOK = 8 * 1024,

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/setting.h"
 #include "base/text.h"
 #include "sys/file.h"
@@ -130,9 +131,7 @@ append_value(struct call *call, const struct field *field, const char *text, str
 		return bad_input(status, "not an array: write %s=", field->name);
 	item = field->type == FIELD_STRINGS ? string_new(text)
 					    : parse_literal(text, strlen(text), status);
-	if (!get(call->appended, field->name))
-		put_new(call->appended, field->name, json_array());
-	return json_array_append_new(get(call->appended, field->name), item) == 0;
+	return json_array_append_new(get_array(call->appended, field->name), item) == 0;
 }
 
 /* `form` is the operator's first character: `:`, `+`, `@`, or `=` for a plain key=value. */
@@ -361,9 +360,7 @@ call_overlay(const struct call *call, json_t *request)
 	each_member (key, items, call->appended) {
 		json_auto_t *copies = json_deep_copy(items);
 
-		if (!get(request, key))
-			put_new(request, key, json_array());
-		json_array_extend(get(request, key), copies);
+		json_array_extend(get_array(request, key), copies);
 	}
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/digest.h"
 #include "base/secret.h"
 #include "base/setting.h"
@@ -151,9 +152,7 @@ apply_change(const struct verb *verb, const char *change, json_t *request, json_
 
 	if (verb_reads_setting(verb, name)) {
 		push_string(applied, name);
-		if (!get(request, "env"))
-			put_new(request, "env", json_object());
-		put_string(get(request, "env"), name, text);
+		put_string(get_object(request, "env"), name, text);
 		return true;
 	}
 	for (const struct field *outer = verb->fields; !field && outer && outer->name; outer++)

@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
@@ -45,12 +44,6 @@ write_all(int fd, const void *bytes, size_t length)
 		}
 	}
 	return true;
-}
-
-bool
-file_lock(int fd, int operation)
-{
-	return TEMP_FAILURE_RETRY(flock(fd, operation)) == 0;
 }
 
 static bool

@@ -19,9 +19,6 @@ void close_indirect(int *fd);
 /* Writes all of the bytes, continuing after short writes.  A failure leaves errno set. */
 bool write_all(int fd, const void *bytes, size_t length);
 
-/* Calls flock(2), and calls it again if a signal interrupts the wait. */
-bool file_lock(int fd, int operation);
-
 /* Opens for reading, or returns -1.  The path "-" is a copy of standard input. */
 int file_open(const char *path, struct status *);
 /*

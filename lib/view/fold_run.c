@@ -1,3 +1,4 @@
+#include "base/containers.h"
 #include "base/instant.h"
 #include "base/text.h"
 #include "policy/journal/event.h"
@@ -63,11 +64,8 @@ on_probe(struct run_view *run, json_t *event)
 {
 	const char *provider = get_string_or(event, "provider", "");
 	double now = run_seconds(run);
-	json_t *outage;
+	json_t *outage = get_object(run->outages, provider);
 
-	if (!get(run->outages, provider))
-		put_new(run->outages, provider, json_object());
-	outage = get(run->outages, provider);
 	if (event_is(event, "step.started")) {
 		put_number(outage, "next", run->last + get_number(event, "waitSeconds", 0));
 		return;

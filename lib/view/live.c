@@ -1,6 +1,7 @@
 /* What a run is doing now: its merge queue, its waiting tasks, and the footer of `follow`. */
 #include <stdlib.h>
 
+#include "base/containers.h"
 #include "view/notes.h"
 #include "view/summary.h"
 #include "view/views.h"
@@ -35,9 +36,7 @@ group_by_wait(const struct subject *subjects, enum standing first)
 	for (const struct subject *each = subjects; each->task; each++) {
 		if (!each->wait || each->queue_position || each->standing < first)
 			continue;
-		if (!get(groups, each->wait))
-			put_new(groups, each->wait, json_array());
-		push_string(get(groups, each->wait), each->task->id);
+		push_string(get_array(groups, each->wait), each->task->id);
 	}
 	return groups;
 }

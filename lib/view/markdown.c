@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/shorten.h"
 #include "base/text.h"
 #include "view/commands.h"
 #include "view/failure.h"
@@ -31,11 +32,7 @@ struct page {
 static size_t
 length_within(const struct page *page, const char *text, size_t most)
 {
-	size_t length = page->published ? strnlen(text, most) : strlen(text);
-
-	while (length && (text[length] & 0xc0) == 0x80)
-		length--;
-	return length;
+	return page->published ? character_start(text, strnlen(text, most)) : strlen(text);
 }
 
 /* Backticks become apostrophes, since parsers reject a long run of backticks as a delimiter. */

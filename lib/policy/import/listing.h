@@ -30,7 +30,7 @@
 #ifndef TC_LISTING_H
 #define TC_LISTING_H
 
-#include "policy/containers.h"
+#include "base/containers.h"
 
 #define MOST_NEEDS 200000
 

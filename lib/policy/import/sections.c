@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "base/pattern.h"
+#include "base/shorten.h"
 #include "policy/import/commands.h"
 #include "policy/import/listing.h"
-#include "policy/shorten.h"
 
 #define CUT_MARK "\n[cut short]"
 

@@ -3,8 +3,8 @@
 #include <limits.h>
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/text.h"
-#include "policy/containers.h"
 #include "policy/manifest/git_path.h"
 #include "policy/path_kind.h"
 

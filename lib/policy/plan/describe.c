@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/secret.h"
 #include "base/text.h"
-#include "policy/containers.h"
 #include "policy/manifest/scope.h"
 #include "policy/plan/plan.h"
 

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/document.h"
 #include "base/field.h"
 #include "base/text.h"
-#include "policy/containers.h"
 #include "policy/defaults.h"
 #include "policy/manifest/scope.h"
 #include "policy/plan/identity.h"

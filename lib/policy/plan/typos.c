@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/text.h"
-#include "policy/containers.h"
 #include "policy/plan/plan.h"
 
 enum {

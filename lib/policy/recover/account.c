@@ -4,8 +4,8 @@
 
 #include "base/pattern.h"
 #include "base/secret.h"
+#include "base/shorten.h"
 #include "base/text.h"
-#include "policy/shorten.h"
 
 enum {
 	SUBJECT_BYTES = 100,

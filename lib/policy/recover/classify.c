@@ -7,13 +7,13 @@
 #include "base/instant.h"
 #include "base/pattern.h"
 #include "base/secret.h"
+#include "base/shorten.h"
 #include "base/text.h"
 #include "base/zone.h"
 #include "policy/recover/class.h"
 #include "policy/recover/closing.h"
 #include "policy/recover/events.h"
 #include "policy/recover/usage.h"
-#include "policy/shorten.h"
 
 enum {
 	WAIT_WITHOUT_A_RESET = 120,

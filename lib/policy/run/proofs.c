@@ -2,7 +2,7 @@
 
 #include <sys/param.h>
 
-#include "policy/containers.h"
+#include "base/containers.h"
 #include "policy/run/workers.h"
 
 const char *

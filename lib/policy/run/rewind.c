@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/containers.h"
 #include "base/text.h"
-#include "policy/containers.h"
 #include "policy/run/standing.h"
 
 static json_t *

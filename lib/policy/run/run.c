@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "policy/containers.h"
+#include "base/containers.h"
 #include "policy/journal/event.h"
 #include "policy/manifest/scope.h"
 #include "policy/run/workers.h"

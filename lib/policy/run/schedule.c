@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/instant.h"
 #include "base/text.h"
-#include "policy/containers.h"
 #include "policy/run/admit.h"
 #include "policy/run/probes.h"
 #include "policy/run/proofs.h"

@@ -1,6 +1,6 @@
 #include "policy/run/standing.h"
 
-#include "policy/containers.h"
+#include "base/containers.h"
 #include "policy/journal/event.h"
 
 struct fold {

@@ -1,7 +1,7 @@
 #include "policy/run/workers.h"
 
+#include "base/containers.h"
 #include "base/instant.h"
-#include "policy/containers.h"
 #include "policy/journal/event.h"
 
 enum {

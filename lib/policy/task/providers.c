@@ -1,8 +1,8 @@
 #include "policy/task/providers.h"
 
+#include "base/containers.h"
 #include "base/instant.h"
 #include "base/text.h"
-#include "policy/containers.h"
 #include "policy/journal/event.h"
 #include "policy/recover/class.h"
 

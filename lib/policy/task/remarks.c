@@ -2,9 +2,9 @@
 
 #include <strings.h>
 
+#include "base/containers.h"
 #include "base/text.h"
 #include "policy/attention.h"
-#include "policy/containers.h"
 #include "policy/journal/event.h"
 
 void

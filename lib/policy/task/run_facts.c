@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "policy/containers.h"
+#include "base/containers.h"
 #include "policy/journal/event.h"
 
 void

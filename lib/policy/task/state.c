@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "base/containers.h"
 #include "base/text.h"
-#include "policy/containers.h"
 #include "policy/journal/event.h"
 #include "policy/journal/tally.h"
 #include "policy/task/ladder.h"

@@ -1,6 +1,6 @@
 /* `code`, `review`, `fix` and `resolve` call an agent.  `collect` ends a call that was cut off. */
+#include "base/containers.h"
 #include "base/text.h"
-#include "policy/containers.h"
 #include "policy/journal/tally.h"
 #include "policy/task/attempt.h"
 #include "policy/task/request.h"

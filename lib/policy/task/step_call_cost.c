@@ -2,10 +2,10 @@
  * Decides how an agent call counts against its task: as an attempt, a park, a verdict or
  * nothing.
  */
+#include "base/containers.h"
 #include "base/digest.h"
 #include "base/instant.h"
 #include "base/text.h"
-#include "policy/containers.h"
 #include "policy/journal/tally.h"
 #include "policy/task/attempt.h"
 #include "policy/task/request.h"

@@ -4,13 +4,13 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
 #include "sys/file.h"
 #include "sys/folder.h"
+#include "sys/lock.h"
 
 static char *
 target_of(const char *link)
@@ -35,11 +35,9 @@ is_lent(const char *home)
 static int
 lock_if_free(const char *home)
 {
-	int fd = open(home, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	int fd = folder_lock(home, LOCK_EX | LOCK_NB);
 
-	if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0) {
-		close_indirect(&fd);
-	} else if (fd >= 0 && is_lent(home)) {
+	if (fd >= 0 && is_lent(home)) {
 		close_indirect(&fd);
 		errno = EWOULDBLOCK;
 	}

@@ -52,7 +52,7 @@ gather_text(const struct buf *text, const char *path, json_t *request, struct st
 static bool
 gather_file(const struct call *call, json_t *request, struct status *status)
 {
-	const char *path = call_argument(call, 0), *slash = path ? strrchr(path, '/') : NULL;
+	const char *path = call_argument(call, 0);
 	auto_buf struct buf text = { 0 };
 
 	if (!path && (get(request, "plan") || get(request, "prompt")))
@@ -63,10 +63,10 @@ gather_file(const struct call *call, json_t *request, struct status *status)
 		return false;
 	/* The file is a temporary copy of a piped plan, so its name says nothing about the plan. */
 	if (member_is(request, "planPath", "-"))
-		path = slash = NULL;
+		path = NULL;
 	if (!gather_text(&text, path, request, status))
 		return path ? status_locate(status, "%s", path) : false;
-	put_string(request, "planName", slash ? slash + 1 : path);
+	put_string(request, "planName", path ? basename(path) : NULL);
 	return true;
 }
 

@@ -15,6 +15,7 @@
 #include "policy/recover/events.h"
 #include "sys/clock.h"
 #include "sys/file.h"
+#include "sys/process/descendants.h"
 
 enum {
 	GRACE_SECONDS = 10,
@@ -159,7 +160,7 @@ attend(struct follower *follower, int signals)
 	take_line(follower);
 	if (follower->was_ended)
 		return follower->ending.failed || !follower->ending.finished;
-	return WIFSIGNALED(how) ? 128 + WTERMSIG(how) : WEXITSTATUS(how);
+	return exit_code_of(how);
 }
 
 static _Noreturn void

@@ -73,7 +73,7 @@ find_preset(const char *name, struct status *status)
 static json_t *
 read_preset(const char *path, struct status *status)
 {
-	const char *slash = strrchr(path, '/'), *base = slash ? slash + 1 : path;
+	const char *base = basename(path);
 	auto_free char *name =
 	    xstrndup(base, strlen(base) - (ends_with(base, ".json") ? strlen(".json") : 0));
 	auto_buf struct buf text = { 0 };

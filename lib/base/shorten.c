@@ -1,4 +1,4 @@
-#include "policy/shorten.h"
+#include "base/shorten.h"
 
 size_t
 character_start(const char *text, size_t at)

@@ -1,4 +1,4 @@
-#include "policy/containers.h"
+#include "base/containers.h"
 
 json_t *
 get_array(json_t *object, const char *key)
