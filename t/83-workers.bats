@@ -80,7 +80,7 @@ attempts() {
 		esac'
 	launcher two 'case $n in
 		2) exec sed -u "s|\"taskHead\":\"[0-9a-f]*\"|\"taskHead\":\"$(git mktree </dev/null)\"|" < <(exec "$@" <&0) ;;
-		3) exec env LC_ALL=C sed -u "s|^PACK\(.\{20\}\)...|PACK\1xxx|" < <(exec "$@" <&0) ;;
+		3) exec env LC_ALL=C sed -u "s|^PACK\(.\{8\}\).|PACK\1x|" < <(exec "$@" <&0) ;;
 		*) exec "$@" ;;
 		esac'
 	go 0 --worker "$AGENTS/one"
