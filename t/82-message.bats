@@ -38,3 +38,7 @@ Tc-Proof: exercised"
 	run -0 message 'title=Ask @ann' 'settings:={"format": "todo"}'
 	has "$output" $'Ask @ann\n\n    Fix #7.'
 }
+
+@test "a long subject with no space is cut between two characters" {
+	is "$(message "title=x$(printf '茶%.0s' {1..30})" | head -n 1)" "x$(printf '茶%.0s' {1..22})..."
+}

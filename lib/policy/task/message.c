@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/pattern.h"
+#include "base/shorten.h"
 #include "base/text.h"
 
 enum {
@@ -30,14 +31,15 @@ plain_line(const char *line, size_t length)
 static void
 add_subject(struct buf *out, const char *line, const char *otherwise)
 {
-	const char *cut;
+	size_t room = WIDEST_SUBJECT - strlen("...");
+	const char *space;
 
-	if (*line && strlen(line) <= WIDEST_SUBJECT)
-		buf_puts(out, line);
-	else if (*line && (cut = memrchr(line, ' ', WIDEST_SUBJECT - strlen("...") + 1)))
-		buf_printf(out, "%.*s...", (int)(cut - line), line);
-	else
-		buf_puts(out, otherwise);
+	if (strlen(line) <= WIDEST_SUBJECT)
+		buf_puts(out, *line ? line : otherwise);
+	else if ((space = memrchr(line, ' ', room + 1)))
+		buf_printf(out, "%.*s...", (int)(space - line), line);
+	else /* Some languages are written without spaces. */
+		buf_printf(out, "%.*s...", (int)character_start(line, room), line);
 	buf_puts(out, "\n\n");
 }
 
