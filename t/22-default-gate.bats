@@ -93,6 +93,23 @@ fix_for() {
 	has "$(field .fix)" 'give another "setup"'
 }
 
+@test "a refusal quotes the error, and not the trace or the wrapper's lines after it" {
+	local quoted before after trace='at a\nat b\nat c\nat d\nat e'
+	while IFS='|' read -r before quoted after; do
+		fix_for setup 1 "$before\n$quoted\n$after"
+		has "$(field .reason)" "tree: $quoted; it has to succeed"
+	done <<-END
+		Error: expected by a test|TypeError: f is not a function|$trace\n\nNode.js v20.1.0
+		npm error code 1|npm error gyp ERR! stack Error: 404 response|$trace\nnpm error gyp ERR! not ok
+		cc a.c|a.c:1:2: error: no b|$trace\nmake: *** [Makefile:2: a] Error 1
+		Looking|ERROR: No matching distribution found for b|
+		./run|connection refused|make[1]: *** [Makefile:2: test] Error 1\nmake[1]: Leaving directory
+		|make: *** [Makefile:2: test] Error 1|
+	END
+	fix_for setup 1 "npm error code E404\nnpm error 404 Not Found - GET b\n$trace"
+	has "$(field .reason)" 'Not Found - GET b;'
+}
+
 # offers [OPERAND...]: leaves the candidates in $CANDIDATES, and a line for each in `offered`.
 offers() {
 	CANDIDATES=$(tc-profile gate --candidates "$@" | jq -c .candidates)

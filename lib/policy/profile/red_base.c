@@ -23,9 +23,18 @@ static struct pattern refused_write = { LINE(
 static struct pattern missing_tool = { LINE(
     ".*(?:: (?:command )?not found$|: No module named \\w|\\] Error 127$|\\bspawn \\S+ ENOENT|"
     "^g?make(?:\\[\\d+\\])?: \\S+: No such file or directory$|^\\S*env: .*No such file)") };
-static struct pattern any_error = {
-	"(?im)^.*(?:error|not found|no such|no module|cannot|denied).*$|^.+\\z"
-};
+/* Finds the last line that states an error as compilers, interpreters and installers do. */
+static struct pattern stated_error = { "\\A(?s:.*)\\K" LINE(
+    "(?:npm (?:error|ERR!) code E\\w+\\n|.*(?:(?:Error|Exception|\\berror|\\bERROR|\\bfatal)"
+    "(?: ?\\[\\w+\\]| TS\\d+)?: |\\bERR_PNPM_|^CMake Error))") };
+/* These lines only pass on the exit status of the command that failed. */
+#define NOT_A_WRAPPER \
+	"(?!g?make(?:\\[\\d+\\])?: (?:\\*\\*\\* \\[|Leaving|Target )|npm (?:error|ERR!) A complete|" \
+	" *ELIFECYCLE|error Command failed|info Visit )"
+static struct pattern likely_error = { "(?im)^" NOT_A_WRAPPER
+				       ".*(?:error|not found|no such|no module|cannot|denied).*$" };
+static struct pattern last_own_line = { "(?m)\\A(?s:.*)\\K^" NOT_A_WRAPPER ".+$" };
+static struct pattern last_line = { "(?m)^.+\\z" };
 
 /* Adds the end of the output, with secrets masked and with workspace paths made relative. */
 static void
@@ -68,6 +77,18 @@ quote(struct buf *reason, struct pattern *pattern, const char *text, struct matc
 	return true;
 }
 
+/* Quotes the line most likely to be the error, which a stack trace or a summary often follows. */
+static void
+quote_error(struct buf *reason, const char *ending, const char *last_lines)
+{
+	struct pattern *guesses[] = { &likely_error, &last_own_line, &last_line };
+	struct match match;
+	bool quoted = quote(reason, &stated_error, ending, &match);
+
+	for (size_t i = 0; !quoted && i < COUNT(guesses); i++)
+		quoted = quote(reason, guesses[i], last_lines, &match);
+}
+
 /* Adds the cause to `reason`, and returns the fix. */
 static const char *
 add_cause(struct buf *reason, const json_t *result, const char *last_lines, const char *why)
@@ -93,13 +114,13 @@ add_cause(struct buf *reason, const json_t *result, const char *last_lines, cons
 	}
 	if ((!why || is_unnamed) && red_base_lacks_tool(result)) {
 		if (!quote(reason, &missing_tool, text.data, &match))
-			quote(reason, &any_error, last_lines, &match);
+			quote_error(reason, text.data, last_lines);
 		buf_puts(reason, "a command in it is missing or cannot be run");
 		return why ? "install that command, or name another gate with --gate or in a plan"
 			   : "install that command, or give another \"setup\" in a plan";
 	}
 	if (!why || is_unnamed)
-		quote(reason, &any_error, last_lines, &match);
+		quote_error(reason, text.data, last_lines);
 	if (!why) {
 		buf_puts(reason, "it has to succeed before the checks can run");
 		return "mend it, or give another \"setup\" in a plan, where \"\" means none";
