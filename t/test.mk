@@ -1,8 +1,11 @@
 # `make test` runs every suite in t/ except the slow ones, which `make test-slow` runs.  A suite is
-# slow if it drives tc-run and t/durations gives it 30 seconds or more.
+# slow if it drives tc-run and t/durations gives it 20 seconds or more.  The suites in ESSENTIAL
+# test the main promises of tc-run, so `make test` runs them however long they take.
 # TESTS=t/10-route.bats picks any one suite, and JOBS=1 runs one suite at a time.
 RUN_SUITES = $(shell grep -lxE 'load (run|proofs|steer)' t/*.bats)
-SLOW_SUITES = $(filter $(shell awk '$$1 + 0 >= 30 { print "t/" $$2 }' t/durations),$(RUN_SUITES))
+LONG_SUITES = $(shell awk '$$1 + 0 >= 20 { print "t/" $$2 }' t/durations)
+ESSENTIAL = t/90-run.bats t/91-proof.bats
+SLOW_SUITES = $(filter-out $(ESSENTIAL),$(filter $(LONG_SUITES),$(RUN_SUITES)))
 TESTS ?= $(filter-out $(SLOW_SUITES),$(wildcard t/*.bats))
 BATS = TC_BUILD=$(abspath $(BUILD)) bats --tap --print-output-on-failure \
 	--setup-suite-file t/setup_suite.bash
