@@ -201,13 +201,13 @@ judged() {
 }
 
 @test "in a tree with no known source, a gate has to read the work or be a runner that finds no test yet" {
-	judged 1 'Makefile README' Makefile
-	has "$(field .fix)" --gate
+	judged 0 'Makefile README' Makefile
 	judged 1 'Makefile a.f90 bin/tool' Makefile
+	has "$(field .fix)" --gate
 	judged 0 'Makefile a.f90 bin/tool' 'Makefile bin/tool'
-	judged 0 'package.json guide.md' 'package.json guide.md'
+	judged 0 'package.json guide.md data.bin' 'package.json guide.md'
 	judged 1 'package.json guide.md a.js' 'package.json guide.md'
-	judged 0 package.json package.json 'No tests found, exiting with code 0'
+	judged 0 'package.json data.bin' package.json 'No tests found, exiting with code 0'
 	judged 1 'package.json a.js' package.json 'No tests found, exiting with code 0'
 	is "$(tc-profile --replay journal -r result | sort -u)" same
 }

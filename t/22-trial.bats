@@ -49,8 +49,8 @@ load run
 	is "$(grep -E '^ok +(gate|setup)' <<<"$output")" 'ok       gate      mine'
 }
 
-@test "a gate that runs nothing is refused in a project that has no source yet" {
-	git rm -q -r check.sh src
+@test "a gate that runs nothing is refused in a project whose language is not known" {
+	git rm -q check.sh
 	printf 'test:\n\t@echo none\n' >Makefile
 	commit_all
 	plan 'del(.gate)'

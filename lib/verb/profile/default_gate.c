@@ -72,12 +72,18 @@ read_paths(const char *file, struct status *status)
 }
 
 static bool
-holds_source(const json_t *paths)
+holds_any(const json_t *paths, bool (*is_wanted)(const char *))
 {
 	each_item (path, paths)
-		if (is_source_file(json_string_value(path)))
+		if (is_wanted(json_string_value(path)))
 			return true;
 	return false;
+}
+
+static bool
+may_be_code(const char *path)
+{
+	return may_be_tested(path, true);
 }
 
 /*
@@ -111,9 +117,10 @@ gather_tracked(json_t *request, const char *tracked_file)
 {
 	struct status unknown;
 	json_auto_t *tracked = read_paths(tracked_file, &unknown);
-	bool has_source = holds_source(tracked);
+	bool has_source = holds_any(tracked, is_source_file);
 
-	if (!tracked)
+	/* A new project has no code yet, so its gate cannot be faulted for opening none. */
+	if (!holds_any(tracked, may_be_code))
 		return;
 	if (!has_source)
 		put_flag(request, "lacksSource", true);
