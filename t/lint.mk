@@ -5,14 +5,11 @@ C_HEADERS = $(wildcard lib/*/*.h lib/*/*/*.h t/*/*.h)
 SHELL_FILES = $(sort $(shell grep -rlE '^.!.*(bash|bats|/sh)$$' scripts presets t .ci) \
 	$(shell find scripts presets t -name '*.sh' -o -name '*.bash'))
 PYTHON_FILES = $(sort $(shell grep -rlE '^.!.*python3$$' t; find t -name '*.py'))
-# The analyzer explores a third as many states in each function as it would by default.  The default
-# takes more than twice as long.
-ANALYZER_BUDGET = -Xclang -analyzer-config -Xclang max-nodes=75000
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy
 	@mkdir -p $(@D)
 	$(CC) $(TC_CFLAGS) -O2 -Werror -MMD -MP -MT $@ -MF $(@:.ok=.d) -S -o /dev/null $<
-	clang-tidy --quiet $< -- $(TC_CFLAGS) $(ANALYZER_BUDGET) 2>/dev/null
+	clang-tidy --quiet $< -- $(TC_CFLAGS) 2>/dev/null
 	@touch $@
 
 lint: lint-c lint-shell lint-python lint-man lint-tests

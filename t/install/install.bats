@@ -44,7 +44,7 @@ works() {
 
 @test "from a clone, under a path with a space; and uninstall leaves only what is the user's" {
 	git -c safe.directory='*' clone -q "$ROOT/.git" source
-	make -s -j 4 -C source install PREFIX="$PLACE/my prefix"
+	make -s -j 4 -C source install PREFIX="$PLACE/my prefix" CFLAGS=-O0
 	mv source hidden
 	works "$PLACE/my prefix"
 	touch "$PLACE/my prefix/share/trustcore/presets/mine.json"
