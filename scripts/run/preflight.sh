@@ -105,15 +105,15 @@ read_standing() {
 
 # The files are preferred, because the journal has the gate and setup with their secrets masked.
 read_settled() {
-	local both
+	local array_and_rest='^(\[([^]"]|"([^"\]|\\.)*")*\])(.*)$'
 	kept_gate=$tc_gate kept_setup=$tc_setup
 	if [[ -e $run/settled/setup ]]; then
 		kept_gate=$(<"$run/settled/gate")
 		IFS= read -r -d '' kept_setup <"$run/settled/setup"
 	elif [[ -e $run/loki/gate && $kept_gate$kept_setup == *'***'* ]]; then
-		# Version 1 of the run's folder has them on one line.
-		both=$(<"$run/loki/gate")
-		kept_gate=${both%%'}]'*}'}]' kept_setup=${both#*'}]'}
+		# Version 1 of the run's folder has the setup directly after the gate's JSON array.
+		[[ ! $(<"$run/loki/gate") =~ $array_and_rest ]] ||
+			kept_gate=${BASH_REMATCH[1]} kept_setup=${BASH_REMATCH[4]}
 	fi
 }
 

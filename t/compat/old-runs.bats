@@ -159,3 +159,12 @@ finds_its_run() {
 @test "so does a -m with a token in it" {
 	finds_its_run "Use $TOKEN"
 }
+
+@test "a run goes on with the gate that it settled, though the journal has it masked" {
+	blocked_once
+	plan 'del(.gate)'
+	as_released go 1 --gate ": '{[{}]}' \"$TOKEN\"; sh check.sh"
+	reads
+	go 0
+	is "$(landed) $(jq -r '.[0].cmd' "$STATE/settled/gate")" "a : '{[{}]}' \"$TOKEN\"; sh check.sh"
+}
