@@ -212,6 +212,15 @@ judged() {
 	is "$(tc-profile --replay journal -r result | sort -u)" same
 }
 
+@test "a discovered gate whose tests all fail is passed over, as nothing could make it redder" {
+	local red='{exitCode: 1, output: "1..2\nnot ok 1 a\nnot ok 2 b\n"}'
+	three a a a
+	tried 0 '{exitCode: 1, output: "1..2\nok 1 a\nnot ok 2 b\n"}'
+	tried 0 "$red" allowRedBase=true
+	tried 1 "$red"
+	has "$(field .notes)" 'all of its tests fail'
+}
+
 @test "the first candidate stays if it fails by name, times out or may be red; a failed setup is not run again" {
 	three a a b
 	tried 0 '{exitCode: 1, output: "1..1\nnot ok 1 a\n"}'

@@ -128,13 +128,13 @@ candidates_foresee(json_t *answer, const json_t *absent)
 
 /* Says why a check that is green, or whose failures are excused, is still useless; else NULL. */
 static const char *
-why_useless(const json_t *result, bool is_stand_in, bool lacks_source)
+why_useless(const json_t *result, const json_t *request, bool is_stand_in)
 {
 	json_auto_t *reading = failures_read(result);
 	long long ran = get_integer(reading, "testsRun", -1);
 
 	/* A known runner that finds no test in a new project will run the tests that tasks add. */
-	if (!ran && lacks_source && !is_stand_in)
+	if (!ran && get_flag(request, "lacksSource") && !is_stand_in)
 		return NULL;
 	if (ran <= 0 && get(result, "opened") && !json_array_size(get(result, "opened")))
 		return "it runs no test and reads no source";
@@ -143,6 +143,10 @@ why_useless(const json_t *result, bool is_stand_in, bool lacks_source)
 		return "it finds no test";
 	if (is_stand_in && ran > 0 && 2 * get_integer(reading, "testsFailed", 0) > ran)
 		return "most of its tests fail";
+	/* Every failure would be excused, so no change could make this check red. */
+	if (ran > 1 && get_integer(reading, "testsFailed", 0) >= ran &&
+	    !get_flag(request, "allowRedBase"))
+		return "all of its tests fail";
 	return NULL;
 }
 
@@ -173,8 +177,7 @@ object_to(json_t *candidate, const json_t *answer, const json_t *request, bool i
 			copy_members(candidate, answer, OBJECTION);
 		return;
 	}
-	if (!(discovered || is_stand_in) ||
-	    !(why = why_useless(result, is_stand_in, get_flag(request, "lacksSource"))))
+	if (!(discovered || is_stand_in) || !(why = why_useless(result, request, is_stand_in)))
 		return;
 	reason =
 	    xformat("%s proves nothing on the untouched tree: %s", get_string(result, "name"), why);
