@@ -150,3 +150,17 @@ nothing_is_left() {
 @test "no descendant is left at the end, at the deadline, or when we are killed" {
 	everywhere nothing_is_left
 }
+
+@test "/tmp is private and writable unless the command or PATH names a path in it" {
+	local place
+	export TC_SANDBOX=bwrap
+	place=$(mktemp -d -p /var/tmp)
+	# writes_tmp PATH WORD: prints the exit status of a command that mentions the word.
+	writes_tmp() {
+		env -C "$place" HOME="$place" TMPDIR="$place" PATH="$1:/usr/bin:/bin" "$BUILD/bin/tc-review" \
+			gate "cmd=: $2; cd /tmp && test -w ." -r checks.0.exitCode || :
+	}
+	run -0 echo "$(writes_tmp /var/tmp/bin ./tmp/a) $(writes_tmp /tmp/bin a) $(writes_tmp /bin -I/tmp/a)"
+	rm -r "$place"
+	is "$output" '0 1 1'
+}

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "sys/file.h"
 
@@ -40,15 +41,17 @@ bubblewrap_works(void)
 static bool
 can_cover_tmp(const struct boundary *boundary, const json_t *argv)
 {
+	/* This finds /tmp/a and -I/tmp/a in any text, but not /var/tmp/a or ~/tmp/a. */
+	static struct pattern in_tmp = { "(?<![\\w~.-])(?:-\\w)?/tmp/" };
 	const char *programs = getenv("PATH");
 
 	each_member (path, rule, boundary->rules)
 		if (path_within(path, "/tmp") && !equal(path, boundary->scratch))
 			return false;
 	each_item (word, argv)
-		if (strstr(json_string_value(word), "/tmp/"))
+		if (pattern_matches(&in_tmp, json_string_value(word)))
 			return false;
-	return !programs || !strstr(programs, "/tmp/");
+	return !programs || !pattern_matches(&in_tmp, programs);
 }
 
 static int
