@@ -76,12 +76,10 @@ paths_like(const struct tree *tree, const char *glob, size_t most)
 		return matches;
 	}
 	each_member (path, present, tree->paths) {
-		const char *slash = strrchr(path, '/');
-
 		if (json_array_size(matches) == most ||
 		    (!anywhere && depth_of(path) > depth_of(glob)))
 			return matches;
-		if (anywhere ? fnmatch(glob + 3, slash ? slash + 1 : path, 0) == 0
+		if (anywhere ? fnmatch(glob + 3, basename(path), 0) == 0
 			     : fnmatch(glob, path, FNM_PATHNAME | FNM_PERIOD) == 0)
 			push_string(matches, path);
 	}

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/text.h"
 #include "policy/evidence/assertions.h"
 #include "policy/evidence/flakes.h"
@@ -139,7 +140,7 @@ demonstrated_by(const struct trial *trial)
 		const json_t *parent = get(get(trial->change->record, "checks"), name);
 		json_auto_t *passed_before = index_new(get(parent, "passed_ids"));
 		json_auto_t *passed_now = index_new(get(now, "passedIds"));
-		json_auto_t *failed = ids_of(get(now, "failures")),
+		json_auto_t *failed = keys_of(get(now, "failures")),
 			    *unproven_now = index_new(failed);
 		struct runs runs = { name, parent, get(trial->new_tests, name), now, passed_before,
 			passed_now, unproven_now };

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/digest.h"
 #include "base/secret.h"
 #include "base/text.h"
@@ -199,7 +200,7 @@ own_flakes(const json_t *request, const json_t *proofs, const json_t *flaky)
 static void
 put_flaky(json_t *answer, const json_t *request, const json_t *flaky, const json_t *own)
 {
-	json_auto_t *ids = ids_of(flaky), *known = json_array();
+	json_auto_t *ids = keys_of(flaky), *known = json_array();
 
 	json_array_extend(known, get(request, "knownFlaky"));
 	each_member (id, present, flaky)
@@ -212,7 +213,7 @@ put_flaky(json_t *answer, const json_t *request, const json_t *flaky, const json
 static void
 blame_own_flakes(json_t *answer, const json_t *own)
 {
-	json_auto_t *ids = ids_of(own), *shown = json_masked(ids);
+	json_auto_t *ids = keys_of(own), *shown = json_masked(ids);
 	const json_t *check = get(get(own, json_string_value(json_array_get(ids, 0))), "check");
 	auto_free char *line =
 	    xformat("%s: %.300s is flaky: it both failed and passed on this code",

@@ -1,5 +1,6 @@
 #include "policy/evidence/weakened.h"
 
+#include "base/containers.h"
 #include "policy/evidence/assertions.h"
 #include "policy/evidence/flakes.h"
 #include "policy/runner/failures.h"
@@ -49,7 +50,7 @@ tests_changed(const json_t *request, const struct change *change, const json_t *
 	json_t *ids = json_array();
 
 	each_member (name, reading, old_tests) {
-		json_auto_t *red_now = ids_of(get(get(proof, name), "failures"));
+		json_auto_t *red_now = keys_of(get(get(proof, name), "failures"));
 		json_auto_t *excused = index_new(red_now);
 		size_t before = json_array_size(ids);
 		bool named =
@@ -89,7 +90,7 @@ tests_gone(const struct change *change, const json_t *proof, json_t *unnamed)
 
 	/* A test may have moved from one check to another. */
 	each_member (name, reading, proof) {
-		json_auto_t *failed = ids_of(get(reading, "failures"));
+		json_auto_t *failed = keys_of(get(reading, "failures"));
 
 		index_add(ran, get(reading, "passedIds"));
 		index_add(ran, failed);

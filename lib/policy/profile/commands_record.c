@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/secret.h"
 #include "base/text.h"
 #include "policy/runner/failures.h"
@@ -113,7 +114,7 @@ note_tests(json_t *baseline, const json_t *reading, bool green)
 	put(baseline, "tests_failed", get(reading, "testsFailed"));
 	put(baseline, "passed_ids", named ? unless_too_long(get(reading, "passedIds")) : NULL);
 	put(baseline, "skipped_ids", named ? unless_too_long(get(reading, "skippedIds")) : NULL);
-	put_new(baseline, "unheeded_ids", ids_of(green ? get(reading, "failures") : NULL));
+	put_new(baseline, "unheeded_ids", keys_of(green ? get(reading, "failures") : NULL));
 }
 
 /* Turns `check`, a result from `tc-review gate`, into a baseline. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/digest.h"
 #include "base/secret.h"
 #include "base/text.h"
@@ -275,9 +276,9 @@ static void
 put_tests(json_t *answer, const struct reading *reading, bool green, bool whole)
 {
 	put_string(answer, "runner", reading->runner ? reading->runner->name : NULL);
-	put_new(answer, "failingIds", green ? json_array() : ids_of(reading->failures));
-	put_new(answer, "passedIds", ids_of(reading->passes.passed));
-	put_new(answer, "skippedIds", ids_of(reading->passes.skipped));
+	put_new(answer, "failingIds", green ? json_array() : keys_of(reading->failures));
+	put_new(answer, "passedIds", keys_of(reading->passes.passed));
+	put_new(answer, "skippedIds", keys_of(reading->passes.skipped));
 	put_flag(answer, "passesNamed", whole && !reading->passes.some_unnamed);
 	put_new(answer, "testsRun", whole && reading->counted ? json_integer(reading->ran) : NULL);
 	put_number(answer, "testsWaived", (double)reading->waived);

@@ -1,17 +1,9 @@
 /* go test, cargo test, ctest and Maven's Surefire. */
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/text.h"
 #include "policy/runner/runner.h"
-
-/* Lends the object of that name in the scan's notes, and creates it if it is missing. */
-static json_t *
-note(struct scan *scan, const char *name)
-{
-	if (!get(scan->notes, name))
-		put_new(scan->notes, name, json_object());
-	return get(scan->notes, name);
-}
 
 static void
 go_speaker(struct scan *scan)
@@ -25,7 +17,7 @@ static void
 go_run(struct scan *scan)
 {
 	go_speaker(scan);
-	put_flag(note(scan, "started"), get_string(scan->notes, "speaker"), true);
+	put_flag(get_object(scan->notes, "started"), get_string(scan->notes, "speaker"), true);
 }
 
 static void
@@ -34,7 +26,8 @@ go_message(struct scan *scan)
 	auto_free char *file = scan_group(scan, "near");
 
 	if (get(scan->notes, "speaker"))
-		put_string(note(scan, "spoke"), get_string(scan->notes, "speaker"), file);
+		put_string(
+		    get_object(scan->notes, "spoke"), get_string(scan->notes, "speaker"), file);
 }
 
 /* With -v, a result for a test that never started is some other test's output. */
@@ -52,10 +45,10 @@ go_result(struct scan *scan)
 		go_speaker(scan);
 	if (!equal(verdict, "FAIL"))
 		return;
-	put_flag(note(scan, "failed"), name, true);
+	put_flag(get_object(scan->notes, "failed"), name, true);
 	for (char *slash; (slash = strrchr(name, '/'));) {
 		*slash = '\0';
-		put_flag(note(scan, "parents"), name, true);
+		put_flag(get_object(scan->notes, "parents"), name, true);
 	}
 }
 
@@ -118,7 +111,7 @@ cargo_panic(struct scan *scan)
 {
 	auto_free char *name = scan_group(scan, "name"), *file = scan_group(scan, "near");
 
-	put_string(note(scan, "panics"), name, file);
+	put_string(get_object(scan->notes, "panics"), name, file);
 }
 
 static void
@@ -185,11 +178,9 @@ static void
 ctest_result(struct scan *scan)
 {
 	auto_free char *name = scan_group(scan, "name");
-	json_t *numbers = note(scan, "numbers");
+	json_t *numbers = get_object(scan->notes, "numbers");
 
-	if (!get(numbers, name))
-		put_new(numbers, name, json_array());
-	json_array_append_new(get(numbers, name), json_integer(scan_number(scan, "number")));
+	json_array_append_new(get_array(numbers, name), json_integer(scan_number(scan, "number")));
 	scan->unfinished = 1 + (scan_number(scan, "done") < scan_number(scan, "all"));
 }
 

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/pattern.h"
 #include "base/text.h"
 
@@ -59,7 +60,8 @@ same_file(const char *a, const char *b)
 	return ends_with(longer, shorter) && (!extra || longer[extra - 1] == '/');
 }
 
-char *
+/* Builds an id from `unit`, `file` and `name`, which runner.h describes. */
+static char *
 test_id(const json_t *test, const char *joint)
 {
 	const char *unit = get_string(test, "unit"), *file = get_string(test, "file");
@@ -81,24 +83,12 @@ add_test(json_t *by_id, const json_t *test, const char *joint)
 	put(by_id, first ? numbered : id, test);
 }
 
-json_t *
-ids_of(const json_t *by_id)
-{
-	json_t *ids = json_array();
-
-	each_member (id, test, by_id)
-		push_string(ids, id);
-	return ids;
-}
-
 static void
 index_add_one(json_t *index, const char *id)
 {
 	auto_parts struct parts parts = split(id);
 
-	if (!get(index, parts.names))
-		put_new(index, parts.names, json_array());
-	push_string(get(index, parts.names), parts.file ? parts.file : "");
+	push_string(get_array(index, parts.names), parts.file ? parts.file : "");
 }
 
 void

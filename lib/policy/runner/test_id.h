@@ -7,11 +7,8 @@
 
 #include "base/json.h"
 
-/* Builds an id from `unit`, `file` and `name`, which runner.h describes.  The caller frees it. */
-char *test_id(const json_t *test, const char *joint);
 /* Adds the test under its id.  If the id is taken, a number is appended to it. */
 void add_test(json_t *by_id, const json_t *test, const char *joint);
-json_t *ids_of(const json_t *by_id);
 
 /* Builds an index of an array of ids, for index_holds(). */
 json_t *index_new(const json_t *ids);
