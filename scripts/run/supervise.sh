@@ -88,7 +88,10 @@ end_with_no_item() {
 
 hold_run() {
 	[[ ! ${held-} ]] || return 0
-	mkdir -p -- "$run" && exec 9>>"$run/lock" 8>>"$run/busy" || exit 3
+	if ! { mkdir -p -- "$run" && exec 9>>"$run/lock" 8>>"$run/busy"; }; then
+		say "cannot write the run's folder $run: choose another with --state DIR"
+		exit 3
+	fi
 	decided tc-park lock 9 -n ||
 		refuse "another tc-run holds the run $run_id: see tc-run status, or end it with tc-run stop"
 	held=1
