@@ -112,3 +112,9 @@ VIEWS=(show log timeline 'why dialects-3')
 	LC_ALL=C COLUMNS=61 tc-ledger log journal >out
 	is "$(LC_ALL=C.UTF-8 wc -L <out)" 61
 }
+
+@test "a byte that is no UTF-8 is never shown as a tab or a newline" {
+	run -0 on_terminal 80 24 "tc-ledger message runId=r taskId=a review=self prompt="$'caf\351x'
+	lacks "$output" $'\t'
+	has "$output" 'caf\xe9x'
+}

@@ -134,7 +134,7 @@ add_printable_except(struct buf *out, const char *bytes, size_t length, const ch
 		unsigned code;
 		size_t size = utf8_decode(bytes + at, length - at, &code);
 
-		if (code && code < ' ' && strchr(kept, (int)code))
+		if (size && code && code < ' ' && strchr(kept, (int)code))
 			buf_putc(out, (char)code);
 		else if (size && (code == '\n' || code == '\t' || code == '\r'))
 			buf_puts(out, code == '\n' ? "\\n" : code == '\t' ? "\\t" : "\\r");
