@@ -328,6 +328,7 @@ static const struct verb verbs[] = {
 	    .name = "message",
 	    .summary = "write the message of a task's commit",
 	    .fields = message_fields,
+	    .rules = 2,
 	    .decide = message_decide,
 	},
 	{

@@ -157,6 +157,7 @@ static const struct verb verbs[] = {
 	    .summary = "find the commands that test, lint, typecheck, build and install",
 	    .fields = survey_fields,
 	    .prints = "commands install",
+	    .rules = 2,
 	    .input = INPUT_OPTIONAL,
 	    .gather = survey_gather,
 	    .decide = discover_decide,
