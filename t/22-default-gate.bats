@@ -201,7 +201,7 @@ judged() {
 }
 
 @test "in a tree with no known source, a gate has to read the work or be a runner that finds no test yet" {
-	judged 0 'Makefile README' Makefile
+	judged 0 'Makefile README logo.png CODEOWNERS' Makefile
 	judged 1 'Makefile a.f90 bin/tool' Makefile
 	has "$(field .fix)" --gate
 	judged 0 'Makefile a.f90 bin/tool' 'Makefile bin/tool'
@@ -212,13 +212,16 @@ judged() {
 	is "$(tc-profile --replay journal -r result | sort -u)" same
 }
 
-@test "a discovered gate whose tests all fail is passed over, as nothing could make it redder" {
+@test "a discovered gate whose tests all fail gets a warning, and is passed over if a write was refused" {
 	local red='{exitCode: 1, output: "1..2\nnot ok 1 a\nnot ok 2 b\n"}'
 	three a a a
 	tried 0 '{exitCode: 1, output: "1..2\nok 1 a\nnot ok 2 b\n"}'
 	tried 0 "$red" allowRedBase=true
-	tried 1 "$red"
-	has "$(field .notes)" 'all of its tests fail'
+	lacks "$output" warning
+	tried 0 "$red"
+	has "$(field .notes)" 'warning: every test of `t1`'
+	tried 1 '{exitCode: 1, output: "1..1\nnot ok 1 a\n# touch: /opt/x: Read-only file system\n"}'
+	has "$(field .fix)" writable
 }
 
 @test "the first candidate stays if it fails by name, times out or may be red; a failed setup is not run again" {
@@ -248,4 +251,11 @@ judged() {
 ["automake",["a > old.sh"],false,3]'
 	sed '/^Making check in b/a make[1]: *** [Makefile:9: b.o] Error 1' "$ROOT/t/fixtures/harnesses/automake-k" >log
 	is "$(tc-profile failures outputFile=log exitCode=2 -r complete)" false
+}
+
+@test "a refusal quotes the last error as well as an earlier one, and not npm's account of it" {
+	fix_for test 1 "Error: expected by a passing test$(printf '\\nfine%.0s' {1..9})\\nFAILED: cannot connect"
+	has "$(field .reason)" 'FAILED: cannot connect'
+	fix_for setup 3 'boom: no libfoo\nnpm error code 3\nnpm error path /w\nnpm error command failed'
+	has "$(field .reason)" 'boom: no libfoo'
 }

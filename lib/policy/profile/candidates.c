@@ -6,6 +6,7 @@
 #include "base/secret.h"
 #include "base/text.h"
 #include "policy/path_kind.h"
+#include "policy/profile/commands_record.h"
 #include "policy/profile/default_gate.h"
 #include "policy/profile/red_base.h"
 #include "policy/runner/failures.h"
@@ -49,8 +50,11 @@ candidate_programs(const json_t *candidate, bool with_setup)
 bool
 may_be_tested(const char *path, bool tree_has_source)
 {
-	return *basename(path) != '.' && !is_manifest(path) && !is_lockfile(path) &&
-	    !(tree_has_source && is_document(path)) && (!is_ci_file(path) || is_source_file(path));
+	static struct pattern inert = { "(?i)(?:\\.(?:png|jpe?g|gif|svg|ico|webp)|CODEOWNERS)$" };
+
+	return *basename(path) != '.' && !pattern_matches(&inert, path) && !is_manifest(path) &&
+	    !is_lockfile(path) && !(tree_has_source && is_document(path)) &&
+	    (!is_ci_file(path) || is_source_file(path));
 }
 
 void
@@ -100,9 +104,10 @@ tell_next(json_t *answer, const json_t *next, size_t more)
 }
 
 void
-candidates_foresee(json_t *answer, const json_t *absent)
+candidates_foresee(json_t *answer, const json_t *request)
 {
-	const json_t *candidates = get(answer, "candidates");
+	const json_t *candidates = get(answer, "candidates"), *absent = get(request, "absent");
+	bool may_be_red = get_flag(request, "allowRedBase");
 
 	each_item (candidate, candidates) {
 		const char *program = absent_program(candidate, absent);
@@ -116,11 +121,18 @@ candidates_foresee(json_t *answer, const json_t *absent)
 		put(answer, "likely", candidate);
 		if (candidate_index)
 			tell(answer, "the gate is therefore likely to be ", candidate, "");
-		tell_next(answer, json_array_get(candidates, candidate_index + 1),
-		    json_array_size(candidates) - candidate_index - 2);
+		if (may_be_red)
+			add_gate_note(answer,
+			    "allowRedBase keeps this gate even if it is red, unless it lacks a "
+			    "program and there are other candidates");
+		else
+			tell_next(answer, json_array_get(candidates, candidate_index + 1),
+			    json_array_size(candidates) - candidate_index - 2);
 		return;
 	}
-	if (json_array_size(candidates))
+	if (may_be_red && json_array_size(candidates) == 1)
+		put(answer, "likely", json_array_get(candidates, 0));
+	else if (json_array_size(candidates))
 		add_gate_note(answer,
 		    "a run is therefore likely to be refused: install what is missing, or name "
 		    "another gate with --gate");
@@ -143,11 +155,33 @@ why_useless(const json_t *result, const json_t *request, bool is_stand_in)
 		return "it finds no test";
 	if (is_stand_in && ran > 0 && 2 * get_integer(reading, "testsFailed", 0) > ran)
 		return "most of its tests fail";
-	/* Every failure would be excused, so no change could make this check red. */
-	if (ran > 1 && get_integer(reading, "testsFailed", 0) >= ran &&
-	    !get_flag(request, "allowRedBase"))
-		return "all of its tests fail";
 	return NULL;
+}
+
+static bool
+fails_every_test(const json_t *result)
+{
+	json_auto_t *reading = failures_read(result);
+	long long ran = get_integer(reading, "testsRun", -1);
+
+	return ran > 0 && get_integer(reading, "testsFailed", 0) >= ran;
+}
+
+/*
+ * A gate whose tests all fail has every failure excused, and so proves very little.  It is kept,
+ * because the tests may have been written before the code, unless the sandbox is to blame.
+ */
+static void
+doubt_failing_gate(json_t *candidate, json_t *answer, const json_t *result)
+{
+	json_auto_t *objection = red_base_explain(result, NOT_BY_NAMED_TESTS);
+
+	if (red_base_was_refused_a_write(result))
+		copy_members(candidate, objection, OBJECTION);
+	else
+		tell(answer, "warning: every test of ", candidate,
+		    " fails already, so work can land while they all still fail; "
+		    "if that is not meant, stop the run and mend them, or give --gate");
 }
 
 static const json_t *
@@ -161,7 +195,7 @@ first_result(const json_t *request, const json_t *candidate)
 
 /* If the candidate will not do, adds to it the OBJECTION members, which say why. */
 static void
-object_to(json_t *candidate, const json_t *answer, const json_t *request, bool is_stand_in)
+object_to(json_t *candidate, json_t *answer, const json_t *request, bool is_stand_in)
 {
 	const json_t *result = first_result(request, candidate);
 	bool discovered = get_flag(candidate, "discovered");
@@ -170,15 +204,21 @@ object_to(json_t *candidate, const json_t *answer, const json_t *request, bool i
 
 	if (json_array_size(get(answer, "redChecks"))) {
 		bool has_others = json_array_size(get(request, "candidates")) > 1;
+		bool is_guessed = discovered || member_is(result, "name", "setup");
 
 		/* With allowRedBase, the purpose of the plan may be to make this very gate pass. */
 		if (!get_flag(request, "allowRedBase") ||
-		    (discovered && has_others && red_base_lacks_tool(result)))
+		    (is_guessed && has_others && red_base_lacks_tool(result)))
 			copy_members(candidate, answer, OBJECTION);
 		return;
 	}
-	if (!(discovered || is_stand_in) || !(why = why_useless(result, request, is_stand_in)))
+	if (!discovered && !is_stand_in)
 		return;
+	if (!(why = why_useless(result, request, is_stand_in))) {
+		if (fails_every_test(result) && !get_flag(request, "allowRedBase"))
+			doubt_failing_gate(candidate, answer, result);
+		return;
+	}
 	reason =
 	    xformat("%s proves nothing on the untouched tree: %s", get_string(result, "name"), why);
 	put_string(candidate, "reason", reason);

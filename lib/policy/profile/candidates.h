@@ -27,9 +27,9 @@ void add_gate_note(json_t *answer, const char *line);
 
 /*
  * Predicts the choice before anything has run.  To a proposal with `candidates` it adds `notes`
- * and, as `likely`, the first candidate that needs none of the `absent` programs.
+ * and, as `likely`, the first candidate that needs none of the request's `absent` programs.
  */
-void candidates_foresee(json_t *answer, const json_t *absent);
+void candidates_foresee(json_t *answer, const json_t *request);
 /*
  * Judges the candidate that has just been tried, given the settled gate in `answer`.  If that
  * candidate will not do, the status becomes a no.  The answer then has `again` with the gate and

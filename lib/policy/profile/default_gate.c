@@ -124,7 +124,7 @@ propose(const json_t *request, struct status *status)
 		status->code = EXIT_NO;
 	if (get_flag(request, "withCandidates")) {
 		put_new(answer, "candidates", default_gate_candidates(request));
-		candidates_foresee(answer, get(request, "absent"));
+		candidates_foresee(answer, request);
 	}
 	return answer;
 }

@@ -29,7 +29,8 @@ static struct pattern stated_error = { "\\A(?s:.*)\\K" LINE(
     "(?: ?\\[\\w+\\]| TS\\d+)?: |\\bERR_PNPM_|^CMake Error))") };
 /* These lines only pass on the exit status of the command that failed. */
 #define NOT_A_WRAPPER \
-	"(?!g?make(?:\\[\\d+\\])?: (?:\\*\\*\\* \\[|Leaving|Target )|npm (?:error|ERR!) A complete|" \
+	"(?!g?make(?:\\[\\d+\\])?: (?:\\*\\*\\* \\[|Leaving|Target )|" \
+	"npm (?:error|ERR!) (?:A complete|code \\d|path |command |gyp ERR! not)|" \
 	" *ELIFECYCLE|error Command failed|info Visit )"
 static struct pattern likely_error = { "(?im)^" NOT_A_WRAPPER
 				       ".*(?:error|not found|no such|no module|cannot|denied).*$" };
@@ -66,6 +67,15 @@ red_base_lacks_tool(const json_t *result)
 	return could_not_start(result) || pattern_matches(&missing_tool, buf_string(&text));
 }
 
+bool
+red_base_was_refused_a_write(const json_t *result)
+{
+	auto_buf struct buf text = { 0 };
+
+	add_ending(&text, result);
+	return pattern_matches(&refused_write, buf_string(&text));
+}
+
 /* Adds the first line of `text` that matches, followed by a semicolon. */
 static bool
 quote(struct buf *reason, struct pattern *pattern, const char *text, struct match *match)
@@ -85,6 +95,10 @@ quote_error(struct buf *reason, const char *ending, const char *last_lines)
 	struct match match;
 	bool quoted = quote(reason, &stated_error, ending, &match);
 
+	/* A stated error that is not among the last lines may be from a test that passed. */
+	if (quoted && last_lines &&
+	    !memmem(last_lines, strlen(last_lines), match.group[0].start, match.group[0].length))
+		quote(reason, &likely_error, last_lines, &match);
 	for (size_t i = 0; !quoted && i < COUNT(guesses); i++)
 		quoted = quote(reason, guesses[i], last_lines, &match);
 }
@@ -126,7 +140,9 @@ add_cause(struct buf *reason, const json_t *result, const char *last_lines, cons
 		return "mend it, or give another \"setup\" in a plan, where \"\" means none";
 	}
 	if (is_unnamed)
-		buf_printf(reason, "it exited %lld, and no failing test accounts for that",
+		buf_printf(reason,
+		    "it exited %lld, and no failing test accounts for that: old failures "
+		    "are excused only if a known test runner names them",
 		    get_integer(result, "exitCode", 0));
 	else
 		buf_puts(reason, why);

@@ -13,5 +13,6 @@ json_t *red_base_explain(const json_t *result, const char *why);
 void red_base_note_virtualenv(json_t *refusal, const char *path_from_checkout);
 /* Whether the command failed because a program or a module is missing. */
 bool red_base_lacks_tool(const json_t *result);
+bool red_base_was_refused_a_write(const json_t *result);
 
 #endif
