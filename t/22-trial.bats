@@ -94,3 +94,32 @@ load run
 	is "$(landed)" a
 	[[ -d $AGENTS/log/failed ]]
 }
+
+@test "with allowRedBase, -n promises no refusal, and a setup that cannot run is passed over as it says" {
+	printf '[project]\nname = "p"\n' >pyproject.toml
+	touch uv.lock a.py
+	commit_all
+	plan '.allowRedBase = true'
+	run -0 tc-run --preset "$PRESET" -n "$PLAN"
+	lacks "$output" refused
+	has "$output" 'likely to be `sh check.sh` with no setup'
+	go 0
+	has "$stderr" 'the gate is `sh check.sh` with no setup'
+}
+
+@test "doctor goes on after a plan with nothing to do, and knows what a run would refuse" {
+	printf 'test:\n\tsh check.sh\n' >Makefile
+	echo '- [x] Done' >../TODO.md
+	run -0 tc-run --preset "$PRESET" doctor ../TODO.md
+	has "$output" 'ok       gate      make test'
+	has "$output" 'the checkout is dirty (Makefile)'
+	printf '[user]\nuseConfigOnly = true\n' >~/.gitconfig
+	run -1 tc-run --preset "$PRESET" doctor
+	has "$output" 'missing  checkout  git does not know who you are'
+}
+
+@test "the file that a run's output goes to leaves the checkout clean, and the report names the gate" {
+	tc-run --state "$STATE" --preset "$PRESET" --land "$PLAN" >nohup.out 2>&1
+	is "$(<src/a)" a
+	has "$(tc-run --state "$STATE" status --markdown)" '- Gate: `sh check.sh`'
+}

@@ -211,10 +211,21 @@ note_latest_gate() {
 	[[ ! $command ]] || finding note gate "the latest run, $name, settled on \`$command\`"
 }
 
+doctor_checkout() {
+	local problem
+	problem=$(check_identity 2>&1) || lacking checkout "${problem#tc-run: }"
+	[[ $started == true ]] || problem=$(head='' check_new_run 2>&1) || finding note checkout "${problem#tc-run: }"
+}
+
 doctor_gate() {
 	local problem line
 	problem=$(find_repository 2>&1) || { lacking gate "${problem#tc-run: }" && return; }
+	if [[ -f ${operands[0]-} ]] && ! problem=$(load_plan_for_doctor 2>&1); then
+		finding note plan "${problem#tc-*: }"
+		operands=()
+	fi
 	load_plan_for_doctor
+	doctor_checkout
 	choose_gate || { lacking gate "found no test command in $repo: give --gate CMD, or \"gate\" in a plan" && return; }
 	if [[ $likely_gate ]]; then
 		while IFS= read -r line; do

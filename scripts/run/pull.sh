@@ -35,7 +35,7 @@ choose_remote() {
 	[[ $remote ]] || remote=$(checkout_git config remote.pushDefault)
 	[[ $remote ]] || ! is_among origin "${remotes[@]}" || remote=origin
 	[[ $remote || ${#remotes[@]} != 1 ]] || remote=${remotes[0]}
-	[[ $remote ]] || refuse 'there is no remote to push to: give --push REMOTE'
+	[[ $remote ]] || refuse 'there is no remote to push to: add one with git remote add, or give --push REMOTE'
 	check_remote
 }
 

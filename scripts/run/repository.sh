@@ -84,11 +84,12 @@ drain_workspaces() {
 	decided tc-park drain "state=$run" "apart=$apart"
 }
 
-# Prints the first path that makes the checkout dirty.  The plan, the preset and the run's folder
-# may be inside the checkout, and do not count.
+# Prints the first path that makes the checkout dirty.  The plan, the preset, the run's folder and
+# the files that our own output goes to, such as nohup.out, do not count.
 first_dirt() {
-	local own spec=() dirt
-	for own in "$plan" "$preset" "$run"; do
+	local own spec=() dirt outputs
+	mapfile -t -d '' outputs < <(readlink -z /proc/$$/fd/{1,2})
+	for own in "$plan" "$preset" "$run" "${outputs[@]}"; do
 		[[ $own != "$repo"/?* ]] || spec+=(":(exclude,literal)${own#"$repo"/}")
 	done
 	dirt=$(checkout_git status --porcelain --untracked-files=normal -- . "${spec[@]}") || return 3
