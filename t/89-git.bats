@@ -117,6 +117,13 @@ load proofs
 	is "$(sort -u "$NOTES" | xargs), $(<src/a)" ', a'
 }
 
+@test "--notify has the user's git settings from the environment, and none of the run's" {
+	git config hook.spy.event post-merge && git config hook.spy.command true
+	export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=my.setting GIT_CONFIG_VALUE_0=kept
+	go 0 --notify "git config --get-regexp '^my[.]|[.]enabled\$' >>'$BATS_TEST_TMPDIR/seen'"
+	is "$(sort -u "$BATS_TEST_TMPDIR/seen")" 'my.setting kept'
+}
+
 @test "a git that is too old is refused before anything is spent" {
 	program git "case \$* in
 		version | --version | *' version' | *' --version') echo 'git version 2.37.7' ;;

@@ -121,7 +121,7 @@ announce() {
 
 # The user's command gets neither the run's locks nor the settings that turn git's hooks off.
 send_notice() (
-	unset GIT_CONFIG_COUNT
+	export GIT_CONFIG_COUNT=$users_git_settings
 	exec tc-park tether -- timeout -k 5 60 sh -c "$notify" <<<"$1" >&2 7>&- 8>&- 9>&-
 )
 

@@ -16,6 +16,9 @@ check_filters() {
 	done
 }
 
+# How many settings the user gave git through the environment.  Ours are added after them.
+users_git_settings=${GIT_CONFIG_COUNT:-0}
+
 # Since git 2.54 a hook can also be defined in the configuration, where core.hooksPath does not
 # affect it.  This disables each such hook, through the environment, for every git that we start.
 turn_off_hooks() {
