@@ -228,7 +228,7 @@ add_heading(const struct page *page, const struct overview *overview, const stru
 	buf_printf(page->out, "\n\n- Run: %s%safter %s", buf_string(&liveness),
 	    liveness.length ? ", " : "", say_duration(run_seconds(run)).text);
 	add_span(page, ", on ", get_string(run_start(run), "branch"));
-	each_item (check, get(run->started, "gate"))
+	each_item (check, page->published ? NULL : get(run->started, "gate"))
 		add_span(page, check_index ? ", " : "\n- Gate: ", get_string(check, "cmd"));
 	buf_puts(page->out, "\n- Cost: ");
 	add_whole_bill(page->out, run_bill(run));
