@@ -39,6 +39,22 @@ load run
 	is "$(ended question) $(git show tc/r:src/question) $(calls declined)" 'green of-question 1'
 }
 
+@test "a person who answers in the wrong way is told the right one, which works" {
+	agent coder '((n == 1)) || exec echo a >src/a; printf "Tea or coffee?\n\nTc-Outcome: question\n"'
+	go 1
+	run -2 tc-run --state "$STATE" --preset "$PRESET" answer r a -m Tea.
+	has "$output" 'use release'
+	run -2 tc-run --state "$STATE" release r a Tea.
+	has "$output" 'with -m'
+	run -0 tc-run --state "$STATE" release r a
+	has "$output" 'its question has no answer: to give one, tc-run skip r a,'
+	tc-run --state "$STATE" skip r a
+	run -0 tc-run --state "$STATE" release r a -m 'Green tea.'
+	lacks "$output" 'no answer'
+	go 0
+	has "$(told a.coder.2)" 'Green tea.'
+}
+
 @test "a park and a FAIL resume the conversation, a crash does not, and each call is told what is left to spend" {
 	agent coder 'echo "$TC_SESSION:$TC_MAX_COST" >>"$AGENTS/log/given"
 		result "{\"sessionId\":\"s$n\",\"costUsd\":1,\"resetAt\":\"2030-01-01T00:01:00Z\"}"

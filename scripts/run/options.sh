@@ -151,6 +151,8 @@ check_first_path() {
 	[[ $1 && ! -e $repo/$1 ]] || return 0
 	if [[ $1 == @(plan|release|reject) ]]; then
 		advice="give $1 before -m, or"
+	elif [[ $before_message == @(answer|reply|retry) && ${#operands[@]} -gt 1 ]]; then
+		advice='use release to answer a task, or'
 	elif is_among "$1" "${command_names[@]}"; then
 		advice="$1 takes no -m; leave that out, or"
 	else
