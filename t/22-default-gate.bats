@@ -220,6 +220,8 @@ judged() {
 	lacks "$output" warning
 	tried 0 "$red"
 	has "$(field .notes)" 'warning: every test of `t1`'
+	tried 0 '{exitCode: 1, output: "1..1\nnot ok 1 a\n# assert text == \"Permission denied: /admin\"\n"}'
+	tried 1 '{exitCode: 1, output: "1..1\nnot ok 1 a\n# touch: /opt/expected: Permission denied\n"}'
 	tried 1 '{exitCode: 1, output: "1..1\nnot ok 1 a\n# touch: /opt/x: Read-only file system\n"}'
 	has "$(field .fix)" writable
 }

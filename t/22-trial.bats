@@ -47,6 +47,9 @@ load run
 	lacks "$stderr" 'setup: uv'
 	run -0 tc-run --preset "$PRESET" --gate mine doctor
 	is "$(grep -E '^ok +(gate|setup)' <<<"$output")" 'ok       gate      mine'
+	has "$output" '--gate starts with mine, which is not on PATH'
+	go 0 -n --gate 'if true; then sh check.sh; fi'
+	lacks "$stderr" '--gate starts with'
 }
 
 @test "a gate that runs nothing is refused in a project whose language is not known" {
@@ -69,6 +72,9 @@ load run
 	go 2
 	has "$stderr" 'just: not found'
 	is "$(calls)" 0
+	plan 'del(.gate) | .allowRedBase = true'
+	go 0 -n
+	has "$stderr" 'no task can land until it passes'
 }
 
 @test "a discovered setup that hides the active virtualenv is named, and so is the editable install" {
@@ -113,6 +119,10 @@ load run
 	run -0 tc-run --preset "$PRESET" doctor ../TODO.md
 	has "$output" 'ok       gate      make test'
 	has "$output" 'the checkout is dirty (Makefile)'
+	plan '.setpu = "true"'
+	run -1 tc-run --preset "$PRESET" doctor "$PLAN"
+	has "$(grep '^missing  plan' <<<"$output")" setpu
+	lacks "$output" 'make test'
 	printf '[user]\nuseConfigOnly = true\n' >~/.gitconfig
 	run -1 tc-run --preset "$PRESET" doctor
 	has "$output" 'missing  checkout  git does not know who you are'
@@ -122,4 +132,7 @@ load run
 	tc-run --state "$STATE" --preset "$PRESET" --land "$PLAN" >nohup.out 2>&1
 	is "$(<src/a)" a
 	has "$(tc-run --state "$STATE" status --markdown)" '- Gate: `sh check.sh`'
+	run -0 tc-ledger show "$JOURNAL" --markdown published=true
+	has "$output" '1 green'
+	lacks "$output" check.sh
 }

@@ -214,15 +214,21 @@ note_latest_gate() {
 doctor_checkout() {
 	local problem
 	problem=$(check_identity 2>&1) || lacking checkout "${problem#tc-run: }"
-	[[ $started == true ]] || problem=$(head='' check_new_run 2>&1) || finding note checkout "${problem#tc-run: }"
+	[[ $started == true ]] || problem=$(head='' check_new_run 2>&1) ||
+		finding note checkout "a run would be refused: ${problem#tc-run: }"
 }
 
 doctor_gate() {
 	local problem line
 	problem=$(find_repository 2>&1) || { lacking gate "${problem#tc-run: }" && return; }
-	if [[ -f ${operands[0]-} ]] && ! problem=$(load_plan_for_doctor 2>&1); then
-		finding note plan "${problem#tc-*: }"
-		operands=()
+	# A plan that is piped in can be read only once, so it is not tried first.
+	if [[ -f ${operands[0]-} ]]; then
+		problem=$(load_plan_for_doctor 2>&1)
+		case $? in
+		0) ;;
+		1) finding note plan "${problem#tc-*: }" && operands=() ;;
+		*) lacking plan "${problem#tc-*: }" && return ;;
+		esac
 	fi
 	load_plan_for_doctor
 	doctor_checkout

@@ -201,6 +201,13 @@ choose_gate() {
 	[[ $started == false || $discovers_setup == false ]] || setup=$kept_setup
 	[[ $started == false || $gate != "$kept_gate" ]] || gate_notes='the run settled this gate when it started'
 	[[ ${candidates:=[]} != '[]' ]] || likely_gate=$gate likely_setup=$setup
+	((${#workers[@]})) || note_unknown_program "${gate_command%% *}"
+}
+
+# The shell is asked, because it also knows its own keywords.  A word with any syntax is left alone.
+note_unknown_program() {
+	[[ $1 != +([[:alnum:]._+-]) ]] || command -v -- "$1" >/dev/null ||
+		gate_notes+=$'\n'"--gate starts with $1, which is not on PATH: install it, or correct the command"
 }
 
 # describe_plan [OPERAND...]: prints the plan for a person, with the gate that is likely to be used.

@@ -123,19 +123,22 @@ candidates_foresee(json_t *answer, const json_t *request)
 			tell(answer, "the gate is therefore likely to be ", candidate, "");
 		if (may_be_red)
 			add_gate_note(answer,
-			    "allowRedBase keeps this gate even if it is red, unless it lacks a "
-			    "program and there are other candidates");
+			    "allowRedBase keeps this gate even if it is red, but not if it passes "
+			    "without testing anything, or lacks a program while others remain");
 		else
 			tell_next(answer, json_array_get(candidates, candidate_index + 1),
 			    json_array_size(candidates) - candidate_index - 2);
 		return;
 	}
-	if (may_be_red && json_array_size(candidates) == 1)
+	if (may_be_red && json_array_size(candidates) == 1) {
 		put(answer, "likely", json_array_get(candidates, 0));
-	else if (json_array_size(candidates))
+		add_gate_note(answer,
+		    "allowRedBase keeps it all the same, and no task can land until it passes");
+	} else if (json_array_size(candidates)) {
 		add_gate_note(answer,
 		    "a run is therefore likely to be refused: install what is missing, or name "
 		    "another gate with --gate");
+	}
 }
 
 /* Says why a check that is green, or whose failures are excused, is still useless; else NULL. */

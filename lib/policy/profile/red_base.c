@@ -16,9 +16,13 @@ enum {
 /* Each matches a whole line, if that is short enough to quote. */
 #define LINE(pattern) "(?m)^(?=.{0,400}$)" pattern ".*$"
 
-/* A refused write is EROFS under bubblewrap, and EACCES under Landlock. */
+/*
+ * A refused write is EROFS under bubblewrap, and EACCES under Landlock.  A program may have
+ * "permission denied" among its own messages, so that does not count in what a test expects.
+ */
 static struct pattern refused_write = { LINE(
-    "(?=.*(?i:read-only file system|permission denied))(?!\\S*sh: (?:line )?\\d+: /)"
+    "(?i:(?=.*read-only file system)|(?=.*permission denied)(?!(?:.*\\s)?(?:assert|expect|want)))"
+    "(?!\\S*sh: (?:line )?\\d+: /)"
     "(?:\\S*: )?+.*?(?<![\\w./:~-])(?<path>/[^\\s'\"`:,’]+)") };
 static struct pattern missing_tool = { LINE(
     ".*(?:: (?:command )?not found$|: No module named \\w|\\] Error 127$|\\bspawn \\S+ ENOENT|"
