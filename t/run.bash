@@ -55,11 +55,11 @@ go() {
 }
 
 # go_on [OPTION...]: starts the plan in the background.  $BACKGROUND is the process id, and the
-# run's standard error can be read from file descriptor 7.
+# run's standard error can be read from file descriptor 7.  It gets SIGHUP even under nohup.
 go_on() {
 	mkfifo "$BATS_TEST_TMPDIR/progress.$((++STARTS))"
-	tc-run --state "$STATE" --preset "$PRESET" "$@" "$PLAN" >"$BATS_TEST_TMPDIR/stdout" \
-		2>"$BATS_TEST_TMPDIR/progress.$STARTS" 3>&- &
+	env --default-signal=HUP tc-run --state "$STATE" --preset "$PRESET" "$@" "$PLAN" \
+		>"$BATS_TEST_TMPDIR/stdout" 2>"$BATS_TEST_TMPDIR/progress.$STARTS" 3>&- &
 	BACKGROUND=$!
 	exec 7<"$BATS_TEST_TMPDIR/progress.$STARTS"
 }
