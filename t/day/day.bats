@@ -13,7 +13,7 @@ writes() {
 	END
 }
 
-script_agents() {
+script_the_day() {
 	agent T001.coder 'sed -i "s/250}/250, \"cake\": 300}/" till/prices.py'
 	agent T001.resolver 'echo "PRICES = {\"tea\": 275, \"cake\": 300}" >till/prices.py'
 	agent T002.coder 'rate=10; [[ $prompt != *"20 percent"* ]] || rate=20'
@@ -64,7 +64,7 @@ stack_follows_branch() {
 	cp -a "$ROOT/t/day/till/." .
 	commit_all
 	add_github
-	script_agents
+	script_the_day
 	export TC_WORKSPACES=$BATS_TEST_TMPDIR/workspaces
 	mkdir "$TC_WORKSPACES"
 	state_in "$HOME/.local/state/trustcore/work/TODO"
