@@ -23,7 +23,7 @@ command_wake() {
 
 # With no task named, this releases the quarantined tasks.  A skipped task has to be named.
 command_release() {
-	local held_back=() task reason
+	local held_back=() task reason=''
 	((${#operands[@]} <= 2)) || refuse "release takes a run and a task at most: give an answer with -m 'TEXT'"
 	find_run
 	if [[ ! $id ]]; then
@@ -34,10 +34,10 @@ command_release() {
 	((${#held_back[@]})) || { say "nothing to release: ${id:-$run_id} is not in quarantine" && return 1; }
 	[[ ! $hint || ${#held_back[@]} == 1 ]] || refuse "-m speaks to one task: name one of ${held_back[*]}"
 	for task in "${held_back[@]}"; do
-		capture reason tc-ledger why "$task" "$journal" -r reason
+		[[ $hint ]] || capture reason tc-ledger why "$task" "$journal" -r reason
 		append_for_run task.released "taskId=$task" phase=admit reason=released ${hint:+"hint=$hint"}
 		say "released $task"
-		[[ $hint || $reason != needs_answer ]] || say "its question has no answer: to give one," \
+		[[ $reason != needs_answer ]] || say "its question has no answer: to give one," \
 			"tc-run skip $run_id $task, and then release it with -m 'TEXT'"
 	done
 	nudge_session

@@ -143,9 +143,8 @@ candidates_foresee(json_t *answer, const json_t *request)
 
 /* Says why a check that is green, or whose failures are excused, is still useless; else NULL. */
 static const char *
-why_useless(const json_t *result, const json_t *request, bool is_stand_in)
+why_useless(const json_t *result, const json_t *reading, const json_t *request, bool is_stand_in)
 {
-	json_auto_t *reading = failures_read(result);
 	long long ran = get_integer(reading, "testsRun", -1);
 
 	/* A known runner that finds no test in a new project will run the tests that tasks add. */
@@ -162,9 +161,8 @@ why_useless(const json_t *result, const json_t *request, bool is_stand_in)
 }
 
 static bool
-fails_every_test(const json_t *result)
+fails_every_test(const json_t *reading)
 {
-	json_auto_t *reading = failures_read(result);
 	long long ran = get_integer(reading, "testsRun", -1);
 
 	return ran > 0 && get_integer(reading, "testsFailed", 0) >= ran;
@@ -202,6 +200,7 @@ object_to(json_t *candidate, json_t *answer, const json_t *request, bool is_stan
 {
 	const json_t *result = first_result(request, candidate);
 	bool discovered = get_flag(candidate, "discovered");
+	json_auto_t *reading = NULL;
 	auto_free char *reason = NULL;
 	const char *why;
 
@@ -217,8 +216,9 @@ object_to(json_t *candidate, json_t *answer, const json_t *request, bool is_stan
 	}
 	if (!discovered && !is_stand_in)
 		return;
-	if (!(why = why_useless(result, request, is_stand_in))) {
-		if (fails_every_test(result) && !get_flag(request, "allowRedBase"))
+	reading = failures_read(result);
+	if (!(why = why_useless(result, reading, request, is_stand_in))) {
+		if (fails_every_test(reading) && !get_flag(request, "allowRedBase"))
 			doubt_failing_gate(candidate, answer, result);
 		return;
 	}
