@@ -13,6 +13,9 @@
 
 #include "base/memory.h"
 
+/* A list of strings that ends with NULL, such as the words of a command. */
+#define WORDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
 /*
  * These loops declare their own variables.  `item` and `value` are borrowed, and each_item() also
  * declares the index, as ITEM_index.

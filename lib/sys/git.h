@@ -8,9 +8,6 @@
 
 #include "base/json.h"
 
-/* The words of a command, after `git`. */
-#define WORDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
-
 /* Every member is borrowed. */
 struct git {
 	const char *folder; /* where it runs */

@@ -67,9 +67,9 @@ bubblewrap_command(const struct boundary *boundary, const char *cwd, const json_
 	json_t *command = json_array();
 	size_t count = 0;
 
-	push_strings(command, (const char *[]){ ALWAYS, "--chdir", cwd, NULL });
+	push_strings(command, WORDS(ALWAYS, "--chdir", cwd));
 	if (can_cover_tmp(boundary, argv))
-		push_strings(command, (const char *[]){ "--bind", boundary->tmp, "/tmp", NULL });
+		push_strings(command, WORDS("--bind", boundary->tmp, "/tmp"));
 	each_member (path, rule, boundary->rules)
 		paths[count++] = path;
 	/*
@@ -78,19 +78,17 @@ bubblewrap_command(const struct boundary *boundary, const char *cwd, const json_
 	qsort(paths, count, sizeof(*paths), by_spelling);
 	for (size_t i = 0; i < count; i++)
 		if (get(boundary->hidden, paths[i]))
-			push_strings(command, (const char *[]){ "--tmpfs", paths[i], NULL });
+			push_strings(command, WORDS("--tmpfs", paths[i]));
 		else
 			push_strings(command,
-			    (const char *[]){
-				get_flag(boundary->rules, paths[i]) ? "--bind" : "--ro-bind",
-				paths[i], paths[i], NULL });
+			    WORDS(get_flag(boundary->rules, paths[i]) ? "--bind" : "--ro-bind",
+				paths[i], paths[i]));
 	each_member (path, rule, boundary->hidden)
-		push_strings(command, (const char *[]){ "--remount-ro", path, NULL });
+		push_strings(command, WORDS("--remount-ro", path));
 	push_string(command, "--");
 	/* bwrap exits 1 if the program cannot start, so a shell is used to get 126 or 127. */
 	if (!equal(json_string_value(json_array_get(argv, 0)), "/bin/sh"))
-		push_strings(
-		    command, (const char *[]){ "/bin/sh", "-c", "exec \"$@\"", "sh", NULL });
+		push_strings(command, WORDS("/bin/sh", "-c", "exec \"$@\"", "sh"));
 	json_array_extend(command, (json_t *)argv);
 	return command;
 }
