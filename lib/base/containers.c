@@ -16,6 +16,15 @@ get_object(json_t *object, const char *key)
 	return get(object, key);
 }
 
+const json_t *
+get_item_with(const json_t *array, const char *key, const char *value)
+{
+	each_item (item, array)
+		if (member_is(item, key, value))
+			return item;
+	return NULL;
+}
+
 json_t *
 keys_of(const json_t *object)
 {

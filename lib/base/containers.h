@@ -11,6 +11,9 @@
 json_t *get_array(json_t *object, const char *key);
 json_t *get_object(json_t *object, const char *key);
 
+/* Returns the first item, borrowed, whose member `key` is that string, or NULL. */
+const json_t *get_item_with(const json_t *array, const char *key, const char *value);
+
 /* Returns a new array of the object's keys. */
 json_t *keys_of(const json_t *object);
 /* Appends the value unless the array holds an equal one. */

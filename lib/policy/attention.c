@@ -1,17 +1,10 @@
 #include "policy/attention.h"
 
+#include "base/containers.h"
+
 enum {
 	MOST_IN_A_DETAIL = 10
 };
-
-static bool
-has_kind(const json_t *attention, const char *kind)
-{
-	each_item (entry, attention)
-		if (member_is(entry, "kind", kind))
-			return true;
-	return false;
-}
 
 void
 attention_add(json_t *attention, const char *kind, const json_t *items,
@@ -20,7 +13,7 @@ attention_add(json_t *attention, const char *kind, const json_t *items,
 	size_t count = json_array_size(items);
 	auto_buf struct buf detail = { 0 };
 
-	if (!count || has_kind(attention, kind))
+	if (!count || get_item_with(attention, "kind", kind))
 		return;
 	for (size_t i = 0; i < count && i < MOST_IN_A_DETAIL; i++) {
 		buf_puts(&detail, i ? ", " : "");

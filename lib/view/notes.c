@@ -1,5 +1,6 @@
 #include "view/notes.h"
 
+#include "base/containers.h"
 #include "base/instant.h"
 #include "base/text.h"
 #include "view/failure.h"
@@ -186,10 +187,7 @@ notes_of_proofs(const struct subject *subjects, size_t most)
 static const json_t *
 attention_of(const struct task_view *task, const char *kind)
 {
-	each_item (item, get(task->commit, "attention"))
-		if (member_is(item, "kind", kind))
-			return item;
-	return NULL;
+	return get_item_with(get(task->commit, "attention"), "kind", kind);
 }
 
 static void

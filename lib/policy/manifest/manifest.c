@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/text.h"
 #include "policy/manifest/scope.h"
 #include "policy/plan/waves.h"
@@ -122,15 +123,6 @@ is_usable(const json_t *manifest)
 	    fields_check(manifest_fields, manifest, &ignored);
 }
 
-static const json_t *
-find_stream(const json_t *manifest, const char *name)
-{
-	each_item (stream, get(manifest, "streams"))
-		if (member_is(stream, "name", name))
-			return stream;
-	return NULL;
-}
-
 json_t *
 manifest_validate(const json_t *request, struct status *status)
 {
@@ -142,7 +134,7 @@ manifest_validate(const json_t *request, struct status *status)
 		if (!is_usable(manifest))
 			return bad_input(status,
 			    "no manifest that can be read: write one with tc-manifest plan");
-		if (!(stream = find_stream(manifest, name)))
+		if (!(stream = get_item_with(get(manifest, "streams"), "name", name)))
 			return verdict("rejected_unknown_stream",
 			    xformat("the manifest has no stream named %s", name), status);
 		if (!fields_check(stream_fields, stream, status))

@@ -1,5 +1,6 @@
 #include "policy/profile/default_gate.h"
 
+#include "base/containers.h"
 #include "base/text.h"
 #include "policy/discover/discover.h"
 #include "policy/profile/candidates.h"
@@ -9,10 +10,7 @@
 const json_t *
 get_check(const json_t *checks, const char *name)
 {
-	each_item (check, checks)
-		if (member_is(check, "name", name))
-			return check;
-	return NULL;
+	return get_item_with(checks, "name", name);
 }
 
 bool
